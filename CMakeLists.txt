@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(tcid_exporter VERSION 0.1.0 DESCRIPTION "Prometheus exporter for CI test results" LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(TCID_BUILD_TESTS "Build the unit tests" ON)
+
+# Designated initializers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layer.cmake)
+
+add_subdirectory(exporter)
+
+if(TCID_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

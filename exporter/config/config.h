@@ -1,0 +1,130 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/classes.h"
+#include "results/time.h"
+#include "text/pattern.h"
+
+// The validated settings. docs/configuration.md describes each one for users.
+namespace tcid::config {
+
+// Where a day's run lies in a Hub dataset.
+enum class Layout : std::uint8_t { kAuto, kDate, kRuns };
+
+// What several JUnit records with one name amount to.
+enum class Duplicates : std::uint8_t { kWorst, kLast, kEach };
+
+struct Hub {
+  std::string dataset;
+  std::string endpoint;  // No trailing slash. From the file, else HF_ENDPOINT, else the public Hub.
+  std::string revision = "main";
+  int days = 90;
+  std::filesystem::path token_file;  // Empty: HF_TOKEN, if that is set.
+  Duration timeout = std::chrono::seconds(30);  // For connecting, and for a transfer that makes no progress.
+
+  bool operator==(const Hub&) const = default;
+};
+
+struct Source {
+  std::string name;
+  std::string hardware;  // Empty if `pattern` gives it.
+  std::filesystem::path path;
+  std::optional<Hub> hub;
+  Layout layout = Layout::kAuto;
+  std::optional<text::Pattern> pattern;
+  std::optional<text::Pattern> model_pattern;
+  Duplicates duplicates = Duplicates::kWorst;
+  std::string gpu_name;             // Empty: every GPU.
+  std::vector<std::string> suites;  // Empty: every suite.
+  bool collated = true;
+  std::optional<Duration> expected_every;  // Unset: a day for dated runs. Zero: never overdue.
+  Duration grace = std::chrono::hours(18);
+  Duration wait = std::chrono::hours(12);
+  Duration scan_interval = std::chrono::seconds(30);
+
+  bool operator==(const Source&) const = default;
+};
+
+struct Limits {
+  std::int64_t file_size = std::int64_t{512} << 20;
+  int files_per_scan = 200'000;
+
+  bool operator==(const Limits&) const = default;
+};
+
+// How any source is scanned.
+struct Scanning {
+  Duration settle = std::chrono::seconds(2);
+  Duration timeout = std::chrono::minutes(5);  // A scan that makes no progress for this long is down.
+  Limits limits;
+
+  bool operator==(const Scanning&) const = default;
+};
+
+struct Thresholds {
+  int baseline_runs = 7;
+  int hold_runs = 7;
+  int gone_after_runs = 7;
+  int intermittent_window_runs = 30;
+  int intermittent_episode_runs = 2;
+  int regression_tests = 3;
+  int machine_cause_runs = 2;
+  double jump_ratio = 0.005;
+  int jump_failures = 10;
+  int mass_failure_models = 5;
+  double mass_failure_share = 0.15;
+  int short_tests = 5;
+  double short_share = 0.1;
+  int skip_jump_tests = 5;
+  double skip_jump_share = 0.1;
+  Duration peer_window = 2 * kDay;
+};
+
+template <typename Class>
+struct Rule {
+  text::Pattern pattern;
+  Class result;
+};
+
+struct KnownIssue {
+  std::optional<text::Pattern> model;     // Over the whole name.
+  std::optional<text::Pattern> test;      // Anywhere in the id. Unset: the whole model.
+  std::optional<text::Pattern> hardware;  // Over the whole name.
+  std::string link;
+  std::optional<Time> expires;  // The last day whose runs it covers.
+};
+
+// Everything that findings depend on, apart from the runs and their sources.
+struct Analysis {
+  std::vector<std::string> important_models;  // Empty: every model.
+  std::vector<std::string> junit_properties{"commit", "python_version", "torch_version"};
+  Thresholds thresholds;
+  std::vector<Rule<Cause>> causes;
+  std::vector<Rule<SkipReason>> skip_reasons;
+  std::vector<KnownIssue> known_issues;
+};
+
+struct History {
+  std::map<std::string, std::string> labels{{"job", "tcid"}, {"instance", "tcid"}};
+  int max_samples = 5'000'000;
+};
+
+struct Config {
+  std::vector<Source> sources;
+  Scanning scanning;
+  Analysis analysis;
+  History history;
+  Duration retention{0};  // Zero: keep everything.
+  int max_failing_tests = 10'000;
+  std::string grafana_url;   // No trailing slash.
+  std::string external_url;  // No trailing slash. Empty outside `serve`.
+};
+
+}  // namespace tcid::config

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace tcid {
+
+// Why a test fails.
+enum class Cause : std::uint8_t { kOutOfMemory, kNetwork, kImport, kDevice, kTimeout, kMismatch, kOther };
+inline constexpr std::array kCauses{Cause::kOutOfMemory, Cause::kNetwork,  Cause::kImport, Cause::kDevice,
+                                    Cause::kTimeout,     Cause::kMismatch, Cause::kOther};
+
+// Why a test is skipped.
+enum class SkipReason : std::uint8_t { kPackage, kHardware, kModel, kSlow, kOther };
+inline constexpr std::array kSkipReasons{SkipReason::kPackage, SkipReason::kHardware, SkipReason::kModel,
+                                         SkipReason::kSlow, SkipReason::kOther};
+
+std::string_view Name(Cause cause);
+std::string_view Name(SkipReason reason);
+
+// Whether the machine is a likelier culprit than the code.
+bool IsMachineCause(Cause cause);
+
+}  // namespace tcid

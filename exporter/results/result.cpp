@@ -1,0 +1,10 @@
+#include "results/result.h"
+
+namespace tcid {
+
+std::string_view Name(Fault fault) {
+  constexpr std::array kNames{"unreadable", "truncated", "malformed", "over_limit", "foreign", "unavailable"};
+  return kNames.at(static_cast<std::size_t>(fault));
+}
+
+}  // namespace tcid

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <tl/expected.hpp>
+#include <utility>
+
+namespace tcid {
+
+// Why something could not be done. The store keeps these numbers: only append.
+enum class Fault : std::uint8_t {
+  kUnreadable,
+  kTruncated,
+  kMalformed,
+  kOverLimit,
+  kForeign,      // A sound file that holds something other than test results.
+  kUnavailable,  // Not the file's fault: its source or the store cannot be reached at present.
+};
+
+// The faults for which a file is rejected.
+inline constexpr std::array kRejections{Fault::kUnreadable, Fault::kTruncated, Fault::kMalformed, Fault::kOverLimit};
+
+std::string_view Name(Fault fault);
+
+struct Error {
+  Fault fault = Fault::kMalformed;
+  std::string message;  // For a person: the cause and, where there is one, the way out.
+
+  bool operator==(const Error&) const = default;
+};
+
+template <typename T>
+using Result = tl::expected<T, Error>;
+
+inline tl::unexpected<Error> Fail(Error error) { return tl::unexpected(std::move(error)); }
+inline tl::unexpected<Error> Fail(Fault fault, std::string message) { return Fail(Error{fault, std::move(message)}); }
+
+}  // namespace tcid

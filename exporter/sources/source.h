@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "results/drop.h"
+#include "results/result.h"
+#include "results/time.h"
+
+namespace tcid::sources {
+
+// Something in a source that may hold results.
+struct Entry {
+  std::string path;  // Relative to the source, with forward slashes.
+  DropKind kind = DropKind::kUnknown;
+  std::string stamp;  // Opaque. The content is the same for as long as this is, also across restarts.
+  std::int64_t size = 0;
+  std::optional<Time> modified;  // Empty where a file cannot be seen half-written, as on the Hub.
+  std::optional<Error> problem;  // Set if the listing already shows that it cannot be read.
+};
+
+// A path that was left out, and why.
+struct Ignored {
+  std::string path;
+  std::string reason;
+};
+
+struct Listing {
+  std::vector<Entry> entries;  // In no particular order.
+  std::vector<Ignored> ignored;
+};
+
+// A place where drops arrive. One thread calls List and Wait. Several may call Read at once, but not during List.
+// Every method returns soon after a stop is requested, unless the operating system itself hangs.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  // Everything that the source holds now. An error means that the source is down.
+  virtual Result<Listing> List(const std::stop_token& stop) = 0;
+
+  // Fault::kUnavailable means that the source is down, and the entry is tried again. Any other fault rejects the entry.
+  virtual Result<Drop> Read(const Entry& entry, const std::stop_token& stop) = 0;
+
+  // Returns after `longest`, or sooner if the source may have changed.
+  virtual void Wait(Duration longest, const std::stop_token& stop) = 0;
+
+  // Where a person finds `path`, for messages. The empty path stands for the source itself. Never holds a secret.
+  virtual std::string Locate(const std::string& path) const = 0;
+};
+
+}  // namespace tcid::sources
