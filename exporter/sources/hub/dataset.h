@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "results/result.h"
+#include "sources/hub/client.h"
+#include "sources/hub/tree.h"
+
+namespace tcid::sources::hub {
+
+// The three things that are asked of a dataset on the Hub. Thread-safe.
+class Dataset {
+ public:
+  Dataset(config::Hub settings, const config::Limits& limits);
+
+  // The commit that the configured revision stands at.
+  Result<std::string> Head(const Patience& patience);
+
+  // Everything below `folder`, at any depth. For the empty folder, only what lies directly in the root.
+  Result<std::vector<Node>> Tree(const std::string& commit, const std::string& folder, const Patience& patience);
+
+  // Exactly `size` bytes, with room for kDropPadding behind them.
+  Result<std::string> Download(const std::string& commit, const std::string& path, std::size_t size,
+                               const Patience& patience);
+
+  // The page that shows `path` in a browser. Holds no secret.
+  std::string PageOf(const std::string& path) const;
+
+ private:
+  Result<Answer> Get(const std::string& route, BodySize size, const Patience& patience);
+
+  config::Hub settings_;
+  std::size_t most_nodes_;
+  Client client_;
+};
+
+// What to report when a dataset holds more than `limit` files.
+tl::unexpected<Error> TooManyFiles(std::size_t limit);
+
+}  // namespace tcid::sources::hub

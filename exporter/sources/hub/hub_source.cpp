@@ -1,0 +1,98 @@
+#include "sources/hub/hub_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "sources/hub/dataset.h"
+#include "sources/hub/scope.h"
+
+namespace tcid::sources {
+namespace {
+
+class HubSource final : public Source {
+ public:
+  HubSource(config::Source source, const config::Hub& settings, const config::Limits& limits)
+      : source_(std::move(source)), days_(settings.days), limits_(limits), dataset_(settings, limits) {}
+
+  Result<Listing> List(const std::stop_token& stop) override {
+    const hub::Patience patience{stop};
+    Result<Listing> listing = MoveToHead(patience).and_then([&] { return ListFolders(patience); });
+    // Whatever went wrong, it is the source that is down, and no file is to blame.
+    if (!listing) listing.error().fault = Fault::kUnavailable;
+    return listing;
+  }
+
+  Result<Drop> Read(const Entry& entry, const std::stop_token& stop) override {
+    if (entry.problem) return Fail(*entry.problem);
+    Result<std::string> bytes =
+        dataset_.Download(commit_, entry.path, static_cast<std::size_t>(entry.size), hub::Patience{stop});
+    if (!bytes) return Fail(bytes.error());
+    return Drop{.path = entry.path, .kind = entry.kind, .bytes = std::move(*bytes)};
+  }
+
+  void Wait(Duration longest, const std::stop_token& stop) override {
+    hub::SleepUntil(std::chrono::steady_clock::now() + longest, stop);
+  }
+
+  std::string Locate(const std::string& path) const override { return dataset_.PageOf(path); }
+
+ private:
+  struct Folder {
+    std::string oid;
+    Listing files;
+  };
+
+  Result<void> MoveToHead(const hub::Patience& patience) {
+    Result<std::string> head = dataset_.Head(patience);
+    if (!head) return Fail(head.error());
+    if (*head == commit_) return {};
+    Result<std::vector<hub::Node>> root = dataset_.Tree(*head, "", patience);
+    if (!root) return Fail(root.error());
+    commit_ = std::move(*head);
+    root_ = std::move(*root);
+    return {};
+  }
+
+  // What was listed before an error is kept, so a first import gets further with each poll even under a rate limit.
+  Result<Listing> ListFolders(const hub::Patience& patience) {
+    Listing listing = hub::ChooseFiles(root_, "", source_, limits_);
+    const std::vector<hub::Node> wanted = hub::ChooseFolders(root_, source_, days_, Now(), listing);
+    std::erase_if(folders_, [&wanted](const auto& known) {
+      return std::ranges::find(wanted, known.first, &hub::Node::path) == wanted.end();
+    });
+
+    const auto most_files = static_cast<std::size_t>(limits_.files_per_scan);
+    for (const hub::Node& node : wanted) {
+      Folder& folder = folders_[node.path];
+      if (folder.oid != node.oid) {
+        Result<std::vector<hub::Node>> nodes = dataset_.Tree(commit_, node.path, patience);
+        if (!nodes) return Fail(nodes.error().fault, fmt::format("listing {}: {}", node.path, nodes.error().message));
+        folder = {node.oid, hub::ChooseFiles(std::move(*nodes), node.path, source_, limits_)};
+      }
+      listing.entries.insert(listing.entries.end(), folder.files.entries.begin(), folder.files.entries.end());
+      listing.ignored.insert(listing.ignored.end(), folder.files.ignored.begin(), folder.files.ignored.end());
+      if (listing.entries.size() + listing.ignored.size() > most_files) return hub::TooManyFiles(most_files);
+    }
+    return listing;
+  }
+
+  config::Source source_;
+  int days_;
+  config::Limits limits_;
+  hub::Dataset dataset_;
+
+  std::string commit_;
+  std::vector<hub::Node> root_;  // At commit_.
+  std::map<std::string, Folder> folders_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenHub(const config::Source& source, const config::Limits& limits) {
+  return std::make_unique<HubSource>(source, source.hub.value_or(config::Hub{}), limits);
+}
+
+}  // namespace tcid::sources
