@@ -1,0 +1,85 @@
+# Each target first installs the Debian packages that it lacks. They are listed in scripts/packages/.
+
+JOBS ?= $(shell nproc)
+PYTHON ?= /usr/bin/python3
+TCID_TOOLS ?= build/tools/bin
+export TCID_TOOLS
+
+EXPORTER := build/release/tcid_exporter
+SERVERS := $(addprefix $(TCID_TOOLS)/,prometheus alertmanager victoria-metrics)
+PYTEST = $(PYTHON) -m pytest --numprocesses=$(JOBS) --dist=loadfile $(PYTEST_FLAGS)
+
+# $(call files,PATHSPECS): the project's files, committed or not.
+files = $(wildcard $(shell git ls-files --cached --others --exclude-standard -- $(1)))
+CXX_FILES = $(call files,'*.cpp' '*.h')
+PYTHON_FILES = $(call files,'*.py')
+TYPED_PYTHON_FILES = $(call files,'*.py' ':!tests/e2e/' ':!*/test_*.py' ':!*/conftest.py')
+SHELL_FILES = $(shell grep -lE '^\#!/.*\b(ba)?sh$$' $(call files,'*.sh' .ci scripts deploy))
+
+# $(call compile,PRESET,TESTS,TARGETS). With TESTS off, the test libraries need not be installed.
+configure = cmake --preset $(1) -DTCID_BUILD_TESTS=$(2) --log-level=WARNING >/dev/null
+compile = $(call configure,$(1),$(2)) && cmake --build --preset $(1) --parallel $(JOBS) --target $(3)
+
+.DEFAULT_GOAL := build
+# The compilers and test runners are parallel themselves, and apt takes a lock.
+.NOTPARALLEL:
+.PHONY: build demo test test-unit test-e2e check check-format check-python check-shell check-tidy check-asan \
+	check-tsan format clean help
+
+build: packages-build ## Build build/release/tcid_exporter
+	$(call compile,release,OFF,tcid_exporter)
+
+demo: build packages-demo $(TCID_TOOLS)/prometheus ## Serve a made-up history to a Prometheus, until Ctrl-C
+	@exec $(PYTHON) demo/run.py --exporter $(EXPORTER) --prometheus $(TCID_TOOLS)/prometheus $(DEMO_FLAGS)
+
+test: test-unit test-e2e ## Run the unit and end-to-end tests
+
+test-unit: packages-build packages-test
+	$(call compile,release,ON,all)
+	ctest --test-dir build/release --output-on-failure --no-tests=error
+
+test-e2e: build packages-test $(SERVERS) ## Run the end-to-end tests alone; choose some with PYTEST_FLAGS='-k store'
+	TCID_EXPORTER=$(EXPORTER) $(PYTEST)
+
+check: check-format check-python check-shell check-tidy check-asan check-tsan ## Run the linters and the sanitizers
+
+check-format: packages-check
+	@clang-format --dry-run --Werror $(CXX_FILES)
+
+check-python: packages-test packages-check
+	@$(PYTHON) -m flake8 $(PYTHON_FILES)
+	@$(PYTHON) -m mypy $(TYPED_PYTHON_FILES)
+
+check-shell: packages-check
+	@shellcheck $(SHELL_FILES)
+
+check-tidy: packages-build packages-test packages-check
+	$(call configure,asan,ON)
+	scripts/clang-tidy-all build/asan $(JOBS)
+
+check-asan: packages-build packages-test $(SERVERS)
+	$(call compile,asan,ON,all)
+	ctest --test-dir build/asan --output-on-failure --no-tests=error
+	TCID_EXPORTER=build/asan/tcid_exporter $(PYTEST) -m asan
+
+check-tsan: packages-build packages-test $(SERVERS)
+	$(call compile,tsan,OFF,tcid_exporter)
+	TCID_EXPORTER=build/tsan/tcid_exporter $(PYTEST) -m tsan
+
+format: packages-check ## Format the C++ sources
+	@clang-format -i $(CXX_FILES)
+
+clean: ## Remove everything that was built or unpacked
+	rm -rf build
+
+help: ## List these targets
+	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 20
+
+packages-%: scripts/packages/%.txt
+	@scripts/install-packages $*
+
+$(SERVERS):
+	@scripts/unpack-server $(@F) $(@D)/..
+
+# These add targets of their own, and prerequisites to `test` and `check`.
+include $(wildcard dashboards/dashboards.mk deploy/deploy.mk tests/fuzz/fuzz.mk tests/bench/bench.mk)
