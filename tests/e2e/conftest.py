@@ -1,0 +1,51 @@
+"""Fixtures that start servers on free loopback ports, and stop them whatever becomes of the test."""
+
+import contextlib
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness.exporter import Exporter  # noqa: E402
+from harness.monitoring import Alertmanager, Prometheus, VictoriaMetrics, Webhook  # noqa: E402
+
+
+class Launcher:
+    """Each method starts a server in a folder of its own, and returns it once it is ready."""
+
+    def __init__(self, tmp_path_factory, stack):
+        self._new_folder = tmp_path_factory.mktemp
+        self._stack = stack
+
+    def exporter(self, *args, ready=True, **options):
+        exporter = self._own(Exporter(self._new_folder("exporter"), *args, **options))
+        return exporter.wait_ready() if ready else exporter
+
+    def prometheus(self, config, *flags, folder=None):
+        """`config` is a dictionary, usually from harness.monitoring.prometheus_config."""
+        return self._own(Prometheus(folder or self._new_folder("prometheus"), config, *flags)).wait_ready()
+
+    def alertmanager(self, config):
+        return self._own(Alertmanager(self._new_folder("alertmanager"), config)).wait_ready()
+
+    def victoria_metrics(self, *flags):
+        return self._own(VictoriaMetrics(self._new_folder("victoria"), *flags)).wait_ready()
+
+    def webhook(self):
+        return self._own(Webhook())
+
+    def _own(self, server):
+        self._stack.callback(server.close)
+        return server
+
+
+@pytest.fixture
+def start(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Launcher(tmp_path_factory, stack)
+
+
+@pytest.fixture(scope="module")
+def start_for_module(tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Launcher(tmp_path_factory, stack)
