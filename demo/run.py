@@ -1,0 +1,145 @@
+#!/usr/bin/python3
+"""Serve a made-up CI history to a Prometheus on this machine, until Ctrl-C. Nothing is left behind."""
+
+import argparse
+import contextlib
+import http.client
+import json
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.parse
+from collections.abc import Iterator
+from pathlib import Path
+
+from simulation.history import Settings, simulate
+
+CONFIG = Path(__file__).resolve().parents[1] / "config"
+SHIPPED_ADDRESS = "127.0.0.1:10325"
+TREND = 'last_over_time(tcid_run_failure_ratio{job="tcid", scope="important"}[1d])'
+
+
+class ServerEnded(Exception):
+    pass
+
+
+class Server:
+    def __init__(self, name: str, address: str, command: list[str], folder: Path) -> None:
+        self._name = name
+        self._address = address
+        self._log = folder / f"{name}.log"
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [*command, f"--web.listen-address={address}"], cwd=folder, stdout=log, stderr=log
+            )
+
+    def check(self) -> None:
+        if self._process.poll() is not None:
+            raise ServerEnded(f"{self._name} ended with status {self._process.returncode}:\n{self._log.read_text()}")
+
+    def is_ready(self) -> bool:
+        with contextlib.closing(http.client.HTTPConnection(self._address, timeout=10)) as connection:
+            try:
+                connection.request("GET", "/-/ready")
+                return connection.getresponse().status == 200
+            except OSError:
+                return False
+
+    def stop(self) -> None:
+        self._process.terminate()
+        self._process.wait()
+
+
+@contextlib.contextmanager
+def running(server: Server) -> Iterator[Server]:
+    try:
+        while not server.is_ready():
+            server.check()
+            time.sleep(0.1)
+        yield server
+    finally:
+        server.stop()
+
+
+def free_address(preferred_port: int) -> str:
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", preferred_port))
+        except OSError:
+            probe.bind(("127.0.0.1", 0))
+        return f"127.0.0.1:{probe.getsockname()[1]}"
+
+
+def prepare(folder: Path, settings: Settings) -> None:
+    print(f"Making up {settings.days} days of CI results...", flush=True)
+    truth = simulate(folder / "drops", settings)
+    sources = [{"hardware": hardware, "path": f"drops/{hardware}"} for hardware in ("nvidia", "amd")]
+    # JSON is YAML, and needs no library.
+    (folder / "exporter.yml").write_text(json.dumps({"important_models": truth["important"], "sources": sources}))
+    shutil.copy(CONFIG / "alerts.yml", folder)
+
+
+def announce(folder: Path, exporter: str, prometheus: str, days: int) -> None:
+    graph = urllib.parse.urlencode({"g0.expr": TREND, "g0.range_input": f"{days}d", "g0.tab": 0})
+    print(
+        f"""
+  Summary      http://{exporter}/
+  Metrics      http://{exporter}/metrics
+  Prometheus   http://{prometheus}/
+  Alerts       http://{prometheus}/alerts
+  Trend        http://{prometheus}/graph?{graph}
+  Drops        {folder / "drops"}
+
+The data is made up. Ctrl-C stops both servers.""",
+        flush=True,
+    )
+
+
+def serve(folder: Path, args: argparse.Namespace) -> None:
+    prepare(folder, Settings(days=args.days, collated=True, compact=True))
+
+    print("Starting the exporter and Prometheus...", flush=True)
+    exporter_address = free_address(args.exporter_port)
+    command = [str(args.exporter.absolute()), "--config.file=exporter.yml"]
+    with running(Server("tcid_exporter", exporter_address, command, folder)) as exporter:
+        shipped = (CONFIG / "prometheus.yml").read_text()
+        (folder / "prometheus.yml").write_text(shipped.replace(SHIPPED_ADDRESS, exporter_address))
+        address = free_address(args.prometheus_port)
+        command = [str(args.prometheus.absolute()), "--config.file=prometheus.yml", "--storage.tsdb.path=tsdb"]
+        with running(Server("prometheus", address, command, folder)) as prometheus:
+            announce(folder, exporter_address, address, args.days)
+            while True:
+                time.sleep(1)
+                exporter.check()
+                prometheus.check()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--exporter", type=Path, required=True, help="the program")
+    parser.add_argument("--prometheus", type=Path, required=True, help="the program")
+    parser.add_argument("--exporter-port", type=int, default=10325, help="if it is taken, a free one is used")
+    parser.add_argument("--prometheus-port", type=int, default=9090, help="likewise")
+    parser.add_argument("--days", type=int, default=60)
+    args = parser.parse_args()
+
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
+    try:
+        with tempfile.TemporaryDirectory(prefix="tcid-demo-") as folder:
+            serve(Path(folder), args)
+    except KeyboardInterrupt:
+        print("\nStopped.")
+    except (ServerEnded, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
