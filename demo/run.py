@@ -101,7 +101,8 @@ The data is made up. Ctrl-C stops both servers.""",
 
 
 def serve(folder: Path, args: argparse.Namespace) -> None:
-    prepare(folder, Settings(days=args.days, collated=True, compact=True))
+    # This seed's 60 days end with a regression, a skip jump and a crash, so that there is something to see.
+    prepare(folder, Settings(days=args.days, seed=8, collated=True, compact=True))
 
     print("Starting the exporter and Prometheus...", flush=True)
     exporter_address = free_address(args.exporter_port)
