@@ -1,0 +1,150 @@
+// Panels that compare the models of one hardware. Each is repeated, so that the hardwares stand side by side.
+import { PanelBuilder as BarchartBuilder } from '@grafana/grafana-foundation-sdk/barchart';
+import { StackingMode, VisibilityMode, VizOrientation } from '@grafana/grafana-foundation-sdk/common';
+import type { DataTransformerConfig, Panel } from '@grafana/grafana-foundation-sdk/dashboard';
+
+import * as column from './columns.js';
+import { properties, UNIT } from './kit/fields.js';
+import { TO_MODEL_ON_ALL_HARDWARE } from './kit/links.js';
+import { legend, perHardware, tableQuery, tooltip } from './kit/panels.js';
+import { by, DUE, FAILING, firstOf, inScope, ofRun, ofScope, RUN_TIME, total } from './kit/promql.js';
+import { emptyTable, hidden, sortBy, table, value } from './kit/table.js';
+import { DATASOURCE } from './kit/variables.js';
+import { COLOR, STATUSES, wording } from './kit/vocabulary.js';
+
+const COMPLETE = ofScope('tcid_model_complete');
+const RATE = by('model', inScope('tcid_model_failure_ratio'));
+
+/** Incomplete jobs first, then the highest failure rate. */
+const RANK = firstOf('model', `(${by('model', COMPLETE)} == 0) + 2`, RATE, `0 * ${by('model', COMPLETE)}`);
+
+const matrix = (columnField: string): DataTransformerConfig => ({
+  id: 'groupingToMatrix',
+  options: { rowField: 'model', columnField, valueField: 'Value', emptyValue: 'null' },
+});
+
+export const modelTable: Panel = perHardware(
+  table({
+    title: 'Models on $hardware',
+    description: 'Every model, worst first. Tests are summed over GPU modes. Bars are scaled to the highest rate.',
+    empty: 'No run',
+    columns: [
+      column.model(TO_MODEL_ON_ALL_HARDWARE),
+      column.job,
+      value('rate', 'Failure rate', RATE, { ...column.RATE, paint: 'bar', color: COLOR.failed, minWidth: 130 }),
+      ...column.statusCounts((status) => by('model', inScope('tcid_tests', status)), { width: 76 }),
+      column.incompleteness('model', inScope('tcid_model_incomplete'), COMPLETE),
+      hidden('rank', RANK),
+    ],
+    sort: ['-rank', 'model'],
+  }),
+);
+
+const MOST_BARS = 30;
+
+function mixChart(): Panel {
+  const tests = ofRun('tcid_tests');
+  const shares = `${by('model, status', tests)}\n/ on (model) group_left () (${total('model', 'status', tests)} > 0)`;
+  // A job with no tests gets a bar of its own colour, not an empty line.
+  const nothing = `label_replace(group by (model) (${COMPLETE}), "status", "no results", "", "")`;
+  const order = ['model\\status', ...STATUSES, 'no results'];
+  const panel = new BarchartBuilder()
+    .title('Test mix on $hardware')
+    .description(
+      `The share of each status in a model's tests. Of more than ${MOST_BARS} models, those with an incomplete job or ` +
+        'the highest failure rate are drawn. The table below has them all, with counts.',
+    )
+    .datasource(DATASOURCE)
+    .withTarget(
+      tableQuery('shares', `(${firstOf('model', shares, nothing)})\nand on (model) topk(${MOST_BARS}, ${RANK})`),
+    )
+    .transformations([
+      sortBy('model', 'up'),
+      matrix('status'),
+      {
+        id: 'organize',
+        options: {
+          indexByName: Object.fromEntries(order.map((name, index) => [name, index])),
+          renameByName: { 'model\\status': 'model' },
+        },
+      },
+    ])
+    .unit(UNIT.ratio)
+    .min(0)
+    .max(1)
+    .noValue('No run')
+    .xField('model')
+    .orientation(VizOrientation.Horizontal)
+    .stacking(StackingMode.Normal)
+    .showValue(VisibilityMode.Never)
+    .barWidth(0.8)
+    .lineWidth(0)
+    .fillOpacity(85)
+    .legend(legend())
+    .tooltip(tooltip())
+    .overrideByName('model', properties({ unit: UNIT.text }))
+    .overrideByFieldType('number', properties({ link: TO_MODEL_ON_ALL_HARDWARE, absent: '–' }))
+    .overrideByName('no results', properties({ color: COLOR.unknown }));
+  for (const status of STATUSES) {
+    panel.overrideByName(status, properties({ color: COLOR[status] }));
+  }
+  return panel.build();
+}
+
+export const testMix: Panel = perHardware(mixChart());
+
+const MAP_DAYS = 14;
+const INCOMPLETE = -1;
+const NO_RUN = -2;
+
+// The steps of a subquery fall on midnights UTC, whatever the browser's zone and however long the time range. Each
+// looks ahead to the last second of its day, so that a run stands under its own date.
+function failuresByDay(): string {
+  const atDayEnd = (series: string): string => `last_over_time(${series}[1d] offset -23h59m59s)`;
+  const newest = (series: string): string => `${atDayEnd(series)} and on (instance) topk(1, ${atDayEnd(RUN_TIME)})`;
+  const complete = by('model', newest(COMPLETE));
+  const overdue = `max(${atDayEnd(DUE)}) < time() + 86399 < \${__to:date:seconds}`;
+  const cells = firstOf(
+    'model',
+    `0 * ${complete} + ${NO_RUN} and on () ${overdue}`,
+    `(${complete} == 0) + ${INCOMPLETE}`,
+    `${total('model', 'status', newest(ofRun('tcid_tests', FAILING)))} and ${complete}`,
+  );
+  return `(\n${cells}\n)[${MAP_DAYS * 24 * 3600 - 1}s:1d]`;
+}
+
+export const failureMap: Panel = perHardware(
+  emptyTable({
+    title: 'Failures by day on $hardware',
+    description:
+      `Failed and errored tests at the end of each of the last ${MAP_DAYS} days of the time range, by day of the ` +
+      'month. "?" is an incomplete job, and "late" a day on which the run was overdue. Models that moved most come first.',
+    empty: 'No run',
+  })
+    .withTarget(tableQuery('failures', failuresByDay()))
+    .transformations([
+      sortBy('Time', 'up'),
+      { id: 'formatTime', options: { timeField: 'Time', outputFormat: 'DD', timezone: 'utc' } },
+      matrix('Time'),
+      { id: 'calculateField', options: { mode: 'reduceRow', reduce: { reducer: 'range' }, alias: 'swing' } },
+      sortBy('model\\Time', 'up'),
+      sortBy('swing', 'down'),
+      { id: 'organize', options: { excludeByName: { swing: true }, renameByName: { 'model\\Time': 'model' } } },
+    ])
+    .overrideByFieldType(
+      'number',
+      properties({
+        paint: 'fill',
+        align: 'center',
+        minWidth: 42,
+        absent: ' ',
+        scale: ['transparent', [0, '#1f3d2b'], [1, '#5c2a2e'], [5, '#8f2b35'], [15, '#c4162a'], [50, COLOR.failed]],
+        words: wording({ [INCOMPLETE]: ['?', COLOR.unknown], [NO_RUN]: ['late', COLOR.unknown] }),
+      }),
+    )
+    .overrideByName(
+      'model',
+      properties({ title: 'Model', unit: UNIT.text, width: 150, link: TO_MODEL_ON_ALL_HARDWARE }),
+    )
+    .build(),
+);
