@@ -26,7 +26,7 @@ struct Hub {
   std::string endpoint;  // No trailing slash. From the file, else HF_ENDPOINT, else the public Hub.
   std::string revision = "main";
   int days = 90;
-  std::filesystem::path token_file;  // Empty: HF_TOKEN, if that is set.
+  std::filesystem::path token_file;             // Empty: HF_TOKEN, if that is set.
   Duration timeout = std::chrono::seconds(30);  // For connecting, and for a transfer that makes no progress.
 
   bool operator==(const Hub&) const = default;

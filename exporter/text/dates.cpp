@@ -61,9 +61,8 @@ std::optional<FoundDate> FindDate(std::string_view name) {
 }
 
 std::optional<Time> ParseZonedTime(std::string_view text) {
-  static const Pattern kZoned(
-      R"((?i)(\d{4}-\d\d-\d\d)[T ]+([01]\d|2[0-3]):([0-5]\d)(?::([0-6]\d)(?:[.,]\d+)?)? ?)"
-      R"((?:Z|UTC|GMT|(?:UTC|GMT)?([-+])([01]\d)(?::?([0-5]\d))?))");
+  static const Pattern kZoned(R"((?i)(\d{4}-\d\d-\d\d)[T ]+([01]\d|2[0-3]):([0-5]\d)(?::([0-6]\d)(?:[.,]\d+)?)? ?)"
+                              R"((?:Z|UTC|GMT|(?:UTC|GMT)?([-+])([01]\d)(?::?([0-5]\d))?))");
   const auto match = kZoned.MatchWhole(Trim(text));
   if (!match) return std::nullopt;
   const auto date = ParseDate((*match)[1]);

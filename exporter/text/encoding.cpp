@@ -17,14 +17,6 @@ constexpr char32_t kReplacement = 0xFFFD;
 
 unsigned ByteAt(std::string_view text, std::size_t index) { return static_cast<unsigned char>(text[index]); }
 
-void AppendUtf8(char32_t code, std::string& out) {
-  if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) code = kReplacement;
-  const int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  constexpr std::array<unsigned, 4> kLead{0x00, 0xC0, 0xE0, 0xF0};
-  out += static_cast<char>(kLead.at(following) | (code >> (6 * following)));
-  for (int i = following - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
 char32_t UnitAt(std::string_view bytes, std::size_t at, std::size_t width, ByteOrder order) {
   char32_t unit = 0;
   for (std::size_t i = 0; i < width; ++i) {
@@ -94,6 +86,14 @@ std::size_t FirstInvalid(std::string_view text, std::size_t at) {
 }
 
 }  // namespace
+
+void AppendUtf8(char32_t code, std::string& out) {
+  if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) code = kReplacement;
+  const int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+  constexpr std::array<unsigned, 4> kLead{0x00, 0xC0, 0xE0, 0xF0};
+  out += static_cast<char>(kLead.at(following) | (code >> (6 * following)));
+  for (int i = following - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
+}
 
 std::string Transcode(std::string bytes, Fallback fallback) {
   const std::string_view view = bytes;

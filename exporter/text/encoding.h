@@ -16,6 +16,9 @@ std::string Transcode(std::string bytes, Fallback fallback = Fallback::kUtf8);
 // Replaces each byte that is not part of valid UTF-8 with U+FFFD.
 std::string RepairUtf8(std::string bytes);
 
+// Appends U+FFFD if `code` is not a character.
+void AppendUtf8(char32_t code, std::string& out);
+
 // Valid UTF-8 with no control characters: those become visible escapes such as \n and \x1b.
 // Fit for a log line or a terminal.
 std::string Printable(std::string_view text);

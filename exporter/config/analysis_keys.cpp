@@ -1,0 +1,81 @@
+#include "config/analysis_keys.h"
+
+namespace tcid::config {
+namespace {
+
+constexpr int kMostRuns = 1000;
+constexpr int kMostTests = 10'000'000;
+
+Thresholds ReadThresholds(const YamlValue& yaml) {
+  yaml.AllowKeys({"baseline_runs", "hold_runs", "gone_after_runs", "intermittent_window_runs",
+                  "intermittent_episode_runs", "regression_tests", "machine_cause_runs", "jump_ratio", "jump_failures",
+                  "mass_failure_models", "mass_failure_share", "short_tests", "short_share", "skip_jump_tests",
+                  "skip_jump_share", "peer_window"});
+  const auto count = [&yaml](std::string_view key, int& field, int least, int most) {
+    if (const auto value = yaml.Find(key)) field = value->Integer(least, most);
+  };
+  const auto share = [&yaml](std::string_view key, double& field) {
+    if (const auto value = yaml.Find(key)) field = value->Share();
+  };
+  Thresholds thresholds;
+  count("baseline_runs", thresholds.baseline_runs, 1, kMostRuns);
+  count("hold_runs", thresholds.hold_runs, 1, kMostRuns);
+  count("gone_after_runs", thresholds.gone_after_runs, 0, kMostRuns);
+  count("intermittent_window_runs", thresholds.intermittent_window_runs, 5, kMostRuns);
+  count("intermittent_episode_runs", thresholds.intermittent_episode_runs, 0, thresholds.intermittent_window_runs - 2);
+  count("regression_tests", thresholds.regression_tests, 1, kMostTests);
+  count("machine_cause_runs", thresholds.machine_cause_runs, 1, thresholds.intermittent_window_runs);
+  share("jump_ratio", thresholds.jump_ratio);
+  count("jump_failures", thresholds.jump_failures, 1, kMostTests);
+  count("mass_failure_models", thresholds.mass_failure_models, 2, kMostTests);
+  share("mass_failure_share", thresholds.mass_failure_share);
+  count("short_tests", thresholds.short_tests, 1, kMostTests);
+  share("short_share", thresholds.short_share);
+  count("skip_jump_tests", thresholds.skip_jump_tests, 1, kMostTests);
+  share("skip_jump_share", thresholds.skip_jump_share);
+  if (const auto value = yaml.Find("peer_window")) thresholds.peer_window = value->Span();
+  return thresholds;
+}
+
+template <typename Class, std::size_t N>
+std::vector<Rule<Class>> ReadRules(const YamlValue& yaml, std::string_view key, const std::array<Class, N>& classes) {
+  std::vector<std::string_view> names;
+  names.reserve(N);
+  for (const Class each : classes) names.push_back(Name(each));
+  std::vector<Rule<Class>> rules;
+  for (const YamlValue& item : yaml.Items()) {
+    item.AllowKeys({"pattern", key});
+    const Class result = classes.at(item.Require(key).Choice(names));
+    rules.push_back({item.Require("pattern").Regex(), result});
+  }
+  return rules;
+}
+
+KnownIssue ReadKnownIssue(const YamlValue& yaml) {
+  yaml.AllowKeys({"model", "test", "hardware", "link", "expires"});
+  KnownIssue issue;
+  if (const auto value = yaml.Find("model")) issue.model = value->Regex();
+  if (const auto value = yaml.Find("test")) issue.test = value->Regex();
+  if (!issue.model && !issue.test) yaml.Reject(R"(give a "model" pattern, a "test" pattern or both)");
+  if (const auto value = yaml.Find("hardware")) issue.hardware = value->Regex();
+  if (const auto value = yaml.Find("link")) issue.link = value->Url();
+  if (const auto value = yaml.Find("expires")) issue.expires = value->Date();
+  return issue;
+}
+
+}  // namespace
+
+Analysis ReadAnalysis(const YamlValue& root) {
+  Analysis analysis;
+  if (const auto value = root.Find("important_models")) analysis.important_models = value->Words();
+  if (const auto value = root.Find("junit_properties")) analysis.junit_properties = value->Words();
+  if (const auto value = root.Find("findings")) analysis.thresholds = ReadThresholds(*value);
+  if (const auto value = root.Find("causes")) analysis.causes = ReadRules(*value, "cause", kCauses);
+  if (const auto value = root.Find("skip_reasons")) analysis.skip_reasons = ReadRules(*value, "reason", kSkipReasons);
+  if (const auto issues = root.Find("known_issues")) {
+    for (const YamlValue& item : issues->Items()) analysis.known_issues.push_back(ReadKnownIssue(item));
+  }
+  return analysis;
+}
+
+}  // namespace tcid::config

@@ -1,0 +1,130 @@
+#include "config/source_keys.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "results/suites.h"
+#include "text/encoding.h"
+#include "text/strings.h"
+
+namespace tcid::config {
+namespace {
+
+std::string DefaultEndpoint(const YamlValue& hub) {
+  const char* variable = std::getenv("HF_ENDPOINT");
+  std::string_view endpoint = text::Trim(variable == nullptr ? "" : variable);
+  if (endpoint.empty()) return "https://huggingface.co";
+  if (!endpoint.starts_with("http://") && !endpoint.starts_with("https://")) {
+    hub.Reject("HF_ENDPOINT must start with http:// or https://");
+  }
+  return std::string(endpoint.substr(0, endpoint.find_last_not_of('/') + 1));
+}
+
+Hub ReadHub(const YamlValue& yaml) {
+  static const text::Pattern kDataset(R"((\w[\w.-]*/)?\w[\w.-]*)");
+  yaml.AllowKeys({"dataset", "endpoint", "revision", "days", "token_file", "timeout"});
+  Hub hub;
+  hub.dataset = yaml.Require("dataset").Text();
+  if (!kDataset.MatchesWhole(hub.dataset)) yaml.Require("dataset").Reject("expected a name such as owner/dataset");
+  const auto endpoint = yaml.Find("endpoint");
+  hub.endpoint = endpoint ? endpoint->Url() : DefaultEndpoint(yaml);
+  if (const auto value = yaml.Find("revision")) hub.revision = value->Text();
+  if (const auto value = yaml.Find("days")) hub.days = value->Integer(1, 100'000);
+  if (const auto value = yaml.Find("token_file")) hub.token_file = value->Path();
+  if (const auto value = yaml.Find("timeout")) hub.timeout = value->Span(std::chrono::milliseconds(100));
+  return hub;
+}
+
+bool HasGroup(const std::optional<text::Pattern>& pattern, std::string_view group) {
+  if (!pattern) return false;
+  const std::vector<std::string> groups = pattern->GroupNames();
+  return std::ranges::find(groups, group) != groups.end();
+}
+
+text::Pattern ReadPatternWithGroups(const YamlValue& yaml, const std::vector<std::string_view>& allowed) {
+  text::Pattern pattern = yaml.Regex();
+  for (const std::string& group : pattern.GroupNames()) {
+    if (std::ranges::find(allowed, group) == allowed.end()) {
+      yaml.Reject(fmt::format(R"(unknown group "{}"; the groups are {})", group, fmt::join(allowed, ", ")));
+    }
+  }
+  return pattern;
+}
+
+void ReadPatterns(const YamlValue& yaml, Source& source) {
+  if (const auto value = yaml.Find("pattern")) {
+    source.pattern = ReadPatternWithGroups(*value, {"date", "run", "hardware", "suite", "model", "gpu_mode"});
+  }
+  if (const auto value = yaml.Find("model_pattern")) {
+    source.model_pattern = ReadPatternWithGroups(*value, {"model"});
+    if (!HasGroup(source.model_pattern, "model")) value->Reject("needs a group (?P<model>...)");
+  }
+}
+
+std::vector<std::string> ReadSuites(const YamlValue& yaml, const Source& source) {
+  std::vector<std::string_view> known{kJunitSuite};
+  for (const CiJob& job : kCiJobs) known.push_back(job.suite);
+  std::vector<std::string> suites = yaml.Words();
+  for (const std::string& suite : suites) {
+    if (!HasGroup(source.pattern, "suite") && std::ranges::find(known, suite) == known.end()) {
+      yaml.Reject(fmt::format(R"(unknown suite "{}"; the suites are {})", suite, fmt::join(known, ", ")));
+    }
+  }
+  return suites;
+}
+
+}  // namespace
+
+Source ReadSource(const YamlValue& yaml, Source source) {
+  yaml.AllowKeys({"hardware", "path", "hub", "name", "layout", "pattern", "model_pattern", "duplicates", "gpu_name",
+                  "suites", "collated", "expected_every", "grace", "wait", "scan_interval"});
+  if (const auto value = yaml.Find("name")) source.name = value->Text();
+  if (const auto value = yaml.Find("hardware")) source.hardware = value->Text();
+  if (const auto value = yaml.Find("path")) source.path = value->Path();
+  if (const auto value = yaml.Find("hub")) source.hub = ReadHub(*value);
+  if (source.path.empty() != source.hub.has_value()) yaml.Reject(R"(give either "path" or "hub")");
+  ReadPatterns(yaml, source);
+  if (source.hardware.empty() && !HasGroup(source.pattern, "hardware")) {
+    yaml.Reject(R"(give "hardware", or a "pattern" with a group (?P<hardware>...))");
+  }
+  if (const auto value = yaml.Find("layout")) source.layout = Layout(value->Choice({"auto", "date", "runs"}));
+  if (const auto value = yaml.Find("duplicates")) {
+    source.duplicates = Duplicates(value->Choice({"worst", "last", "each"}));
+  }
+  if (const auto value = yaml.Find("gpu_name")) source.gpu_name = text::Lowercase(value->Text());
+  if (const auto value = yaml.Find("suites")) source.suites = ReadSuites(*value, source);
+  if (const auto value = yaml.Find("collated")) source.collated = value->Flag();
+  if (const auto value = yaml.Find("expected_every")) source.expected_every = value->Span();
+  if (const auto value = yaml.Find("grace")) source.grace = value->Span();
+  if (const auto value = yaml.Find("wait")) source.wait = value->Span();
+  if (const auto value = yaml.Find("scan_interval")) source.scan_interval = value->Span(kShortestScanInterval);
+  if (source.name.empty() && source.hardware.empty() && !source.hub) source.name = yaml.Require("path").Text();
+  return source;
+}
+
+Result<void> AddSource(Source source, std::vector<Source>& sources) {
+  const auto taken = [&sources](const std::string& name) {
+    return std::ranges::find(sources, name, &Source::name) != sources.end();
+  };
+  const auto is_twin = [&source](Source other) {
+    other.name = source.name;
+    return other == source;
+  };
+  if (std::ranges::any_of(sources, is_twin)) {
+    return Fail(Fault::kMalformed, "this source is given twice, which would count its tests twice");
+  }
+  if (source.name.empty()) {
+    const std::string place = source.hub ? source.hub->dataset : text::RepairUtf8(source.path.string());
+    source.name = source.hardware.empty() || taken(source.hardware) ? place : source.hardware;
+  }
+  if (taken(source.name)) {
+    return Fail(Fault::kMalformed,
+                fmt::format(R"(another source is called "{}"; give each its own "name")", source.name));
+  }
+  sources.push_back(std::move(source));
+  return {};
+}
+
+}  // namespace tcid::config

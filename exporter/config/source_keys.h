@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "config/config.h"
+#include "config/yaml_reader.h"
+
+namespace tcid::config {
+
+inline constexpr Duration kShortestScanInterval{10};
+
+// One item of `sources`, over the settings that all sources share.
+Source ReadSource(const YamlValue& yaml, Source source);
+
+// Appends `source`. Unless it has a name, it takes its hardware's, or its place's if that is taken.
+Result<void> AddSource(Source source, std::vector<Source>& sources);
+
+}  // namespace tcid::config

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "results/report.h"
+#include "results/time.h"
+
+namespace tcid {
+
+// One content that a path has had, as the store lists it.
+struct FileVersion {
+  std::int64_t id = 0;  // Grows with arrival, and is never used twice.
+  std::string source;
+  std::string path;
+  std::uint64_t hash = 0;
+  Time modified;  // A correction keeps the time of the file that it corrects.
+  Time arrived;
+  bool backfilled = false;      // Came with its source's first import, or through a one-shot command.
+  bool named_directly = false;  // Its source is this one file.
+  Outline outline;
+  std::vector<std::string> forgotten;  // The suites of its outline that no longer count.
+};
+
+}  // namespace tcid

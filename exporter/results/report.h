@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/counts.h"
+#include "results/time.h"
+
+// What one file says, before any setting is applied. The store keeps these types: see store/facts.h before changing
+// them. All text is valid UTF-8.
+namespace tcid {
+
+enum class Format : std::uint8_t { kResults, kCollated, kReportFolder, kJunit };
+
+// How a job's report ends, from best to worst.
+enum class Ending : std::uint8_t { kFinished, kCrashed, kMalformed };
+
+struct Failure {
+  std::string test;
+  GpuMode mode = GpuMode::kUnknown;
+  Status status = Status::kFailed;
+  std::string message;
+
+  bool operator==(const Failure&) const = default;
+};
+
+struct Skip {
+  std::string reason;
+  int count = 0;
+
+  bool operator==(const Skip&) const = default;
+};
+
+// One model in a transformers file: in one GPU mode, or in a results file over both.
+struct Job {
+  std::string suite;
+  std::string model;
+  GpuMode mode = GpuMode::kUnknown;
+  Ending ending = Ending::kFinished;
+  Counts counts;
+  PerMode<Counts> by_mode;  // What a results file splits.
+  std::optional<double> seconds;
+  PerMode<std::string> links;
+  std::vector<Failure> failures;
+  std::vector<Skip> skips;
+  std::string passes;  // Test ids, each followed by a newline. They are most of a report, and are only ever searched.
+
+  bool operator==(const Job&) const = default;
+};
+
+// One record of a JUnit file.
+struct Case {
+  std::uint32_t suite = 0;  // Its parent element, as an index into Report::junit_suites.
+  std::string classname;
+  std::string name;
+  std::string file;
+  Status status = Status::kPassed;
+  bool flaky = false;
+  std::optional<double> seconds;
+  std::string message;
+
+  bool operator==(const Case&) const = default;
+};
+
+struct SuiteSize {
+  std::string suite;
+  int models = 0;  // For JUnit, whose models depend on settings, 0.
+
+  bool operator==(const SuiteSize&) const = default;
+};
+
+// The little that is needed to group files into runs.
+struct Outline {
+  Format format = Format::kResults;
+  std::vector<SuiteSize> suites;  // The file's own suite first. A collated report can hold others' jobs too.
+  GpuMode mode = GpuMode::kUnknown;
+  std::optional<Time> timestamp;
+  std::string commit;
+  std::string gpu_name;
+  std::vector<std::string> notes;  // For a person: the parts of the file that did not fit.
+
+  bool operator==(const Outline&) const = default;
+};
+
+struct Report {
+  Outline outline;
+  std::vector<Job> jobs;
+  std::vector<std::string> junit_suites;
+  std::vector<Case> cases;
+  std::map<std::string, std::string> properties;
+  bool suspect = false;  // A JUnit header claims failures although no case failed.
+
+  bool operator==(const Report&) const = default;
+};
+
+}  // namespace tcid

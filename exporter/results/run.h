@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/report.h"
+
+namespace tcid {
+
+// The transformers CI cuts some test ids at their first space. In JUnit a title can be a whole sentence.
+enum class Ids : std::uint8_t { kWhole, kMayBeCut };
+
+// One model in one run, from all of the run's files.
+struct ModelResult {
+  std::string name;
+  Ending ending = Ending::kFinished;
+  Counts counts;
+  PerMode<Counts> by_mode;  // All unknown for a mode that is not known to have run.
+  std::optional<double> seconds;
+  PerMode<std::string> links;
+  std::vector<Failure> failures;           // By test and mode, each pair once.
+  std::optional<std::vector<Skip>> skips;  // Empty if the files give no reasons.
+  std::vector<std::string> skipped_tests;  // Sorted. Only JUnit names them.
+  std::map<GpuMode, std::string> passes;   // As Job::passes, for the modes in which passes and errors are named.
+  int flaky = 0;
+};
+
+// One hardware, one suite, one run folder.
+struct Run {
+  std::string hardware;
+  std::string id;
+  Time time;
+  std::map<std::string, std::string> info;  // By label name: commit, gpu_name, python_version and so on. None is empty.
+  std::vector<ModelResult> models;          // By name.
+  int suspect_files = 0;
+  Ids ids = Ids::kWhole;
+};
+
+}  // namespace tcid
