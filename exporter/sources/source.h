@@ -20,6 +20,7 @@ struct Entry {
   std::int64_t size = 0;
   std::optional<Time> modified;  // Empty where a file cannot be seen half-written, as on the Hub.
   std::optional<Error> problem;  // Set if the listing already shows that it cannot be read.
+  bool named_directly = false;   // The source is this one file, so it is read or rejected, never ignored.
 };
 
 // A path that was left out, and why.

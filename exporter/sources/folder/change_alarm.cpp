@@ -1,0 +1,57 @@
+#include "sources/folder/change_alarm.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/inotify.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace tcid::sources {
+
+ChangeAlarm::ChangeAlarm()
+    : inotify_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), stop_event_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
+
+void ChangeAlarm::Watch(const std::filesystem::path& folder, Inode inode) {
+  constexpr auto kEvents = IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB | IN_MOVE_SELF;
+  if (watched_.contains(inode)) return;
+  if (const int watch = inotify_add_watch(inotify_.get(), folder.c_str(), kEvents); watch >= 0) {
+    watches_[watch] = inode;
+    watched_.insert(inode);
+  }
+}
+
+void ChangeAlarm::Wait(Duration longest, Duration quiet, const std::stop_token& stop) {
+  using Clock = std::chrono::steady_clock;
+  const std::stop_callback wake(stop, [this] { eventfd_write(stop_event_.get(), 1); });
+  auto deadline = Clock::now() + longest;
+  const auto left = [&deadline] { return std::chrono::ceil<Duration>(deadline - Clock::now()); };
+  if (!AwaitEvents(longest)) return;
+  // One scan serves a burst of changes, but a folder that never rests must not put it off for good.
+  deadline = std::min(deadline, Clock::now() + 2 * quiet);
+  while (left() > Duration(0) && AwaitEvents(std::min(quiet, left()))) {
+  }
+}
+
+bool ChangeAlarm::AwaitEvents(Duration longest) {
+  std::array<pollfd, 2> waiting{{{inotify_.get(), POLLIN, 0}, {stop_event_.get(), POLLIN, 0}}};
+  const auto timeout = static_cast<int>(std::clamp<Duration>(longest, Duration(0), kDay).count());
+  if (poll(waiting.data(), waiting.size(), timeout) <= 0 || waiting[1].revents != 0) return false;
+
+  std::array<char, 16 << 10> buffer{};
+  const ssize_t size = read(inotify_.get(), buffer.data(), buffer.size());
+  for (ssize_t at = 0; at < size;) {
+    inotify_event event{};
+    std::memcpy(&event, buffer.data() + at, sizeof event);
+    at += static_cast<ssize_t>(sizeof event + event.len);
+    // The folder is gone, and a new one may get its inode number.
+    if (const auto watch = watches_.find(event.wd); (event.mask & IN_IGNORED) != 0 && watch != watches_.end()) {
+      watched_.erase(watch->second);
+      watches_.erase(watch);
+    }
+  }
+  return true;
+}
+
+}  // namespace tcid::sources

@@ -1,0 +1,139 @@
+#include "sources/run_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "sources/daily_choice.h"
+#include "sources/selection.h"
+#include "text/dates.h"
+
+namespace tcid::sources {
+namespace {
+
+std::map<LaneId, std::vector<RunFile>> FilesByLane(std::span<const FileVersion> files,
+                                                   std::span<const config::Source> sources) {
+  std::map<LaneId, std::vector<RunFile>> lanes;
+  for (const FileVersion& file : files) {
+    const auto source = std::ranges::find(sources, file.source, &config::Source::name);
+    if (source == sources.end() || (file.outline.format == Format::kCollated && !source->collated)) continue;
+    const auto place = Place(file.path, *source);
+    if (!place) continue;
+    for (const SuiteSize& part : file.outline.suites) {
+      const bool renamed = !place->suite.empty() && &part == &file.outline.suites.front();
+      const std::string& suite = renamed ? place->suite : part.suite;
+      if (WantsSuite(*source, suite)) lanes[{place->hardware, suite}].push_back({&file, &*source, *place, part});
+    }
+  }
+  return lanes;
+}
+
+// Files with no run folder, which must be added in the order in which they were written.
+class LooseRuns {
+ public:
+  void Add(RunFile file) {
+    const std::optional<Time> date = file.place.date;
+    const auto dated = date ? by_date_.find(*date) : by_date_.end();
+    std::size_t target = runs_.size();
+    if (dated != by_date_.end()) target = dated->second;
+    if (!date && !runs_.empty()) target = present_;
+    const Path path{file.version->source, file.version->path};
+    if (target == runs_.size() || paths_[target].contains(path)) {
+      target = runs_.size();
+      runs_.push_back({.slot = fmt::format("file {}", file.version->id)});
+      paths_.emplace_back();
+    }
+    paths_[target].insert(path);
+    runs_[target].files.push_back(std::move(file));
+    if (date) by_date_[*date] = target;
+    if (!date || *date == by_date_.rbegin()->first) present_ = target;
+  }
+
+  std::vector<PlannedRun> Take() && { return std::move(runs_); }
+
+ private:
+  using Path = std::pair<std::string_view, std::string_view>;
+
+  std::vector<PlannedRun> runs_;
+  std::vector<std::set<Path>> paths_;
+  std::map<Time, std::size_t> by_date_;
+  std::size_t present_ = 0;
+};
+
+std::vector<PlannedRun> Group(std::vector<RunFile> files) {
+  std::ranges::sort(files, {}, [](const RunFile& file) {
+    return std::tie(file.version->modified, file.version->path, file.version->source, file.version->id);
+  });
+  LooseRuns loose;
+  std::map<std::string, std::vector<RunFile>> folders;
+  for (RunFile& file : files) {
+    if (file.place.folder.empty()) {
+      loose.Add(std::move(file));
+      continue;
+    }
+    // A path has several versions here if it was a loose file under earlier settings.
+    std::vector<RunFile>& folder = folders[file.place.folder];
+    const auto same_path = [&file](const RunFile& other) {
+      return other.version->path == file.version->path && other.source == file.source;
+    };
+    std::erase_if(folder, same_path);
+    folder.push_back(std::move(file));
+  }
+  std::vector<PlannedRun> runs = std::move(loose).Take();
+  for (auto& [folder, members] : folders) runs.push_back({.slot = "folder " + folder, .files = std::move(members)});
+  return runs;
+}
+
+bool IsForgotten(const RunFile& file) {
+  return std::ranges::find(file.version->forgotten, file.part.suite) != file.version->forgotten.end();
+}
+
+Time TimeOf(const PlannedRun& run) {
+  const Placement& place = run.place();
+  if (place.date && !place.folder.empty()) return *place.date;
+  std::optional<Time> stated;
+  for (const RunFile& file : run.files) {
+    if (const auto& timestamp = file.version->outline.timestamp)
+      stated = std::min(*timestamp, stated.value_or(*timestamp));
+  }
+  // Whole seconds, so that folders which were copied in one go are ordered by their numbers.
+  const Time time = std::chrono::floor<std::chrono::seconds>(stated.value_or(run.files.front().version->modified));
+  return place.date && Midnight(time) != *place.date ? *place.date : time;
+}
+
+bool IsEarlier(const PlannedRun& a, const PlannedRun& b) {
+  const auto order = [](const PlannedRun& run) {
+    const FileVersion& first = *run.files.front().version;
+    return std::tie(run.time, run.place().number, run.place().folder, first.modified, first.id);
+  };
+  return order(a) < order(b);
+}
+
+}  // namespace
+
+bool PlannedRun::Has(Format format) const {
+  return std::ranges::any_of(files, [format](const RunFile& file) { return file.version->outline.format == format; });
+}
+
+RunPlan PlanRuns(std::span<const FileVersion> files, std::span<const config::Source> sources) {
+  RunPlan plan;
+  for (auto& [lane, lane_files] : FilesByLane(files, sources)) {
+    // Forgotten files take part in the grouping, or their neighbours would move to other runs.
+    std::vector<PlannedRun> runs = Group(std::move(lane_files));
+    for (PlannedRun& run : runs) std::erase_if(run.files, IsForgotten);
+    std::erase_if(runs, [](const PlannedRun& run) { return run.files.empty(); });
+    for (PlannedRun& run : runs) {
+      run.time = TimeOf(run);
+      run.id = run.place().run_id;
+      if (run.id.empty()) run.id = run.place().date ? text::FormatDate(run.time) : text::FormatTime(run.time);
+    }
+    std::ranges::sort(runs, IsEarlier);
+    KeepDailyRuns(lane, runs, plan.passed_over);
+    if (!runs.empty()) plan.lanes.emplace(lane, std::move(runs));
+  }
+  return plan;
+}
+
+}  // namespace tcid::sources
