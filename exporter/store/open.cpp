@@ -1,0 +1,85 @@
+// Opening, owning and copying a store.
+
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "store/schema.h"
+#include "store/store.h"
+
+namespace tcid::store {
+namespace {
+
+constexpr const char* kDatabaseFile = "tcid.db";
+
+// An absolute path, so that SQLite takes no name for a URI or for ":memory:".
+std::string DatabaseIn(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::filesystem::absolute(folder / kDatabaseFile, ignored).string();
+}
+
+}  // namespace
+
+Store::Store(OwnerLock owner_lock, const std::string& file, Database::Mode mode)
+    : owner_lock_(std::move(owner_lock)), writable_(mode == Database::Mode::kReadWrite), database_(file, mode) {
+  if (!writable_) database_.Execute("BEGIN");  // One view for as long as we live, whatever the owner does.
+  const int version = VerifiedVersion(database_);
+  if (writable_) {
+    database_.TidyUpOnClose();
+    Migrate(database_, version);
+  } else if (version == 0) {
+    throw StoreError("holds nothing yet");
+  }
+}
+
+Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, Access access) {
+  const auto refuse = [](const std::filesystem::path& path, std::string_view why) {
+    return Fail(Fault::kUnavailable, fmt::format("{}: {}", path.string(), why));
+  };
+  std::error_code error;
+  const bool exists = std::filesystem::exists(folder / kDatabaseFile, error);
+  OwnerLock lock(nullptr, std::fclose);
+  if (access == Access::kOwn || access == Access::kOwnOrRead) {
+    std::filesystem::create_directories(folder, error);
+    lock.reset(std::fopen((folder / "lock").c_str(), "ae"));
+    // The kernel releases the lock when its process ends, however that happens.
+    if (!lock || flock(fileno(lock.get()), LOCK_EX | LOCK_NB) != 0) {
+      const std::string why = errno == EWOULDBLOCK
+                                  ? "the store is in use by another tcid_exporter; give each its own --storage.path"
+                                  : "cannot keep a store here: " + std::generic_category().message(errno);
+      if (access == Access::kOwn || !exists) return refuse(folder, why);
+      lock.reset();
+    }
+  } else if (!exists) {
+    return refuse(folder, "there is no store here");
+  }
+  const auto mode = lock || access == Access::kEdit ? Database::Mode::kReadWrite : Database::Mode::kReadOnly;
+  try {
+    return std::unique_ptr<Store>(new Store(std::move(lock), DatabaseIn(folder), mode));
+  } catch (const StoreError& failure) {
+    return refuse(folder / kDatabaseFile, failure.what());
+  }
+}
+
+std::unique_ptr<Store> Store::InMemory() {
+  return std::unique_ptr<Store>(new Store({nullptr, std::fclose}, ":memory:", Database::Mode::kReadWrite));
+}
+
+void Store::BackUp(const std::filesystem::path& folder) {
+  const std::string copy = DatabaseIn(folder);
+  const std::string partial = copy + ".partial";
+  std::error_code error;
+  if (std::filesystem::exists(copy, error)) throw StoreError(copy + " exists already; choose a new folder");
+  std::filesystem::create_directories(folder, error);
+  std::filesystem::remove(partial, error);
+
+  const std::scoped_lock lock(mutex_);
+  if (!writable_) database_.Execute("COMMIT");  // VACUUM takes a view of its own.
+  database_.Execute("VACUUM INTO ?", partial);
+  std::filesystem::rename(partial, copy, error);
+  if (error) throw StoreError(copy + ": " + error.message());
+}
+
+}  // namespace tcid::store

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/chrono.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+#include "results/counts.h"
+#include "store/seal.h"
+
+// Lists the fields of a type in the order in which they are stored. Use it in the type's own namespace.
+#define TCID_STORED_FIELDS(Type, ...)                       \
+  template <typename Archive>                               \
+  void serialize(Archive& archive, Type& it) /* NOLINT */ { \
+    archive(__VA_ARGS__);                                   \
+  }
+
+namespace tcid {
+
+template <typename Archive, typename T>
+void serialize(Archive& archive, PerMode<T>& it) {  // NOLINT(readability-identifier-naming): cereal's name
+  archive(it.single, it.multi);
+}
+
+}  // namespace tcid
+
+namespace tcid::store {
+
+// A value as sealed bytes that read the same on any machine.
+template <typename T>
+std::string Pack(const T& value) {
+  std::ostringstream stream;
+  cereal::PortableBinaryOutputArchive archive(stream, cereal::PortableBinaryOutputArchive::Options::LittleEndian());
+  archive(value);
+  return Seal(stream.view());
+}
+
+// Throws StoreError if the bytes are damaged.
+template <typename T>
+T Unpack(std::string_view sealed) {
+  std::istringstream stream(Unseal(sealed));
+  cereal::PortableBinaryInputArchive archive(stream);
+  T value;
+  archive(value);
+  return value;
+}
+
+}  // namespace tcid::store

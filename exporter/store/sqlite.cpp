@@ -1,0 +1,86 @@
+#include "store/sqlite.h"
+
+#include <sqlite3.h>
+
+#include <system_error>
+
+namespace tcid::store {
+namespace {
+
+constexpr int kBusyTimeoutMs = 10'000;
+
+void Check(sqlite3* database, int code) {
+  if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
+  std::string message = sqlite3_errmsg(database);
+  if (const int cause = sqlite3_system_errno(database);
+      cause != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
+    message += ": " + std::generic_category().message(cause);
+  }
+  throw StoreError(message);
+}
+
+// SQLite takes a null pointer for NULL, not for an empty text.
+const char* DataOf(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
+
+}  // namespace
+
+Statement::Statement(sqlite3* database, std::string_view sql)
+    : database_(database), statement_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* prepared = nullptr;
+  Check(database, sqlite3_prepare_v2(database, sql.data(), static_cast<int>(sql.size()), &prepared, nullptr));
+  statement_.reset(prepared);
+}
+
+bool Statement::Next() {
+  const int code = sqlite3_step(statement_.get());
+  Check(database_, code);
+  return code == SQLITE_ROW;
+}
+
+std::int64_t Statement::Integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
+
+std::string_view Statement::Bytes(int column) const {
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+  return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
+}
+
+void Statement::Bind(std::int64_t value) { Check(database_, sqlite3_bind_int64(statement_.get(), ++bound_, value)); }
+
+void Statement::Bind(std::string_view text) {
+  Check(database_, sqlite3_bind_text64(statement_.get(), ++bound_, DataOf(text), text.size(), nullptr, SQLITE_UTF8));
+}
+
+void Statement::Bind(Blob blob) {
+  Check(database_, sqlite3_bind_blob64(statement_.get(), ++bound_, DataOf(blob.bytes), blob.bytes.size(), nullptr));
+}
+
+Database::Database(const std::string& file, Mode mode) : database_(nullptr, sqlite3_close) {
+  const int access = mode == Mode::kReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+  sqlite3* opened = nullptr;
+  const int code = sqlite3_open_v2(file.c_str(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
+  database_.reset(opened);
+  Check(opened, code);
+  sqlite3_busy_timeout(opened, kBusyTimeoutMs);
+  sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+}
+
+void Database::ExecuteScript(const std::string& sql) {
+  Check(database_.get(), sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+std::int64_t Database::QueryInteger(std::string_view sql) {
+  Statement row = Query(sql);
+  return row.Next() ? row.Integer(0) : 0;
+}
+
+void Database::TidyUpOnClose() {
+  sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+  // The log's index keeps its disk space, so that the store can be opened, and served, on a full disk.
+  int keep = 1;
+  sqlite3_file_control(database_.get(), nullptr, SQLITE_FCNTL_PERSIST_WAL, &keep);
+}
+
+// After some failures SQLite has rolled back by itself, and this then fails harmlessly.
+void Database::RollBack() noexcept { sqlite3_exec(database_.get(), "ROLLBACK", nullptr, nullptr, nullptr); }
+
+}  // namespace tcid::store

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "results/time.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace tcid::store {
+
+// The store could not be read or written. It is an exception because it can come from any depth, and what to do about
+// it is decided at the top: the daemon keeps serving and tries again, and a command exits.
+class StoreError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Blob {
+  std::string_view bytes;
+};
+
+// A statement with its parameters bound. Texts and blobs are not copied, and must outlive it.
+class Statement {
+ public:
+  // Moves to the next row.
+  bool Next();
+
+  std::int64_t Integer(int column) const;
+  Time TimeAt(int column) const { return Time(Duration(Integer(column))); }
+  std::string_view Bytes(int column) const;  // Valid until Next.
+  std::string Text(int column) const { return std::string(Bytes(column)); }
+
+ private:
+  friend class Database;
+  Statement(sqlite3* database, std::string_view sql);
+  void Bind(std::int64_t value);
+  void Bind(Time time) { Bind(time.time_since_epoch().count()); }
+  void Bind(std::string_view text);
+  void Bind(Blob blob);
+
+  sqlite3* database_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+  int bound_ = 0;
+};
+
+// One SQLite connection. Not thread-safe. Every failure throws StoreError.
+class Database {
+ public:
+  enum class Mode { kReadOnly, kReadWrite };
+  Database(const std::string& file, Mode mode);
+
+  void ExecuteScript(const std::string& sql);
+
+  template <typename... Parameters>
+  Statement Query(std::string_view sql, const Parameters&... parameters) {
+    Statement statement(database_.get(), sql);
+    (statement.Bind(parameters), ...);
+    return statement;
+  }
+
+  template <typename... Parameters>
+  void Execute(std::string_view sql, const Parameters&... parameters) {
+    Query(sql, parameters...).Next();
+  }
+
+  std::int64_t QueryInteger(std::string_view sql);
+
+  // All that `write` does is kept, or none of it.
+  template <typename Write>
+  void Transaction(const Write& write) {
+    Execute("BEGIN IMMEDIATE");
+    try {
+      write();
+      Execute("COMMIT");
+    } catch (...) {
+      RollBack();
+      throw;
+    }
+  }
+
+  // Until this is called, closing leaves the files exactly as they were found.
+  void TidyUpOnClose();
+
+ private:
+  void RollBack() noexcept;
+
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
+};
+
+}  // namespace tcid::store
