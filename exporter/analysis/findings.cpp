@@ -1,0 +1,31 @@
+#include "analysis/findings.h"
+
+namespace tcid::analysis {
+
+std::string_view Name(State state) {
+  constexpr std::array kNames{"new", "persistent", "intermittent"};
+  return kNames.at(static_cast<std::size_t>(state));
+}
+
+std::string_view Name(Incomplete reason) {
+  constexpr std::array kNames{"", "crashed", "missing", "empty", "malformed", "short", "behind_peer"};
+  return kNames.at(static_cast<std::size_t>(reason));
+}
+
+std::string_view Name(Scope scope) { return scope == Scope::kImportant ? "important" : "all"; }
+
+std::string_view Name(Departure departure) {
+  constexpr std::array kNames{"passed", "unknown", "not_run"};
+  return kNames.at(static_cast<std::size_t>(departure));
+}
+
+std::vector<const FailingTest*> EachTestOnce(const std::vector<FailingTest>& failing) {
+  std::vector<const FailingTest*> tests;
+  for (const FailingTest& test : failing) {
+    if (tests.empty() || tests.back()->test != test.test) tests.push_back(&test);
+    if (test.first_bad.time > tests.back()->first_bad.time) tests.back() = &test;
+  }
+  return tests;
+}
+
+}  // namespace tcid::analysis

@@ -1,0 +1,77 @@
+#include "analysis/job_size.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/baseline.h"
+#include "text/strings.h"
+
+namespace tcid::analysis {
+namespace {
+
+// Nothing ran: there are no results, or only modules that could not be collected.
+bool IsEmptyJob(const ModelResult& job) {
+  const auto is_module = [](const Failure& failure) { return !text::Contains(failure.test, "::"); };
+  const bool only_errors = job.counts.Total() == job.counts.Of(Status::kError);
+  return job.counts.Total() == 0 ||
+         (only_errors && !job.failures.empty() && std::ranges::all_of(job.failures, is_module));
+}
+
+bool IsShortOfPast(const Counts& counts, const std::vector<Counts>& normal, const config::Thresholds& thresholds) {
+  const auto larger =
+      std::ranges::count_if(normal, [&](const Counts& past) { return IsShortOf(counts, past, thresholds); });
+  return 2 * larger > std::ssize(normal);
+}
+
+// New tests that are skipped are no jump: as many must have stopped running as have become skips.
+int TurnedIntoSkips(const Counts& counts, std::vector<Counts> normal, const config::Thresholds& thresholds) {
+  std::erase_if(normal, [](const Counts& past) { return !past[Status::kSkipped]; });
+  if (normal.empty() || !counts[Status::kSkipped]) return 0;
+  const double more_skips =
+      Median(normal, [&](const Counts& past) { return counts.Of(Status::kSkipped) - past.Of(Status::kSkipped); });
+  const double fewer_runs = Median(normal, [&](const Counts& past) { return past.Ran() - counts.Ran(); });
+  const double turned = std::min(more_skips, fewer_runs);
+  const double least =
+      std::max<double>(thresholds.skip_jump_tests, thresholds.skip_jump_share * static_cast<double>(counts.Total()));
+  return turned >= least ? static_cast<int>(std::lround(turned)) : 0;
+}
+
+}  // namespace
+
+bool IsShortOf(const Counts& counts, const Counts& other, const config::Thresholds& thresholds) {
+  // Old files do not count skips.
+  const bool with_skips = counts[Status::kSkipped] && other[Status::kSkipped];
+  const std::int64_t expected = with_skips ? other.Total() : other.Ran();
+  const std::int64_t lacking = expected - (with_skips ? counts.Total() : counts.Ran());
+  return lacking >= thresholds.short_tests &&
+         static_cast<double>(lacking) > thresholds.short_share * static_cast<double>(expected);
+}
+
+Incomplete JudgeSize(const ModelResult* job, const config::Thresholds& thresholds, SizeHistory& history) {
+  history.missing_runs = job == nullptr ? history.missing_runs + 1 : 0;
+  if (job == nullptr) return Incomplete::kMissing;
+  if (job->ending == Ending::kMalformed) return Incomplete::kMalformed;
+  if (job->ending == Ending::kCrashed) return Incomplete::kCrashed;
+  if (IsEmptyJob(*job)) return Incomplete::kEmpty;
+
+  const Counts& counts = job->counts;
+  const Counts last = history.last.value_or(counts);
+  const bool steady = !IsShortOf(counts, last, thresholds) && !IsShortOf(last, counts, thresholds);
+  history.steady_runs = steady ? history.steady_runs + 1 : 1;
+  history.last = counts;
+
+  history.short_runs = IsShortOfPast(counts, history.normal, thresholds) ? history.short_runs + 1 : 0;
+  if (history.short_runs > 0 && history.short_runs <= thresholds.hold_runs) return Incomplete::kShort;
+
+  history.skip_jump_tests = TurnedIntoSkips(counts, history.normal, thresholds);
+  history.skip_jump_runs = history.skip_jump_tests > 0 ? history.skip_jump_runs + 1 : 0;
+  if (std::max(history.short_runs, history.skip_jump_runs) > thresholds.hold_runs) {
+    // It has been reported for long enough, and is the new normal.
+    history.normal.clear();
+    history.short_runs = history.skip_jump_runs = history.skip_jump_tests = 0;
+  }
+  if (history.skip_jump_runs == 0) Remember(counts, thresholds.baseline_runs, history.normal);
+  return Incomplete::kNo;
+}
+
+}  // namespace tcid::analysis

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/findings.h"
+#include "config/config.h"
+
+// Compares a model with the same model on other hardware. These findings change when the other hardware's run arrives,
+// so they are no part of a run's own.
+namespace tcid::analysis {
+
+// A model in the present run of one hardware.
+struct ModelOnHardware {
+  const Headline* run = nullptr;
+  const ModelFindings* model = nullptr;
+  const ModelTests* tests = nullptr;  // Not needed for CompletenessBeside.
+};
+using Peers = std::span<const ModelOnHardware>;
+
+// The model's own reason, or else kBehindPeer if another hardware ran markedly more of its tests.
+// A gap that has been steady for long is how the two are set up, and no longer counts.
+Incomplete CompletenessBeside(const ModelFindings& model, Peers peers, const config::Thresholds& thresholds);
+
+// Whether the test fails nowhere else, and some other hardware has run the model whole since it began to fail.
+bool IsHardwareOnly(const FailingTest& test, Peers peers);
+
+// The named skips that every other hardware skips too.
+std::vector<std::string> NeverRun(const ModelOnHardware& own, Peers peers);
+
+}  // namespace tcid::analysis

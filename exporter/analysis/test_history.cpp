@@ -1,0 +1,144 @@
+#include "analysis/test_history.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "analysis/outcomes.h"
+#include "analysis/test_id.h"
+
+namespace tcid::analysis {
+namespace {
+
+bool RanInMode(const Observation& seen, GpuMode mode) {
+  return seen.complete && (mode == GpuMode::kUnknown || seen.job.by_mode[mode][Status::kFailed].has_value());
+}
+
+bool IsListed(std::string_view passes, std::string_view test, Ids ids) {
+  for (std::size_t at = passes.find(test); at != std::string_view::npos; at = passes.find(test, at + 1)) {
+    const std::string_view after = passes.substr(at + test.size());
+    const bool ends = after.starts_with('\n') || (ids == Ids::kMayBeCut && after.starts_with(' '));
+    if (ends && (at == 0 || passes[at - 1] == '\n')) return true;
+  }
+  return false;
+}
+
+// What a test that is not among the failures did. Empty if the run cannot tell.
+std::optional<Departure> FateOf(const TestHistory& test, const Observation& seen) {
+  if (!RanInMode(seen, test.mode)) return std::nullopt;
+  if (const auto passes = seen.job.passes.find(test.mode); passes != seen.job.passes.end()) {
+    // A module that could not be collected has no pass of its own.
+    const bool is_module = test.status == Status::kError && !text::Contains(test.test, "::") &&
+                           !std::ranges::binary_search(seen.job.skipped_tests, test.test);
+    return is_module || IsListed(passes->second, test.test, seen.ids) ? Departure::kPassed : Departure::kNotRun;
+  }
+  // Today's files name no errors, or count failures without naming them.
+  if (test.status == Status::kError || (seen.job.failures.empty() && seen.job.counts.Of(Status::kFailed) > 0)) {
+    return std::nullopt;
+  }
+  return Departure::kUnknown;
+}
+
+// Returns the test's fate if it has just left the failures.
+std::optional<Departure> RecordNotFailing(const Observation& seen, const config::Thresholds& thresholds,
+                                          TestHistory& test) {
+  const std::optional<Departure> fate = FateOf(test, seen);
+  const std::size_t last_seen = test.outcomes.find_last_not_of(kUnseen);
+  const char last = last_seen == std::string::npos ? kUnseen : test.outcomes[last_seen];
+  const bool was_failing = StreakOf(test.outcomes).runs > 0;
+  // A failure that goes just as many tests turn into skips has most likely been skipped too.
+  const bool went_with_skips =
+      was_failing && (seen.skip_jump_runs == 1 || (seen.skip_jump_runs > 1 && last == kNotRun));
+
+  char outcome = kPass;
+  if (!fate) outcome = kUnseen;
+  if (fate == Departure::kNotRun || (fate == Departure::kUnknown && went_with_skips)) outcome = kNotRun;
+  AppendOutcome(outcome, thresholds, test.outcomes);
+  if (outcome == kPass) test.last_good = seen.mark;
+  return was_failing && !(outcome == kNotRun && last == kNotRun) ? fate : std::nullopt;
+}
+
+TestHistory FirstHistory(const Failure& failure, const TestsHistory& history) {
+  // Errors that were counted before may be the very ones that are named now.
+  if (failure.status == Status::kError && history.had_unnamed_errors) return {};
+  const ModeHistory& mode = history.modes.at(static_cast<std::size_t>(failure.mode));
+  const auto skipped = history.skipped.find(failure.test);
+  return {.outcomes = mode.outcomes,
+          .last_good = skipped == history.skipped.end() ? mode.last_complete : skipped->second};
+}
+
+// How today's failures bear on a test that is already followed.
+enum class Claim { kNone, kStandsIn, kTakenOver };
+
+TestHistory RecordFailing(const Failure& failure, const Observation& seen, const config::Thresholds& thresholds,
+                          const TestsHistory& history, std::vector<Claim>& claims) {
+  const TestHistory* known = nullptr;
+  ForEachSameTest(history.tests, failure.test, seen.ids, [&](const TestHistory& test) {
+    if (test.mode != failure.mode) return;
+    // A cut id stands in for its whole ids, which keep their histories. A whole id takes over from its cut one.
+    Claim& claim = claims[&test - history.tests.data()];
+    claim = std::max(claim, test.test.size() > failure.test.size() ? Claim::kStandsIn : Claim::kTakenOver);
+    const bool is_better = known == nullptr || StreakOf(test.outcomes).runs > StreakOf(known->outcomes).runs;
+    if (test.test == failure.test || (is_better && (known == nullptr || known->test != failure.test))) known = &test;
+  });
+  TestHistory test = known == nullptr ? FirstHistory(failure, history) : *known;
+  if (StreakOf(test.outcomes).runs == 0) {
+    test.first_bad = seen.mark;
+    test.may_regress = test.outcomes.find(kPass) != std::string::npos;
+    test.suspect_runs = test.regressed_runs = 0;
+  }
+  test.test = failure.test;
+  test.mode = failure.mode;
+  test.status = failure.status;
+  AppendOutcome(kFail, thresholds, test.outcomes);
+  return test;
+}
+
+void RecordJob(const Observation& seen, const config::Thresholds& thresholds, TestsHistory& history) {
+  if (seen.complete) {
+    std::map<std::string, std::optional<RunMark>> skipped;
+    for (const std::string& test : seen.job.skipped_tests) {
+      const auto before = history.skipped.find(test);
+      skipped[test] = before == history.skipped.end() ? history.modes.front().last_complete : before->second;
+    }
+    history.skipped = std::move(skipped);
+    history.had_unnamed_errors = seen.job.passes.empty();
+  }
+  for (std::size_t index = 0; index < history.modes.size(); ++index) {
+    const bool ran = RanInMode(seen, static_cast<GpuMode>(index));
+    AppendOutcome(ran ? kPass : kUnseen, thresholds, history.modes.at(index).outcomes);
+    if (ran) history.modes.at(index).last_complete = seen.mark;
+  }
+}
+
+}  // namespace
+
+std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::Thresholds& thresholds,
+                                         TestsHistory& history) {
+  std::vector<TestHistory> tests;
+  std::vector<Claim> claims(history.tests.size(), Claim::kNone);
+  for (const Failure& failure : seen.job.failures) {
+    tests.push_back(RecordFailing(failure, seen, thresholds, history, claims));
+  }
+
+  std::vector<NoLongerFailing> gone;
+  for (std::size_t index = 0; index < claims.size(); ++index) {
+    TestHistory& test = history.tests[index];
+    if (claims[index] == Claim::kTakenOver) continue;
+    if (claims[index] == Claim::kStandsIn) {
+      AppendOutcome(kUnseen, thresholds, test.outcomes);
+    } else if (const auto departure = RecordNotFailing(seen, thresholds, test)) {
+      bool still_fails = false;
+      ForEachSameTest(seen.job.failures, test.test, seen.ids, [&](const Failure&) { still_fails = true; });
+      if (!still_fails && (gone.empty() || gone.back().test != test.test)) gone.push_back({test.test, *departure});
+    }
+    if (StreakOf(test.outcomes).runs > 0 || test.outcomes.find(kFail) != std::string::npos) {
+      tests.push_back(std::move(test));
+    }
+  }
+  std::ranges::sort(tests, {}, [](const TestHistory& test) { return std::tie(test.test, test.mode); });
+  history.tests = std::move(tests);
+  RecordJob(seen, thresholds, history);
+  return gone;
+}
+
+}  // namespace tcid::analysis

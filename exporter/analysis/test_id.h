@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "results/run.h"
+#include "text/strings.h"
+
+namespace tcid::analysis {
+
+// An id as model_results.json has it: test_p[a b] is test_p[a there.
+inline std::string_view CutId(std::string_view id) { return text::Before(id, " "); }
+
+// Calls `visit` for each item that is the test `id`, which may be under its whole or its cut id.
+// The items have a member `test`, by which they are sorted.
+template <typename Items, typename Visit>
+void ForEachSameTest(Items& items, std::string_view id, Ids ids, const Visit& visit) {
+  const auto stem = [ids](std::string_view test) { return ids == Ids::kMayBeCut ? CutId(test) : test; };
+  const std::string_view wanted = stem(id);
+  auto item = std::partition_point(items.begin(), items.end(), [wanted](const auto& it) { return it.test < wanted; });
+  for (; item != items.end() && stem(item->test) == wanted; ++item) {
+    if (item->test == id || item->test == wanted || id == wanted) visit(*item);
+  }
+}
+
+}  // namespace tcid::analysis
