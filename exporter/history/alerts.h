@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "history/scene.h"
+
+// The conditions of config/alerts.yml, over the same findings that the gauges show.
+namespace tcid::history {
+
+struct Alert {
+  std::string_view name;
+  sources::LaneId lane;
+  std::string model;   // Empty for an alert about a whole run.
+  std::string reason;  // Of TcidModelIncomplete.
+  bool important = true;
+  std::string summary;  // For a person: "3 tests began to fail".
+};
+
+// The alerts that a run's findings raise.
+std::vector<Alert> AlertsOf(const RunView& view);
+
+// Whether a run has become overdue by `now`.
+std::optional<Alert> OverdueAlert(const Lane& lane, const PastRun& run, Time now);
+
+// What a reason for being incomplete means, for a person.
+std::string_view Explain(analysis::Incomplete reason);
+
+struct StartedAlert {
+  Alert alert;
+  Time time;  // Of the run, or when it became overdue.
+  std::string run;
+};
+
+// Each alert that starts, up to the last run, oldest first.
+std::vector<StartedAlert> Replay(const Timeline& timeline);
+
+}  // namespace tcid::history

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "history/alerts.h"
+#include "history/scene.h"
+
+// A scene arranged for a person, as the pages and `report` show it. Everything here points into the scene.
+namespace tcid::history {
+
+struct ModelChange {
+  const RunView* view;
+  std::size_t model;
+  std::vector<const analysis::FailingTest*> new_failures;  // Each test once.
+  std::vector<analysis::NoLongerFailing> no_longer_failing;
+
+  const std::string& name() const { return view->models()[model].model; }
+};
+
+struct SuiteBriefing {
+  std::string suite;
+  std::vector<const RunView*> runs;  // One for each hardware.
+
+  std::vector<std::string> Models(analysis::Scope scope) const;
+  // Alerts about whole runs first, then those of important models.
+  std::vector<Alert> Alerts(Time now) const;
+  // Important models first, then by the number of new failures.
+  std::vector<ModelChange> Changes() const;
+};
+
+// The main suite first.
+std::vector<SuiteBriefing> BySuite(const Scene& scene);
+
+// "1.25%", or a dash if nothing ran.
+std::string FormatRate(const Counts& counts);
+
+// "+0.31 points against a baseline of 1.20%", or that there is none.
+std::string DescribeChange(const RunView& view);
+
+// "since 2026-03-01, last good 1a2b3c4, first bad 5d6e7f8"
+std::string DescribeStreak(const analysis::FailingTest& test);
+
+// "passed", "skipped or gone", or, where passes are not named, "no longer failing".
+std::string_view Describe(analysis::Departure departure);
+
+}  // namespace tcid::history

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "results/time.h"
+
+namespace tcid::history {
+
+struct EffectInput {
+  Time own;                    // The run's own time.
+  std::optional<Time> stored;  // When it took effect, if it has.
+  bool live = false;           // It arrived while its source was being served.
+};
+
+// When each run of a lane takes effect: strictly increasing, and never after `now`.
+//
+// A run takes effect when it is first served, so that stored and scraped samples agree. One that is never served as
+// the newest takes effect at its own time, which puts an imported history where it belongs.
+std::vector<Time> EffectTimes(std::span<const EffectInput> runs, Time now);
+
+}  // namespace tcid::history
