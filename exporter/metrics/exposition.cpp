@@ -1,0 +1,90 @@
+#include "metrics/exposition.h"
+
+#include <algorithm>
+
+#include "metrics/family.h"
+#include "version.h"
+
+namespace tcid::metrics {
+namespace {
+
+// A family with a series for each source for which `value` has one.
+template <typename Value>
+std::string PerSource(std::string_view name, std::string_view help, const std::vector<SourceStatus>& sources,
+                      const Value& value) {
+  Family family(name, help);
+  for (const SourceStatus& source : sources) {
+    family.AddIfKnown({{"source", source.name}}, std::optional<double>(std::invoke(value, source)));
+  }
+  return family.Text();
+}
+
+}  // namespace
+
+RunsText RenderRuns(const history::Scene& scene) {
+  RunsText runs;
+  for (const Gauge& gauge : Gauges()) {
+    Family family(gauge.name, gauge.help);
+    if (gauge.of_scene != nullptr) gauge.of_scene(scene, family);
+    for (const history::RunView& view : scene.runs()) {
+      family.SetCommonLabels({{"hardware", view.lane().id.hardware}, {"suite", view.lane().id.suite}});
+      gauge.Collect(view, family);
+    }
+    runs.text += family.Text();
+    runs.series += family.size();
+  }
+  Family unmatched("tcid_important_model_unmatched", "1 for an important name that matches no model.");
+  if (!scene.runs().empty()) {
+    for (const std::string& name : scene.UnmatchedImportantNames()) unmatched.Add({{"model", name}}, 1);
+  }
+  runs.text += unmatched.Text();
+  runs.text.shrink_to_fit();
+  return runs;
+}
+
+std::string RenderSources(const std::vector<SourceStatus>& sources) {
+  Family rejected("tcid_source_rejected_files", "Files that are rejected at present.");
+  for (const SourceStatus& source : sources) {
+    for (const Fault fault : kRejections) {
+      const auto count =
+          std::ranges::count(source.rejected, fault, [](const RejectedFile& file) { return file.error.fault; });
+      rejected.Add({{"source", source.name}, {"reason", Name(fault)}}, static_cast<double>(count));
+    }
+  }
+  Family build("tcid_exporter_build_info", "The exporter's version.");
+  build.Add({{"version", kVersion}}, 1);
+  return PerSource("tcid_source_up", "1 if the last scan could read the source.", sources, &SourceStatus::up) +
+         rejected.Text() + build.Text();
+}
+
+std::string RenderDaemon(const DaemonStatus& status, const history::Timeline& timeline, std::size_t series) {
+  Family held("tcid_run_held_back_until_timestamp_seconds", "When an unfinished run is published anyway.");
+  std::size_t runs = 0;
+  for (const history::Lane& lane : timeline.lanes) {
+    runs += lane.runs.size();
+    if (!lane.held) continue;
+    held.Add({{"hardware", lane.id.hardware}, {"suite", lane.id.suite}, {"reason", Name(lane.held->lack)}},
+             UnixSeconds(lane.held->until));
+  }
+  const auto last_success = [](const SourceStatus& source) {
+    return source.last_success ? std::optional(UnixSeconds(*source.last_success)) : std::nullopt;
+  };
+  const std::vector<SourceStatus>& sources = status.sources;
+  std::string text = held.Text();
+  text += PerSource("tcid_source_files", "Result files that the source holds and that were accepted.", sources,
+                    &SourceStatus::files);
+  text += PerSource("tcid_source_pending_files", "Files that are still to be read.", sources, &SourceStatus::pending);
+  text += PerSource("tcid_source_files_read_total", "Files read or downloaded since the start.", sources,
+                    &SourceStatus::files_read);
+  text += PerSource("tcid_source_last_success_timestamp_seconds", "End of the last scan that could read the source.",
+                    sources, last_success);
+  text += SingleSeries("tcid_store_up", "0 while the store cannot be written.", status.store_problem.empty() ? 1 : 0);
+  text += SingleSeries("tcid_store_runs", "Runs in the history.", static_cast<double>(runs));
+  text += SingleSeries("tcid_store_size_bytes", "Size of the database.", static_cast<double>(status.store_bytes));
+  text += SingleSeries("tcid_exporter_series", "Series that describe the latest runs.", static_cast<double>(series));
+  text += SingleSeries("tcid_exporter_config_last_reload_successful", "0 if the last reload met a bad configuration.",
+                       status.reload_problem.empty() ? 1 : 0);
+  return text;
+}
+
+}  // namespace tcid::metrics

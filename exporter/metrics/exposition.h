@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "history/scene.h"
+#include "metrics/status.h"
+
+// The text of /metrics, in pieces that change at different rates.
+namespace tcid::metrics {
+
+struct RunsText {
+  std::string text;
+  std::size_t series = 0;
+};
+
+// The gauges of the latest runs, with the important names that match no model.
+RunsText RenderRuns(const history::Scene& scene);
+
+// The build, and what the last scan of each source found. Like the runs, it is the same whenever it is made.
+std::string RenderSources(const std::vector<SourceStatus>& sources);
+
+// What only a running daemon has.
+std::string RenderDaemon(const DaemonStatus& status, const history::Timeline& timeline, std::size_t series);
+
+// The usual process metrics, as of now.
+std::string RenderProcess();
+
+}  // namespace tcid::metrics

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "history/scene.h"
+
+// The gauges that describe runs, defined once for /metrics, remote read and export.
+namespace tcid::metrics {
+
+struct Label {
+  std::string_view name;
+  std::string_view value;  // Valid UTF-8. Empty means unknown, and the label is left out.
+
+  auto operator<=>(const Label&) const = default;
+};
+
+// Receives the series of one gauge, each once. The labels are valid only during the call.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  void Add(std::span<const Label> labels, double value);
+  void Add(std::initializer_list<Label> labels, double value) { Add(std::span(labels), value); }
+
+  template <typename Number>
+  void AddIfKnown(std::initializer_list<Label> labels, const std::optional<Number>& value) {
+    if (value) Add(labels, static_cast<double>(*value));
+  }
+  void AddIfAny(std::initializer_list<Label> labels, double value) {
+    if (value != 0) Add(labels, value);
+  }
+
+ private:
+  virtual void Take(std::span<const Label> labels, double value) = 0;
+};
+
+// What a gauge's series in one lane depend on.
+enum class Basis {
+  kCounts,       // The lane's run alone.
+  kEarlierRuns,  // Also the runs before it, so that a first import has to wait.
+  kOtherLanes,   // Also the present runs of other lanes.
+  kEverything,   // Both.
+};
+
+struct Gauge {
+  std::string_view name;
+  std::string_view help;
+  Basis basis = Basis::kCounts;
+  // Either may be null. The caller adds `hardware` and `suite` to the series of a run.
+  void (*of_run)(const history::RunView&, Sink&) = nullptr;
+  void (*of_scene)(const history::Scene&, Sink&) = nullptr;
+
+  bool DependsOnOtherLanes() const { return basis == Basis::kOtherLanes || basis == Basis::kEverything; }
+  void Collect(const history::RunView& view, Sink& sink) const;
+};
+
+// By name.
+std::span<const Gauge> Gauges();
+
+// The parts of that list.
+std::vector<Gauge> ModelGauges();
+std::vector<Gauge> TestGauges();
+std::vector<Gauge> RunGauges();
+
+}  // namespace tcid::metrics
