@@ -1,0 +1,88 @@
+#include "web/pages/hardware_card.h"
+
+#include <algorithm>
+#include <span>
+
+#include "history/briefing.h"
+#include "text/dates.h"
+#include "text/strings.h"
+#include "web/pages/parts.h"
+
+namespace tcid::web {
+namespace {
+
+using analysis::Scope;
+
+std::optional<double> RateOf(const history::PastRun& run) {
+  return FailureRatio((*run.headline)[Scope::kImportant].counts);
+}
+
+// In a box of 100 by 100, from zero to the highest rate. A run in which nothing ran leaves a gap.
+Html Trend(const history::Lane& lane) {
+  constexpr std::size_t kMostRuns = 60;
+  const auto runs = std::span(lane.runs).last(std::min(lane.runs.size(), kMostRuns));
+  if (runs.size() < 2) return {};
+  const history::PastRun& highest = *std::ranges::max_element(runs, {}, RateOf);
+  const double top = std::max(RateOf(highest).value_or(0), 1e-9);
+  std::string path;
+  Html dots;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const auto rate = RateOf(runs[index]);
+    if (!rate) continue;
+    const std::string point =
+        fmt::format("{:.1f} {:.1f}", 100.0 * static_cast<double>(index) / static_cast<double>(runs.size() - 1),
+                    100 - 100 * *rate / top);
+    path += (index > 0 && RateOf(runs[index - 1]) ? "L" : "M") + point;
+    const analysis::Headline& run = *runs[index].headline;
+    const bool jump = run[Scope::kImportant].jump > 0;
+    if (!jump && index + 1 < runs.size()) continue;
+    dots +=
+        Markup(R"(<path class="dot{}" d="M{}h0"><title>{}: {}{}</title></path>)", jump ? " jump" : "", point,
+               text::FormatDate(run.time), history::FormatRate(run[Scope::kImportant].counts), jump ? ", a jump" : "");
+  }
+  return Markup(
+      R"(<svg class="trend" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="The failure rate's trend">)"
+      R"(<path class="axis" d="M0 100H100"/><path class="line" d="{}"/>{}</svg>)"
+      R"(<div class="ends"><span>{}</span><span>{} runs, highest {}</span><span>{}</span></div>)",
+      path, dots, text::FormatDate(runs.front().headline->time), runs.size(),
+      history::FormatRate((*highest.headline)[Scope::kImportant].counts), text::FormatDate(runs.back().headline->time));
+}
+
+Html RunTags(const history::RunView& view, Time now) {
+  Html tags;
+  if (history::OverdueAlert(view.lane(), view.run(), now))
+    tags += Markup(R"(<span class="tag bad">next run overdue</span>)");
+  const int models = view.headline()[Scope::kAll].models;
+  if (const int incomplete = view.IncompleteModels(Scope::kAll); incomplete > 0) {
+    tags += Markup(R"(<span class="tag warn">{} of {} incomplete</span>)", incomplete, text::Plural(models, "model"));
+  } else if (models == 0) {
+    tags += Markup(R"(<span class="tag warn">the run has no tests</span>)");
+  } else {
+    tags += Markup(R"(<span class="tag good">{} complete</span>)", text::Plural(models, "model"));
+  }
+  return tags;
+}
+
+}  // namespace
+
+Html HardwareCard(const history::RunView& view, Time now) {
+  const analysis::ScopeFindings& important = view.headline()[Scope::kImportant];
+  Html held;
+  if (const auto& run = view.lane().held) {
+    held = Markup(R"(<p class="warn">Run {} is held back, waiting for {} until {}.</p>)", run->id, run->waits_for,
+                  text::FormatTime(run->until));
+  }
+  return Markup(R"(<section class="card hardware"><h2>{}<small>{}</small></h2><div class="rate">{}</div>)"
+                R"(<p class="{}">{}{}</p><p class="dim">{}</p><p>{}</p>{}{}{}</section>)",
+                view.lane().id.hardware, view.headline().Info("gpu_name"), history::FormatRate(important.counts),
+                important.jump > 0 ? "bad" : "dim", important.jump > 0 ? "A jump: " : "", history::DescribeChange(view),
+                RunLine(view, now), RunTags(view, now), held, StatusBar(important.counts), Trend(view.lane()));
+}
+
+Html AwaitedCard(const std::string& hardware, Time due, Time now) {
+  return Markup(
+      R"(<section class="card hardware"><h2>{}</h2><div class="rate">–</div><p class="{}">No run yet; the first {} due at {}.</p></section>)",
+      hardware, now > due ? "bad" : "warn", now > due ? "was" : "is", text::FormatTime(due));
+}
+
+}  // namespace tcid::web

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "history/timeline.h"
+#include "web/message.h"
+
+namespace tcid::web {
+
+// Answers a Prometheus remote read request with what /metrics would have shown. Thread-safe.
+Response AnswerRemoteRead(std::string_view body, const history::Timeline& timeline, Time now);
+
+}  // namespace tcid::web

@@ -1,0 +1,109 @@
+#include "web/routes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "metrics/exposition.h"
+#include "metrics/family.h"
+#include "text/encoding.h"
+#include "text/strings.h"
+#include "web/pages/pages.h"
+#include "web/remote_read.h"
+
+namespace tcid::web {
+namespace {
+
+constexpr std::string_view kMetricsRoute = "/metrics";
+constexpr std::string_view kReadRoute = "/api/v1/read";
+constexpr std::string_view kHealthyRoute = "/-/healthy";
+constexpr std::string_view kReadyRoute = "/-/ready";
+constexpr std::string_view kHomeRoute = "/";
+constexpr std::string_view kModelRoute = "/models/";
+constexpr std::string_view kNoRoute = "other";
+
+std::string_view RouteOf(std::string_view path) {
+  for (const std::string_view route : {kMetricsRoute, kReadRoute, kHealthyRoute, kReadyRoute, kHomeRoute}) {
+    if (path == route) return route;
+  }
+  return path.starts_with(kModelRoute) ? kModelRoute : kNoRoute;
+}
+
+std::string_view WithoutPrefix(std::string_view path, std::string_view prefix) {
+  if (path == prefix && RouteOf(path) == kNoRoute) return kHomeRoute;
+  std::string_view rest = path;
+  return text::ConsumePrefix(rest, prefix) && RouteOf(rest) != kNoRoute ? rest : path;
+}
+
+}  // namespace
+
+std::string PathPrefixOf(std::string_view external_url) {
+  external_url = external_url.substr(0, external_url.find_last_not_of('/') + 1);
+  const std::size_t slash = external_url.find('/', external_url.find("//") + 2);
+  return slash == std::string_view::npos ? "" : std::string(external_url.substr(slash));
+}
+
+bool IsProbe(std::string_view path, std::string_view prefix) {
+  const std::string_view route = RouteOf(WithoutPrefix(path, prefix));
+  return route == kHealthyRoute || route == kReadyRoute;
+}
+
+Routes::Routes(std::string prefix, SnapshotSource snapshot, RefusalSource refusals)
+    : prefix_(std::move(prefix)), snapshot_(std::move(snapshot)), refusals_(std::move(refusals)) {}
+
+Response Routes::Handle(const Request& request) {
+  const std::string_view path = WithoutPrefix(request.path, prefix_);
+  const std::string_view route = RouteOf(path);
+  Response response = Dispatch(route, path, request);
+  const std::scoped_lock lock(mutex_);
+  ++requests_[{route, response.status}];
+  return response;
+}
+
+Response Routes::Dispatch(std::string_view route, std::string_view path, const Request& request) {
+  if (route == kNoRoute) return TextResponse(404, "There is nothing here. The start page is " + prefix_ + "/");
+  if (const std::string method = route == kReadRoute ? "POST" : "GET"; request.method != method) {
+    Response refusal = TextResponse(405, "Use " + method + " here.");
+    refusal.headers.emplace_back("Allow", method == "GET" ? "GET, HEAD" : method);
+    return refusal;
+  }
+  if (route == kHealthyRoute) return TextResponse(200, "Healthy.");
+  if (route == kReadyRoute) {
+    return snapshot_()->status.ready ? TextResponse(200, "Ready.")
+                                     : TextResponse(503, "The first scan is not done yet.");
+  }
+  if (route == kMetricsRoute) return Scrape(*snapshot_(), request);
+  return InTurn([&](const Snapshot& snapshot) {
+    if (route == kReadRoute) return AnswerRemoteRead(request.body, *snapshot.timeline, Now());
+    const PageRequest page{snapshot, prefix_, request.query, Now()};
+    return route == kHomeRoute ? HomePage(page) : ModelPage(page, path.substr(kModelRoute.size()));
+  });
+}
+
+Response Routes::Scrape(const Snapshot& snapshot, const Request& request) {
+  metrics::Family answered("tcid_exporter_http_requests_total", "Requests that reached a route.");
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [kind, count] : requests_) {
+      answered.Add({{"route", kind.first}, {"code", std::to_string(kind.second)}}, static_cast<double>(count));
+    }
+  }
+  metrics::Family refused("tcid_exporter_http_refused_total", "Connections and requests that the server turned away.");
+  for (const auto& [reason, count] : refusals_()) refused.Add({{"reason", reason}}, static_cast<double>(count));
+
+  std::string tail = snapshot.status_text + answered.Text() + refused.Text() + metrics::RenderProcess();
+  return request.accepts_gzip ? snapshot.runs_text->Gzipped(tail) : snapshot.runs_text->Plain(std::move(tail));
+}
+
+// Whatever reads the store takes turns, which bounds its memory. Scrapes and probes never wait here.
+Response Routes::InTurn(const std::function<Response(const Snapshot&)>& answer) {
+  constexpr std::chrono::seconds kLongestWait{20};
+  if (!turns_.try_acquire_for(kLongestWait)) return TextResponse(429, "Too many reads at once. Try again shortly.");
+  const std::unique_ptr<Routes, void (*)(Routes*)> turn(this, [](Routes* routes) { routes->turns_.release(); });
+  try {
+    return answer(*snapshot_());
+  } catch (const store::StoreError& error) {
+    return TextResponse(503, "The store cannot be read: " + text::Printable(error.what()));
+  }
+}
+
+}  // namespace tcid::web
