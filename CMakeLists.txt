@@ -14,6 +14,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
+include(cmake/Versions.cmake)
 
 add_subdirectory(exporter)
 

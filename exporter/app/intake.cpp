@@ -1,0 +1,155 @@
+#include "app/intake.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/parse.h"
+#include "store/facts.h"
+#include "text/strings.h"
+#include "version.h"
+
+namespace tcid::app {
+namespace {
+
+// Parsing takes about three times a file's size, so files above this take turns.
+constexpr std::int64_t kLargeFileBytes = 8 << 20;
+
+std::unique_lock<std::mutex> LockIfLarge(std::mutex& mutex, const sources::Entry& entry) {
+  return entry.size > kLargeFileBytes ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
+}
+
+std::uint64_t HashOf(const Drop& drop) {
+  const auto hash = [](const std::optional<std::string>& bytes) { return bytes ? text::Fingerprint(*bytes) : 0; };
+  return text::Fingerprint(fmt::format("{} {}", hash(drop.bytes), hash(drop.stats)));
+}
+
+}  // namespace
+
+std::string StampOf(const sources::Entry& entry, const std::optional<Error>& problem) {
+  return problem ? fmt::format("{} {} {}", entry.stamp, entry.named_directly, kVersion) : entry.stamp;
+}
+
+Intake::Intake(const config::Source& settings, sources::Source& source, store::Store& store)
+    : settings_(settings), source_(source), store_(store) {
+  const auto hold = store.HoldVersions();  // After a reload, this source's last intake may be in its last write.
+  sightings_ = store.SightingsOf(settings.name);
+}
+
+void Intake::Read(Arrival& arrival, const std::stop_token& stop) {
+  arrival.problem = arrival.entry.problem;
+  if (arrival.problem) return;
+  const auto reading = LockIfLarge(large_read_, arrival.entry);
+  auto drop = source_.Read(arrival.entry, stop);
+  if (!drop) {
+    arrival.problem = drop.error();
+    return;
+  }
+  arrival.hash = HashOf(*drop);
+  const auto seen = sightings_.find(arrival.entry.path);
+  const bool had_results = seen != sightings_.end() && seen->second.version != 0;
+  if (had_results && seen->second.hash == arrival.hash) return;
+
+  // Shared by all sources, and taken only now, so that a read which hangs holds up no other source.
+  static std::mutex large_parse;
+  const auto parsing = LockIfLarge(large_parse, arrival.entry);
+  const auto report = formats::Parse(std::move(*drop));
+  if (report) {
+    arrival.outline = report->outline;
+    arrival.packed_report = store::PackReport(*report);
+    return;
+  }
+  arrival.problem = report.error();
+  // Other files may lie about, but not where results were asked for or have been.
+  if (arrival.problem->fault == Fault::kForeign && (had_results || arrival.entry.named_directly)) {
+    arrival.problem->fault = Fault::kMalformed;
+  }
+}
+
+void Intake::Keep(std::span<const Arrival> arrivals, const Circumstances& circumstances) {
+  store::Sightings noted;
+  std::set<std::string> renamed;
+  store_.Write(settings_.name, [&](store::SourceWriter& writer) {
+    if (circumstances.stop.stop_requested()) return;  // A reload may have handed the source to another intake.
+    for (const Arrival& arrival : arrivals) {
+      if (arrival.problem && arrival.problem->fault == Fault::kUnavailable) continue;
+      writer.Note(arrival.entry.path, noted[arrival.entry.path] = Record(arrival, circumstances, writer, renamed));
+    }
+  });
+  for (const std::string& path : renamed) sightings_.erase(path);
+  for (auto& [path, sighting] : noted) sightings_[path] = std::move(sighting);
+}
+
+store::Sighting Intake::Record(const Arrival& arrival, const Circumstances& circumstances, store::SourceWriter& writer,
+                               std::set<std::string>& renamed) {
+  const sources::Entry& entry = arrival.entry;
+  const auto seen = sightings_.find(entry.path);
+  store::Sighting sighting = seen == sightings_.end() ? store::Sighting() : seen->second;
+  const std::string* former = sighting.version == 0 ? FormerName(arrival, circumstances.listed, renamed) : nullptr;
+  if (former != nullptr) {
+    sighting = sightings_.at(*former);
+    writer.MoveVersion(sighting.version, entry.path);
+    writer.Unnote(*former);
+    renamed.insert(*former);
+  }
+  sighting.stamp = StampOf(entry, arrival.problem);
+  sighting.problem = arrival.problem;
+  if (former != nullptr || arrival.packed_report.empty()) return sighting;
+
+  const Time now = Now();
+  const Time written = entry.modified.value_or(now);
+  if (sighting.version == 0) {
+    sighting.modified = written;
+  } else if (arrival.place.folder.empty()) {
+    sighting.modified = std::max(written, sighting.modified + Duration(1));  // The next run, whatever its clock says.
+  } else {
+    writer.RemoveVersion(sighting.version);  // A correction, which leaves its run where it is in time.
+  }
+  sighting.hash = arrival.hash;
+  sighting.version = writer.AddVersion({.path = entry.path,
+                                        .hash = arrival.hash,
+                                        .modified = sighting.modified,
+                                        .arrived = circumstances.backfill ? std::min(written, now) : now,
+                                        .backfilled = circumstances.backfill,
+                                        .named_directly = entry.named_directly,
+                                        .outline = arrival.outline},
+                                       arrival.packed_report);
+  return sighting;
+}
+
+// History outlives deleted files, so a file that was renamed within its run, or moved from no run folder into one,
+// would otherwise count twice.
+const std::string* Intake::FormerName(const Arrival& arrival, const std::set<std::string>& listed,
+                                      const std::set<std::string>& renamed) const {
+  if (arrival.packed_report.empty() || arrival.entry.kind == DropKind::kReportFolder) return nullptr;
+  for (const auto& [path, sighting] : sightings_) {
+    if (sighting.hash != arrival.hash || sighting.version == 0 || listed.contains(path) || renamed.contains(path))
+      continue;
+    const auto place = sources::Place(path, settings_);
+    if (!place) continue;
+    const bool was_loose =
+        place->folder.empty() && !place->date && text::FileName(path) == text::FileName(arrival.entry.path);
+    if (*place == arrival.place || (was_loose && !settings_.pattern)) return &path;
+  }
+  return nullptr;
+}
+
+void Intake::DropVanished(const std::set<std::string>& listed) {
+  store::Sightings vanished;
+  for (const auto& [path, sighting] : sightings_) {
+    if (sighting.problem && !listed.contains(path)) {
+      vanished[path] = {.version = sighting.version, .hash = sighting.hash, .modified = sighting.modified};
+    }
+  }
+  if (vanished.empty()) return;
+  store_.Write(settings_.name, [&](store::SourceWriter& writer) {
+    for (const auto& [path, sighting] : vanished)
+      sighting.version == 0 ? writer.Unnote(path) : writer.Note(path, sighting);
+  });
+  for (const auto& [path, sighting] : vanished) {
+    sightings_.erase(path);
+    if (sighting.version != 0) sightings_[path] = sighting;
+  }
+}
+
+}  // namespace tcid::app

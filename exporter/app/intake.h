@@ -1,0 +1,68 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <set>
+#include <span>
+#include <stop_token>
+#include <string>
+
+#include "sources/placement.h"
+#include "sources/source.h"
+#include "store/store.h"
+
+namespace tcid::app {
+
+// An entry that is new or has changed, on its way into the store.
+struct Arrival {
+  sources::Entry entry;
+  sources::Placement place;
+
+  // Set by Intake::Read. With neither a problem nor a report, the content is what the path had before.
+  std::optional<Error> problem;
+  std::uint64_t hash = 0;
+  Outline outline;
+  std::string packed_report;
+};
+
+// Reads one source's files, and decides what each means for the store: a new file, a correction, the next run in the
+// same place, or a file that was renamed.
+class Intake {
+ public:
+  // All three must outlive it.
+  Intake(const config::Source& settings, sources::Source& source, store::Store& store);
+
+  const store::Sightings& sightings() const { return sightings_; }
+
+  // Several threads may read at once, but not during Keep.
+  void Read(Arrival& arrival, const std::stop_token& stop);
+
+  struct Circumstances {
+    const std::set<std::string>& listed;  // Every path that the source has now.
+    bool backfill = false;
+    std::stop_token stop;
+  };
+
+  // Stores all of them or, throwing StoreError, none. Arrivals that were unavailable are left out.
+  void Keep(std::span<const Arrival> arrivals, const Circumstances& circumstances);
+
+  // Drops the rejections of paths that are gone. What a path last held stays known, in case it returns.
+  void DropVanished(const std::set<std::string>& listed);
+
+ private:
+  store::Sighting Record(const Arrival& arrival, const Circumstances& circumstances, store::SourceWriter& writer,
+                         std::set<std::string>& renamed);
+  const std::string* FormerName(const Arrival& arrival, const std::set<std::string>& listed,
+                                const std::set<std::string>& renamed) const;
+
+  const config::Source& settings_;
+  sources::Source& source_;
+  store::Store& store_;
+  store::Sightings sightings_;
+  std::mutex large_read_;
+};
+
+// What a sighting's stamp is compared with. A rejection holds only for the release that made it.
+std::string StampOf(const sources::Entry& entry, const std::optional<Error>& problem);
+
+}  // namespace tcid::app

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "analysis/important.h"
+#include "app/commands.h"
+#include "app/report/subject.h"
+#include "app/survey.h"
+
+namespace tcid::app {
+namespace {
+
+Palette PaletteFor(Colour colour) {
+  const auto variable = [](const char* name) {
+    return std::string_view(std::getenv(name) == nullptr ? "" : std::getenv(name));
+  };
+  const bool welcome = isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return colour == Colour::kAlways || (colour == Colour::kAuto && welcome) ? Palette::kAnsi : Palette::kNone;
+}
+
+// The model that is meant, whatever its case, hyphens and underscores. Empty if there is none.
+std::string ModelMeant(const std::string& typed, const std::vector<history::SuiteBriefing>& suites) {
+  std::string meant;
+  for (const history::SuiteBriefing& suite : suites) {
+    for (const std::string& model : suite.Models(analysis::Scope::kAll)) {
+      if (model == typed) return model;
+      if (analysis::PlainName(model) == analysis::PlainName(typed)) meant = model;
+    }
+  }
+  return meant;
+}
+
+}  // namespace
+
+ExitCode PrintReport(const Options& options) {
+  const auto survey = TakeSurvey(options);
+  if (!survey) return Refuse(survey.error().message);
+  const history::Scene scene(*survey->timeline);
+  ReportSubject subject{.suites = history::BySuite(scene),
+                        .scope = options.all_models ? analysis::Scope::kAll : analysis::Scope::kImportant,
+                        .now = Now()};
+  if (!options.suite.empty()) {
+    std::erase_if(subject.suites, [&options](const history::SuiteBriefing& it) { return it.suite != options.suite; });
+    if (subject.suites.empty()) return Refuse(fmt::format("the latest runs have no suite called {}", options.suite));
+  }
+  if (!options.model.empty()) {
+    subject.model = ModelMeant(options.model, subject.suites);
+    if (subject.model.empty())
+      return Refuse(fmt::format("the latest runs have no model called {}; see report --all", options.model));
+    std::erase_if(subject.suites, [&subject](const history::SuiteBriefing& suite) {
+      return std::ranges::count(suite.Models(analysis::Scope::kAll), subject.model) == 0;
+    });
+  }
+  if (options.format == OutputFormat::kJson) {
+    Print(ReportAsJson(subject));
+  } else {
+    const auto document =
+        options.format == OutputFormat::kMarkdown ? MarkdownDocument() : TerminalDocument(PaletteFor(options.colour));
+    WriteReport(subject, *document);
+    Print(document->Finish());
+  }
+  return survey->Verdict();
+}
+
+}  // namespace tcid::app

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/report/document.h"
+#include "history/briefing.h"
+
+namespace tcid::app {
+
+// What `report` is asked to show.
+struct ReportSubject {
+  std::vector<history::SuiteBriefing> suites;
+  std::string model;  // Empty for the summary.
+  analysis::Scope scope = analysis::Scope::kImportant;
+  Time now;
+};
+
+void WriteReport(const ReportSubject& subject, Document& document);
+std::string ReportAsJson(const ReportSubject& subject);
+
+}  // namespace tcid::app

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "app/ingester.h"
+#include "app/options.h"
+#include "history/timeline.h"
+#include "metrics/status.h"
+#include "store/store.h"
+
+namespace tcid::app {
+
+inline constexpr std::string_view kNoSource = "no source is given; use --source HARDWARE=PATH or --config.file";
+
+// One look at everything, for a one-shot command.
+struct Survey {
+  std::shared_ptr<const config::Config> config;
+  std::unique_ptr<store::Store> store;
+  std::vector<std::unique_ptr<Ingester>> ingesters;  // One for each source, or none if only the store was read.
+  std::vector<metrics::SourceStatus> sources;
+  std::shared_ptr<const history::Timeline> timeline;
+
+  // kDropRejected if a file was rejected or a source is down.
+  ExitCode Verdict() const;
+};
+
+// Reads the sources into the store, which is in memory unless a path is given. If a daemon owns the store, or no source
+// is given, it reads only the store. May throw StoreError.
+Result<Survey> TakeSurvey(const Options& options);
+
+// The sources that the store's last writer had.
+std::vector<config::Source> RememberedSources(store::Store& store);
+
+}  // namespace tcid::app
