@@ -30,7 +30,7 @@ class ServerEnded(Exception):
 class Server:
     def __init__(self, name: str, address: str, command: list[str], folder: Path) -> None:
         self._name = name
-        self._address = address
+        self.address = address
         self._log = folder / f"{name}.log"
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
@@ -41,13 +41,16 @@ class Server:
         if self._process.poll() is not None:
             raise ServerEnded(f"{self._name} ended with status {self._process.returncode}:\n{self._log.read_text()}")
 
+    def get(self, path: str) -> http.client.HTTPResponse:
+        with contextlib.closing(http.client.HTTPConnection(self.address, timeout=10)) as connection:
+            connection.request("GET", path)
+            return connection.getresponse()
+
     def is_ready(self) -> bool:
-        with contextlib.closing(http.client.HTTPConnection(self._address, timeout=10)) as connection:
-            try:
-                connection.request("GET", "/-/ready")
-                return connection.getresponse().status == 200
-            except OSError:
-                return False
+        try:
+            return self.get("/-/ready").status == 200
+        except OSError:
+            return False
 
     def stop(self) -> None:
         self._process.terminate()
@@ -84,15 +87,17 @@ def prepare(folder: Path, settings: Settings) -> None:
     shutil.copy(CONFIG / "alerts.yml", folder)
 
 
-def announce(folder: Path, exporter: str, prometheus: str, days: int) -> None:
+def announce(folder: Path, exporter: Server, prometheus: Server, days: int) -> None:
+    # Debian's Prometheus has its pages under /classic.
+    pages = prometheus.address + prometheus.get("/").headers["Location"].rpartition("/")[0]
     graph = urllib.parse.urlencode({"g0.expr": TREND, "g0.range_input": f"{days}d", "g0.tab": 0})
     print(
         f"""
-  Summary      http://{exporter}/
-  Metrics      http://{exporter}/metrics
-  Prometheus   http://{prometheus}/
-  Alerts       http://{prometheus}/alerts
-  Trend        http://{prometheus}/graph?{graph}
+  Summary      http://{exporter.address}/
+  Metrics      http://{exporter.address}/metrics
+  Prometheus   http://{prometheus.address}/
+  Alerts       http://{pages}/alerts
+  Trend        http://{pages}/graph?{graph}
   Drops        {folder / "drops"}
 
 The data is made up. Ctrl-C stops both servers.""",
@@ -113,7 +118,7 @@ def serve(folder: Path, args: argparse.Namespace) -> None:
         address = free_address(args.prometheus_port)
         command = [str(args.prometheus.absolute()), "--config.file=prometheus.yml", "--storage.tsdb.path=tsdb"]
         with running(Server("prometheus", address, command, folder)) as prometheus:
-            announce(folder, exporter_address, address, args.days)
+            announce(folder, exporter, prometheus, args.days)
             while True:
                 time.sleep(1)
                 exporter.check()

@@ -6,6 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
+from harness.disk_faults import Faults, build_library  # noqa: E402
 from harness.exporter import Exporter  # noqa: E402
 from harness.monitoring import Alertmanager, Prometheus, VictoriaMetrics, Webhook  # noqa: E402
 
@@ -49,3 +50,13 @@ def start(tmp_path_factory):
 def start_for_module(tmp_path_factory):
     with contextlib.ExitStack() as stack:
         yield Launcher(tmp_path_factory, stack)
+
+
+@pytest.fixture(scope="session")
+def fault_library(tmp_path_factory):
+    return build_library(tmp_path_factory.mktemp("library"))
+
+
+@pytest.fixture
+def faults(tmp_path_factory, fault_library):
+    return Faults(fault_library, tmp_path_factory.mktemp("switches"))

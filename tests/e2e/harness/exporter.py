@@ -13,9 +13,10 @@ from harness.server import Server
 from harness.waiting import PATIENCE
 
 # Settings under which a test need not wait for the clock.
-QUICK = {"scan_interval": "1s", "settle": 0}
+QUICK = {"scan_interval": "100ms", "settle": 0}
 # A status of their own, so that a sanitizer's report is not taken for "a drop was rejected".
-SANITIZERS = {"ASAN_OPTIONS": "exitcode=66", "UBSAN_OPTIONS": "exitcode=66:print_stacktrace=1"}
+# The link order is not checked, because disk_faults.cpp is loaded ahead of the runtime.
+SANITIZERS = {"ASAN_OPTIONS": "exitcode=66:verify_asan_link_order=0", "UBSAN_OPTIONS": "exitcode=66:print_stacktrace=1"}
 
 
 def source_flags(folder, hardwares=("nvidia", "amd")):

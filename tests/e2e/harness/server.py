@@ -52,7 +52,7 @@ class Server:
         self.url = f"http://{self.address}"
 
     def log(self):
-        return self._log_file.read_text(errors="replace")
+        return self._log_file.read_bytes().decode(errors="replace")
 
     def wait_until(self, condition):
         """Like waiting.wait_until, but gives up as soon as the server has died."""
