@@ -1,0 +1,96 @@
+"""The reference pages, the rules and the binary name the same things."""
+
+import re
+
+import pytest
+
+from harness.drops import cases, crashed, days_ago, entry, failing, junit, node_id, put, put_collated, put_results
+from harness.exporter import run, source_flags, write_config
+from harness.paths import ROOT
+from harness.remote_read import read
+
+LANE_LABELS = {"hardware", "suite"}
+
+
+def tables(page):
+    """{heading: {name in backticks in the first column: the other cells}}"""
+    sections, rows = {}, {}
+    for line in (ROOT / "docs" / page).read_text().splitlines():
+        if line.startswith("#"):
+            rows = sections.setdefault(line.lstrip("# "), {})
+        elif line.startswith("| `"):
+            first, *rest = (cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1])
+            rows |= dict.fromkeys(re.findall(r"`([^`]+)`", first), rest)
+    return sections
+
+
+def documented_metrics(*headings):
+    """{metric: its labels}"""
+    sections = tables("metrics.md")
+    return {
+        name: set(re.findall(r"[\w*]+", labels)) | (LANE_LABELS if heading == "The latest run" else set())
+        for heading in headings or ("The latest run", "Settings", "The exporter")
+        for name, (labels, _) in sections[heading].items()
+    }
+
+
+def labels_by_metric(samples):
+    found = {}
+    for name, labels, *_ in samples:
+        found.setdefault(name, set()).update(re.sub("^property_.*", "property_*", label) for label in labels)
+    return found
+
+
+@pytest.fixture(scope="module")
+def exporter(tmp_path_factory, start_for_module):
+    """An exporter to which everything has happened, so that even the sparse gauges have a series."""
+    folder = tmp_path_factory.mktemp("drops")
+    properties = dict.fromkeys(("commit", "python_version", "torch_version", "cuda"), "1")
+    flaky = '<testcase classname="models.bert.T" name="test_retried"><flakyFailure/></testcase>'
+    for hardware in ("amd", "nvidia"):
+        for age in range(3, 10):
+            put_results(folder / hardware / days_ago(age), bert=entry(), vit=failing("vit", 1), t5=entry())
+        latest = folder / hardware / days_ago(2)
+        put_results(latest, bert=failing("bert", 4 if hardware == "amd" else 0), vit=entry(), t5=crashed())
+        put(latest / "report.xml", junit(cases("bert", 5, skipped=1), flaky, properties=properties))
+    put_collated(folder / "tpu" / days_ago(2), "single", clip=[("passed", node_id("clip", "test_a"))])
+    settings = {
+        "important_models": ["bert", "nothing"],
+        "grafana_url": "http://grafana.example",
+        "junit_properties": list(properties),
+        "known_issues": [{key: name, "link": "https://x.example"} for key, name in (("model", "t5"), ("test", "_0"))],
+    }
+    flags = write_config(folder / "exporter.yml", **settings), *source_flags(folder, ("amd", "nvidia", "tpu"))
+    exporter = start_for_module.exporter(*flags)
+
+    put_collated(folder / "amd" / days_ago(1), "single", bert=[("passed", node_id("bert", "test_a"))])
+    exporter.wait_until(lambda: exporter.scrape().select("tcid_run_held_back_until_timestamp_seconds"))
+    exporter.request("POST", "/api/v1/read", b"", {"Content-Length": str(1 << 30)})
+    return exporter
+
+
+def test_metrics_and_their_labels(exporter):
+    assert labels_by_metric(exporter.scrape().samples) == documented_metrics()
+
+
+def test_everything_is_a_gauge_unless_it_ends_in_total(exporter):
+    types = dict(re.findall(r"^# TYPE (\w+) (\w+)$", exporter.get("/metrics").text, re.MULTILINE))
+    assert types == {name: "counter" if name.endswith("_total") else "gauge" for name in documented_metrics()}
+
+
+def test_label_values(exporter):
+    documented = tables("metrics.md")["Metrics"]
+    for sample in exporter.scrape().samples:
+        for label in {"status", "gpu_mode", "scope", "state", "cause"} & set(sample.labels):
+            assert f"`{sample.labels[label]}`" in documented[label][0]
+
+
+def test_what_remote_read_carries(exporter):
+    in_history = set(documented_metrics("The latest run", "Settings"))
+    assert {labels["__name__"] for labels, _ in read(exporter, 0, 2**40, ("job", "=", "tcid"))} == in_history
+
+
+@pytest.mark.parametrize("path", ["config/alerts.yml", "docs/alerts.md", "docs/history.md"])
+def test_no_unknown_metric_is_used(path):
+    used = set(re.findall(r"\btcid_\w+[a-z]\b(?!\*)", (ROOT / path).read_text())) - {"tcid_exporter"}
+    assert used and used <= set(documented_metrics())
