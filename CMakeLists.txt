@@ -17,6 +17,7 @@ include(cmake/Layer.cmake)
 include(cmake/Versions.cmake)
 
 add_subdirectory(exporter)
+include(cmake/Install.cmake)
 
 if(TCID_BUILD_TESTS)
   enable_testing()

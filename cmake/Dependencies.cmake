@@ -23,8 +23,13 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-# Debian's cpp-httplib is a shared library whose struct layouts depend on the defines that pkg-config gives.
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+# Upstream's cpp-httplib is a CMake package. Debian's is a shared library whose struct layouts depend on the defines that
+# pkg-config gives.
+find_package(httplib CONFIG QUIET)
+if(NOT TARGET httplib::httplib)
+  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  add_library(httplib::httplib ALIAS PkgConfig::httplib)
+endif()
 
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 add_library(protozero INTERFACE)

@@ -10,7 +10,7 @@ tcid_layer(analysis USES config)
 tcid_layer(history USES sources store analysis PRIVATE tcid_versions)
 tcid_layer(metrics USES history PUBLIC PkgConfig::prometheus PRIVATE tcid_versions)
 tcid_layer(web USES metrics logging
-           PRIVATE PkgConfig::httplib OpenSSL::SSL PkgConfig::crypt protozero Snappy::snappy ZLIB::ZLIB tcid_versions)
+           PRIVATE httplib::httplib OpenSSL::SSL PkgConfig::crypt protozero Snappy::snappy ZLIB::ZLIB tcid_versions)
 tcid_layer(app USES formats web PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tcid_versions)
 
 add_executable(tcid_exporter main.cpp)

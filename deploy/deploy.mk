@@ -1,0 +1,39 @@
+# Packages and manifests, and their tests. docs/install.md describes them.
+
+.PHONY: package kubernetes test-deploy check-newest-libraries
+
+package: build packages-package ## Build the Debian package into build/package/
+	rm -rf build/package
+	mkdir -p build/package/source
+	cp -r deploy/debian build/package/source/
+	cd build/package/source && TCID_BUILD="$(abspath $(dir $(EXPORTER)))" \
+		dpkg-buildpackage --build=binary --no-sign --no-pre-clean >../log 2>&1 || { cat ../log; exit 1; }
+	@ls build/package/*.deb
+
+kubernetes: ## Assemble build/kubernetes/, with the rules and dashboards, for `kubectl apply -k`
+	rm -rf build/kubernetes
+	deploy/assemble-kubernetes build/kubernetes
+
+# Debian 12 has no current validators. Without micromamba, a test whose validator is not on PATH reports a skip.
+CONDA_CREATE := micromamba create --yes --quiet --channel conda-forge --prefix
+VALIDATORS := build/conda/validators
+
+$(VALIDATORS)/bin/kubectl:
+	$(CONDA_CREATE) "$(abspath $(VALIDATORS))" actionlint docker-compose kubernetes-client
+
+test-deploy: package packages-test packages-deploy $(SERVERS) \
+		$(if $(shell command -v micromamba),$(VALIDATORS)/bin/kubectl)
+	PATH="$(abspath $(VALIDATORS))/bin:$$PATH" TCID_EXPORTER=$(EXPORTER) $(PYTEST) tests/deploy
+
+check: test-deploy
+
+# Without their dependencies, so that no second OpenSSL or libcurl hides the system's.
+NEWEST := $(abspath build/conda/libraries)
+
+check-newest-libraries: packages-build packages-test $(SERVERS) ## Test with the newest from conda-forge
+	rm -rf "$(NEWEST)"
+	$(CONDA_CREATE) "$(NEWEST)" --no-deps cpp-httplib prometheus-cpp libstdcxx
+	cmake --preset dev -B build/newest --fresh --log-level=WARNING -DCMAKE_UNITY_BUILD=ON -DCMAKE_PREFIX_PATH="$(NEWEST)"
+	cmake --build build/newest --parallel $(JOBS)
+	ctest --test-dir build/newest --output-on-failure --no-tests=error
+	TCID_EXPORTER=build/newest/tcid_exporter $(PYTEST) -m asan
