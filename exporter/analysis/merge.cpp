@@ -77,8 +77,8 @@ void AddSummary(Job summary, ModelResult& model) {
 // A test that fails and then breaks in teardown stays a failure, and ids that were cut alike become one.
 void SortFailures(std::vector<Failure>& failures) {
   std::ranges::stable_sort(failures, {}, [](const Failure& f) { return std::tie(f.test, f.mode, f.status); });
-  const auto repeats = std::ranges::unique(failures, {}, [](const Failure& f) { return std::tie(f.test, f.mode); });
-  failures.erase(repeats.begin(), repeats.end());
+  const auto same = [](const Failure& a, const Failure& b) { return a.test == b.test && a.mode == b.mode; };
+  failures.erase(std::unique(failures.begin(), failures.end(), same), failures.end());
 }
 
 }  // namespace

@@ -141,8 +141,8 @@ std::vector<Arrival> Ingester::Arrivals(sources::Listing& listing) {
   settling_ = std::move(settling);
   SortNewestFirst(arrivals);
   // A file that always fails must not starve the ones behind it.
-  std::ranges::stable_partition(arrivals,
-                                [this](const Arrival& it) { return !failed_downloads_.contains(it.entry.path); });
+  std::stable_partition(arrivals.begin(), arrivals.end(),
+                        [this](const Arrival& it) { return !failed_downloads_.contains(it.entry.path); });
   return arrivals;
 }
 

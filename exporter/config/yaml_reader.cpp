@@ -1,7 +1,6 @@
 #include "config/yaml_reader.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -78,7 +77,8 @@ void YamlValue::AllowKeys(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, value] : Entries()) {
     if (std::ranges::find(keys, key) != keys.end()) continue;
     const std::string typed = text::Lowercase(text::Abridge(key, 80));
-    const auto nearest = std::ranges::min(keys, {}, [&](std::string_view known) { return EditDistance(typed, known); });
+    const auto nearest =
+        *std::ranges::min_element(keys, {}, [&](std::string_view known) { return EditDistance(typed, known); });
     throw Rejection(*file_, value.line_,
                     fmt::format(R"(unknown key "{}"{}{}; did you mean "{}"?)", text::Abridge(key, 80),
                                 key_path_.empty() ? "" : " in ", key_path_, nearest));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "analysis/outcomes.h"
 #include "text/dates.h"
@@ -63,10 +64,11 @@ Html FailingTests(const RunView& view, std::size_t model) {
                            [](const FailingTest* it) { return std::tuple(it->regressed, it->first_bad.time); });
   Html articles;
   for (const FailingTest* each : newest_first) {
-    const auto in_modes = std::ranges::equal_range(tests.failing, each->test, {}, &FailingTest::test);
+    const std::span in_modes(std::ranges::lower_bound(tests.failing, each->test, {}, &FailingTest::test),
+                             std::ranges::upper_bound(tests.failing, each->test, {}, &FailingTest::test));
     Html body;
     for (auto test = in_modes.begin(); test != in_modes.end(); ++test) {
-      body += FailureLine(view, tests, *test, hardware_only[test - tests.failing.begin()]);
+      body += FailureLine(view, tests, *test, hardware_only[&*test - tests.failing.data()]);
       const bool said_next = std::next(test) != in_modes.end() && std::next(test)->message == test->message;
       if (!said_next && !test->message.empty()) body += Markup("<pre>{}</pre>", test->message);
     }
