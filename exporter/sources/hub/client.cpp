@@ -24,7 +24,10 @@ constexpr Duration kFirstBackOff{100};
 
 bool IsRedirect(int status) { return (status >= 301 && status <= 303) || status == 307 || status == 308; }
 
-bool MayPass(int status) { return status == 408 || status == 429 || status >= 500; }
+bool MayPass(const Result<Answer>& answer) {
+  if (!answer) return answer.error().fault == Fault::kUnavailable;
+  return answer->response.status == 408 || answer->response.status == 429 || answer->response.status >= 500;
+}
 
 // As opposed to a refusal of the whole dataset or revision, which is no file's fault.
 bool RefusesOnlyThisPath(const Response& response) {
@@ -71,7 +74,7 @@ Result<Answer> Client::Get(const Url& url, BodySize size, const Patience& patien
     const std::string problem = answer ? Blame(answer->url, Explain(answer->response)) : answer.error().message;
     if (answer && RefusesOnlyThisPath(answer->response)) {
       if (++refusals == kMostRefusals) return Fail(Fault::kUnreadable, problem);
-    } else if (answer && !MayPass(answer->response.status)) {
+    } else if (!MayPass(answer)) {
       return Fail(Fault::kUnavailable, problem);
     }
     const Steady::time_point again = Steady::now() + BackOff(attempt);
@@ -84,15 +87,15 @@ Result<Answer> Client::Get(const Url& url, BodySize size, const Patience& patien
 Result<Answer> Client::Follow(Url url, const std::string& token, BodySize size, const Patience& patience) {
   for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
     Result<Response> response = transport_.Get(url, url.Origin() == origin_ ? token : "", size, patience.stop);
-    if (!response) return Fail(Fault::kUnavailable, Blame(url, response.error().message));
+    if (!response) return Fail(response.error().fault, Blame(url, response.error().message));
     NoteRateLimit(response->headers);
     if (!IsRedirect(response->status)) return Answer{std::move(url), std::move(*response)};
 
     std::optional<Url> next = url.Resolve(std::string(response->headers.Get("location")));
-    if (!next) return Fail(Fault::kUnavailable, Blame(url, "a redirect leads to no http or https address"));
+    if (!next) return Fail(Fault::kMalformed, Blame(url, "a redirect leads to no http or https address"));
     url = std::move(*next);
   }
-  return Fail(Fault::kUnavailable, fmt::format("more than {} redirects", kMostRedirects));
+  return Fail(Fault::kMalformed, fmt::format("more than {} redirects", kMostRedirects));
 }
 
 Result<void> Client::AwaitRateLimit(const Patience& patience) const {

@@ -43,7 +43,7 @@ class Download {
 
   Result<Response> Finish(CURLcode code) && {
     if (!refusal_.empty()) return Fail(Fault::kUnavailable, refusal_);
-    if (code != CURLE_OK) return Fail(Fault::kUnavailable, Describe(code));
+    if (code != CURLE_OK) return Describe(code);
     response_.status = Status();
     if (response_.status == 200 && size_.exact && body_bytes_ != size_.most) {
       return Fail(Fault::kUnavailable, fmt::format("got {} of the {} bytes listed", body_bytes_, size_.most));
@@ -52,19 +52,30 @@ class Download {
   }
 
  private:
-  int Status() const {
-    long status = 0;  // NOLINT(google-runtime-int): libcurl's type.
-    curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &status);
-    return static_cast<int>(status);
+  int Number(CURLINFO what) const {
+    long number = 0;  // NOLINT(google-runtime-int): libcurl's type.
+    curl_easy_getinfo(easy_, what, &number);
+    return static_cast<int>(number);
   }
 
+  int Status() const { return Number(CURLINFO_RESPONSE_CODE); }
+
   // libcurl's detailed messages are left unused, because some quote an address or a proxy's password.
-  std::string Describe(CURLcode code) const {
-    if (code == CURLE_PARTIAL_FILE) return fmt::format("the answer was cut short after {} bytes", body_bytes_);
-    long error = 0;  // NOLINT(google-runtime-int): libcurl's type.
-    curl_easy_getinfo(easy_, CURLINFO_OS_ERRNO, &error);
-    if (code != CURLE_COULDNT_CONNECT || error == 0) return curl_easy_strerror(code);
-    return "cannot connect: " + std::generic_category().message(static_cast<int>(error));
+  tl::unexpected<Error> Describe(CURLcode code) const {
+    if (code == CURLE_PARTIAL_FILE) {
+      return Fail(Fault::kUnavailable, fmt::format("the answer was cut short after {} bytes", body_bytes_));
+    }
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
+      return Fail(Fault::kMalformed,
+                  "the certificate cannot be verified; SSL_CERT_FILE names the authorities to trust");
+    }
+    if (const int status = Number(CURLINFO_HTTP_CONNECTCODE); status >= 300) {
+      return Fail(status >= 500 ? Fault::kUnavailable : Fault::kMalformed,
+                  fmt::format("the proxy refused the connection with HTTP {}", status));
+    }
+    const int error = Number(CURLINFO_OS_ERRNO);
+    if (code != CURLE_COULDNT_CONNECT || error == 0) return Fail(Fault::kUnavailable, curl_easy_strerror(code));
+    return Fail(Fault::kUnavailable, "cannot connect: " + std::generic_category().message(error));
   }
 
   bool TakeHeader(std::string_view line) {

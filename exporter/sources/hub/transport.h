@@ -27,8 +27,8 @@ class Transport {
   explicit Transport(Duration timeout);
   ~Transport();
 
-  // Sends `token` unless it is empty. Any HTTP status is a response; an error is always Fault::kUnavailable, and its
-  // message holds no part of an address.
+  // Sends `token` unless it is empty. Any HTTP status is a response. An error is Fault::kUnavailable if another attempt
+  // might succeed, and its message holds no part of an address.
   Result<Response> Get(const Url& url, const std::string& token, BodySize size, const std::stop_token& stop);
 
  private:
