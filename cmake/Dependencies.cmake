@@ -23,8 +23,8 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-# Upstream's cpp-httplib is a CMake package. Debian's is a shared library whose struct layouts depend on the defines that
-# pkg-config gives.
+# Upstream's cpp-httplib is a CMake package. Debian's is a shared library whose struct layouts depend on the defines
+# that pkg-config gives.
 find_package(httplib CONFIG QUIET)
 if(NOT TARGET httplib::httplib)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)

@@ -27,12 +27,12 @@ test-deploy: package packages-test packages-deploy $(SERVERS) \
 
 check: test-deploy
 
-# Without their dependencies, so that no second OpenSSL or libcurl hides the system's.
+# With only the dependencies that Debian cannot meet, so that no second OpenSSL or libcurl hides the system's.
 NEWEST := $(abspath build/conda/libraries)
 
 check-newest-libraries: packages-build packages-test $(SERVERS) ## Test with the newest from conda-forge
 	rm -rf "$(NEWEST)"
-	$(CONDA_CREATE) "$(NEWEST)" --no-deps cpp-httplib prometheus-cpp libstdcxx
+	$(CONDA_CREATE) "$(NEWEST)" --no-deps cpp-httplib prometheus-cpp libstdcxx zstd
 	cmake --preset dev -B build/newest --fresh --log-level=WARNING -DCMAKE_UNITY_BUILD=ON -DCMAKE_PREFIX_PATH="$(NEWEST)"
 	cmake --build build/newest --parallel $(JOBS)
 	ctest --test-dir build/newest --output-on-failure --no-tests=error
