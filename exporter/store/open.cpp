@@ -22,8 +22,8 @@ std::string DatabaseIn(const std::filesystem::path& folder) {
 
 }  // namespace
 
-Store::Store(OwnerLock owner_lock, const std::string& file, Database::Mode mode)
-    : owner_lock_(std::move(owner_lock)), writable_(mode == Database::Mode::kReadWrite), database_(file, mode) {
+Store::Store(const std::string& file, Database::Mode mode)
+    : writable_(mode != Database::Mode::kReadOnly), database_(file, mode) {
   if (!writable_) database_.Execute("BEGIN");  // One view for as long as we live, whatever the owner does.
   const int version = VerifiedVersion(database_);
   if (writable_) {
@@ -57,14 +57,23 @@ Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, 
   }
   const auto mode = lock || access == Access::kEdit ? Database::Mode::kReadWrite : Database::Mode::kReadOnly;
   try {
-    return std::unique_ptr<Store>(new Store(std::move(lock), DatabaseIn(folder), mode));
+    std::unique_ptr<Store> store;
+    try {
+      store.reset(new Store(DatabaseIn(folder), mode));
+    } catch (const AccessError&) {
+      // On a full disk a daemon can still serve what it has.
+      if (access != Access::kOwn) throw;
+      store.reset(new Store(DatabaseIn(folder), Database::Mode::kExclusive));
+    }
+    store->owner_lock_ = std::move(lock);
+    return store;
   } catch (const StoreError& failure) {
     return refuse(folder / kDatabaseFile, failure.what());
   }
 }
 
 std::unique_ptr<Store> Store::InMemory() {
-  return std::unique_ptr<Store>(new Store({nullptr, std::fclose}, ":memory:", Database::Mode::kReadWrite));
+  return std::unique_ptr<Store>(new Store(":memory:", Database::Mode::kReadWrite));
 }
 
 void Store::BackUp(const std::filesystem::path& folder) {

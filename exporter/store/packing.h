@@ -15,16 +15,16 @@
 #include "store/seal.h"
 
 // Lists the fields of a type in the order in which they are stored. Use it in the type's own namespace.
-#define TCID_STORED_FIELDS(Type, ...)                       \
-  template <typename Archive>                               \
-  void serialize(Archive& archive, Type& it) /* NOLINT */ { \
-    archive(__VA_ARGS__);                                   \
+#define TCID_STORED_FIELDS(Type, ...)          \
+  template <typename Archive>                  \
+  void serialize(Archive& archive, Type& it) { \
+    archive(__VA_ARGS__);                      \
   }
 
 namespace tcid {
 
 template <typename Archive, typename T>
-void serialize(Archive& archive, PerMode<T>& it) {  // NOLINT(readability-identifier-naming): cereal's name
+void serialize(Archive& archive, PerMode<T>& it) {
   archive(it.single, it.multi);
 }
 

@@ -84,10 +84,11 @@ int VerifiedVersion(Database& database) {
       throw StoreError("some other program's database");
     }
     if (version <= kSchemaVersion) VerifyContent(database);
+  } catch (const AccessError&) {
+    throw;
   } catch (const StoreError& error) {
     throw StoreError(fmt::format(
-        "is damaged or cannot be read ({}). It was left as it is: restore a backup, or move it away to import anew",
-        error.what()));
+        "is damaged ({}). It was left as it is: restore a backup, or move it away to import anew", error.what()));
   }
   if (version > kSchemaVersion) {
     throw StoreError(fmt::format(

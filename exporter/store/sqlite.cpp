@@ -16,7 +16,8 @@ void Check(sqlite3* database, int code) {
       cause != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
     message += ": " + std::generic_category().message(cause);
   }
-  throw StoreError(message);
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) throw StoreError(message);
+  throw AccessError(message);
 }
 
 // SQLite takes a null pointer for NULL, not for an empty text.
@@ -62,6 +63,7 @@ Database::Database(const std::string& file, Mode mode) : database_(nullptr, sqli
   Check(opened, code);
   sqlite3_busy_timeout(opened, kBusyTimeoutMs);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  if (mode == Mode::kExclusive) ExecuteScript("PRAGMA locking_mode = EXCLUSIVE");
 }
 
 void Database::ExecuteScript(const std::string& sql) {
@@ -73,12 +75,7 @@ std::int64_t Database::QueryInteger(std::string_view sql) {
   return row.Next() ? row.Integer(0) : 0;
 }
 
-void Database::TidyUpOnClose() {
-  sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
-  // The log's index keeps its disk space, so that the store can be opened, and served, on a full disk.
-  int keep = 1;
-  sqlite3_file_control(database_.get(), nullptr, SQLITE_FCNTL_PERSIST_WAL, &keep);
-}
+void Database::TidyUpOnClose() { sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr); }
 
 // After some failures SQLite has rolled back by itself, and this then fails harmlessly.
 void Database::RollBack() noexcept { sqlite3_exec(database_.get(), "ROLLBACK", nullptr, nullptr, nullptr); }

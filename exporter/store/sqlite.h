@@ -20,6 +20,12 @@ class StoreError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The fault lies with the disk, a permission or a lock, and not with what the store holds.
+class AccessError : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
 struct Blob {
   std::string_view bytes;
 };
@@ -51,7 +57,11 @@ class Statement {
 // One SQLite connection. Not thread-safe. Every failure throws StoreError.
 class Database {
  public:
-  enum class Mode { kReadOnly, kReadWrite };
+  enum class Mode {
+    kReadOnly,
+    kReadWrite,
+    kExclusive,  // Shuts out other processes, and so needs no disk space for the index that it would share with them.
+  };
   Database(const std::string& file, Mode mode);
 
   void ExecuteScript(const std::string& sql);

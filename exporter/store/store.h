@@ -112,11 +112,11 @@ class Store {
 
  private:
   using OwnerLock = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-  Store(OwnerLock owner_lock, const std::string& file, Database::Mode mode);
+  Store(const std::string& file, Database::Mode mode);
 
   void Transact(const std::function<void()>& write);
 
-  OwnerLock owner_lock_;
+  OwnerLock owner_lock_{nullptr, std::fclose};
   const bool writable_;
   std::mutex versions_mutex_;  // Taken before mutex_.
   std::mutex mutex_;
