@@ -42,7 +42,8 @@ const std::vector<Rule<Cause>>& OwnCauseRules() {
            R"(|network is unreachable|localentrynotfound|gatedrepo|gated repo|repositorynotfound|unknownhost)"
            R"(|socket(timeout)?exception|\be(connrefused|connreset|notfound)\b)"),
        Cause::kNetwork},
-      {Pattern(R"(time(d[ -]| ?-?)out\b|timeout(error|exception|expired)|deadline ?_?exceeded)"), Cause::kTimeout},
+      {Pattern(R"((^|[\s.:(])time(d[ -]| ?-?)out($|[\s.:)])|timeout(error|exception|expired)|deadline ?_?exceeded)"),
+       Cause::kTimeout},
       {Pattern(R"(not (all ?)?(close|equal)|mismatch|(do not|does not|don't|doesn't|must) match|\bdiffers?\b| != )"
                R"(|expected\b.*\b(got|but|received|actual|to (be|equal))|expected equality|^expect\(|^value of:)"
                R"(|is invalid for input of size|shapes cannot be multiplied)"),

@@ -29,12 +29,22 @@ bool IsFresh(const TestHistory& test) {
   return test.may_regress && test.outcomes.ends_with(kFail) && StreakOf(test.outcomes).own_runs == 1;
 }
 
+// Each GPU mode's job has a machine of its own, so a failure in both is as telling as one in two runs.
+// They do share the network.
+int Sightings(const std::vector<TestHistory>& tests, const TestHistory& test, Cause cause) {
+  int sightings = 0;
+  ForEachSameTest(tests, test.test, Ids::kWhole, [&](const TestHistory& in_mode) {
+    if (&in_mode == &test || cause != Cause::kNetwork) sightings += StreakOf(in_mode.outcomes).own_runs;
+  });
+  return sightings;
+}
+
 bool IsSuspect(const std::vector<TestHistory>& tests, const TestHistory& test, Cause cause,
                const config::Thresholds& thresholds) {
   if (!test.may_regress || test.known_issue) return false;
-  const int runs = StreakOf(test.outcomes).own_runs;
-  if (IsMachineCause(cause) && runs < thresholds.machine_cause_runs) return false;
-  return runs > thresholds.intermittent_episode_runs || !IsKnownFlaky(tests, test, thresholds);
+  if (IsMachineCause(cause) && Sightings(tests, test, cause) < thresholds.machine_cause_runs) return false;
+  return StreakOf(test.outcomes).own_runs > thresholds.intermittent_episode_runs ||
+         !IsKnownFlaky(tests, test, thresholds);
 }
 
 void OpenIfDue(const std::vector<FailingTest>& failing, const config::Thresholds& thresholds,

@@ -1,0 +1,154 @@
+#include <gtest/gtest.h>
+
+#include "analysis/made_up_lane.h"
+
+namespace tcid::analysis {
+namespace {
+
+State StateAfter(const std::string& letters) {
+  MadeUpLane lane;
+  lane.Play(letters);
+  return lane.first_failing().state;
+}
+
+std::string Regressed(const std::string& letters, int tests = 3) { return MadeUpLane().Play(letters, tests); }
+
+// The last good and the first bad commit.
+std::string CommitRange(const std::string& letters) {
+  MadeUpLane lane;
+  lane.Play(letters);
+  const FailingTest& test = lane.first_failing();
+  return (test.last_good ? test.last_good->commit : "") + ".." + test.first_bad.commit;
+}
+
+TEST(State, IsNewOnlyWhereWeSawItBegin) {
+  EXPECT_EQ(StateAfter("PF"), State::kNew);
+  EXPECT_EQ(StateAfter("PFF"), State::kPersistent);
+  EXPECT_EQ(StateAfter("F"), State::kPersistent);
+  EXPECT_EQ(StateAfter("-F"), State::kPersistent);
+}
+
+TEST(State, SteadyFailureIsNotIntermittent) {
+  EXPECT_EQ(StateAfter("PFPPFPPF"), State::kIntermittent);
+  EXPECT_EQ(StateAfter("PPPPFFFF"), State::kPersistent);
+  EXPECT_EQ(StateAfter("PFPPFFFF"), State::kPersistent);
+  EXPECT_EQ(StateAfter("PFFFFPPF"), State::kNew);
+}
+
+TEST(State, LooksPastSkipsAndIncompleteRuns) {
+  EXPECT_EQ(StateAfter("PF-F"), State::kPersistent);
+  EXPECT_EQ(StateAfter("PFSF"), State::kPersistent);
+}
+
+TEST(State, ForgetsEpisodesOutsideTheWindowAndIsNotFooledByItsEdge) {
+  EXPECT_EQ(StateAfter("PF" + std::string(30, 'P') + "F"), State::kNew);
+  EXPECT_EQ(StateAfter("PFFFFFF" + std::string(28, 'P') + "F"), State::kNew);
+}
+
+TEST(Streak, HasItsLastGoodAndFirstBadCommit) {
+  EXPECT_EQ(CommitRange("PPFFF"), "c1..c2");
+  EXPECT_EQ(CommitRange("P-F-F"), "c0..c2");
+  EXPECT_EQ(CommitRange("PSSF"), "c0..c3");
+  EXPECT_EQ(CommitRange("FF"), "..c0");
+  EXPECT_EQ(CommitRange("P" + std::string(50, 'F')), "c0..c1");
+}
+
+TEST(Streak, GoesOnWhetherAnIdIsWholeOrCut) {
+  const auto failing = [](const std::vector<std::string>& ids) {
+    ModelResult job = JobWith("m");
+    for (const std::string& id : ids) job.failures.push_back({.test = id});
+    return job;
+  };
+  MadeUpLane lane;
+  lane.Next({failing({})});
+  lane.Next({failing({"t::p[a b]"})});
+  EXPECT_TRUE(lane.Next({failing({"t::p[a"})}).tests.at(0).no_longer_failing.empty());
+  EXPECT_EQ(lane.first_failing().first_bad.commit, "c1");
+  EXPECT_TRUE(lane.Next({failing({"t::p[a b]"})}).tests.at(0).no_longer_failing.empty());
+  EXPECT_EQ(lane.first_failing().first_bad.commit, "c1");
+  EXPECT_EQ(lane.Next({failing({"t::p[a b]", "t::p[a c]"})}).tests.at(0).failing.at(1).state, State::kNew);
+}
+
+TEST(Streak, AnErrorIsNeitherNewNorFixedBecauseADayLackedItsName) {
+  ModelResult named = JobWith("m");
+  named.failures.push_back({.test = "t::e", .status = Status::kError});
+  named.passes[GpuMode::kUnknown] = "";
+  MadeUpLane lane;
+  lane.Next({JobWith("m")});
+  EXPECT_EQ(lane.Next({named}).tests.at(0).failing.at(0).state, State::kPersistent);
+  EXPECT_TRUE(lane.Next({JobWith("m")}).tests.at(0).no_longer_failing.empty());
+}
+
+TEST(NoLongerFailing, SaysWhatIsKnownAndOnlyForACompleteJob) {
+  const auto departure = [](const ModelResult& job) {
+    MadeUpLane lane;
+    lane.Play("F", 1);
+    const auto& gone = lane.Next({job}).tests.at(0).no_longer_failing;
+    return gone.empty() ? "" : Name(gone.at(0).departure);
+  };
+  ModelResult job = JobWith("m");
+  EXPECT_EQ(departure(job), "unknown");
+  job.passes[GpuMode::kUnknown] = "t::0001\nt::000\n";
+  EXPECT_EQ(departure(job), "passed");
+  job.passes[GpuMode::kUnknown] = "t::0001\nxt::000\n";
+  EXPECT_EQ(departure(job), "not_run");
+  EXPECT_EQ(departure(CrashedJob("m")), "");
+  EXPECT_EQ(departure(JobWith("m", 0, 50)), "");
+}
+
+TEST(Regression, NeedsThreeTestsThatWeSawBegin) {
+  EXPECT_EQ(Regressed("PFFP"), "0330");
+  EXPECT_EQ(Regressed("PFFP", 2), "0000");
+  EXPECT_EQ(Regressed("FFF"), "000");
+}
+
+TEST(Regression, HoldsThroughACrashAndForASetNumberOfRuns) {
+  EXPECT_EQ(Regressed("PF-FP"), "03330");
+  EXPECT_EQ(Regressed("PFFFFFFFFF"), "0333333300");
+}
+
+TEST(Regression, AMachinesCauseWaitsForASecondRun) {
+  EXPECT_EQ(Regressed("POP"), "000");
+  EXPECT_EQ(Regressed("POO"), "003");
+}
+
+TEST(Regression, IntermittentTestsCountOnceTheyFailSteadily) { EXPECT_EQ(Regressed("POPFFF"), "000003"); }
+
+int RegressedInBothGpuModes(int tests, const std::string& message) {
+  ModelResult job = JobWith("m");
+  for (const GpuMode mode : kGpuModes) job.by_mode[mode] = Counts::Zero();
+  MadeUpLane lane;
+  lane.Next({job});
+  for (int test = 0; test < tests; ++test) {
+    for (const GpuMode mode : kGpuModes)
+      job.failures.push_back({fmt::format("t::{}", test), mode, Status::kFailed, message});
+  }
+  return lane.Next({job}).models.at(0).regressed_tests;
+}
+
+TEST(Regression, ATestInBothGpuModesCountsOnce) { EXPECT_EQ(RegressedInBothGpuModes(2, "ValueError"), 0); }
+
+TEST(Regression, AMachinesCauseInBothGpuModesNeedNotWaitUnlessItIsTheNetwork) {
+  EXPECT_EQ(RegressedInBothGpuModes(3, "MemoryError"), 3);
+  EXPECT_EQ(RegressedInBothGpuModes(3, "ConnectionError"), 0);
+}
+
+TEST(KnownIssue, SilencesARegressionUntilItExpiresAndChangesNoCount) {
+  MadeUpLane lane;
+  lane.settings.known_issues.push_back({.test = text::Pattern("t::00"), .expires = text::ParseDate("2026-03-03")});
+  EXPECT_EQ(lane.Play("PFF"), "000");
+  EXPECT_EQ(lane.last().models.at(0).counts.Failing(), 3);
+  EXPECT_EQ(lane.Play("F"), "3");
+}
+
+TEST(Baselines, RestartOnAnotherGpu) {
+  MadeUpLane lane;
+  lane.Next({JobWith("m")}, "mi300");
+  const Findings& findings = lane.Next({JobWith("m", 20, 50)}, "mi325");
+  EXPECT_EQ(findings.models.at(0).regressed_tests, 0);
+  EXPECT_EQ(findings.models.at(0).incomplete, Incomplete::kNo);
+  EXPECT_FALSE(findings.headline[Scope::kAll].comparison);
+}
+
+}  // namespace
+}  // namespace tcid::analysis

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "analysis/assess.h"
+#include "text/dates.h"
+
+namespace tcid::analysis {
+
+// A job of `total` tests in which only failures are named. Those that fail are t::first and the ones after it.
+inline ModelResult JobWith(const std::string& model, int failing = 0, int total = 100,
+                           const std::string& message = "ValueError: no", int first = 0) {
+  ModelResult job{.name = model, .counts = Counts(total - failing, failing, 0, 0)};
+  for (int test = first; test < first + failing; ++test)
+    job.failures.push_back({.test = fmt::format("t::{:03}", test), .message = message});
+  return job;
+}
+
+inline ModelResult CrashedJob(const std::string& model) {
+  return {.name = model, .ending = Ending::kCrashed, .counts = Counts::Zero()};
+}
+
+// Feeds Assess one run a day, from 2026-03-01, with the commits c0, c1 and so on.
+class MadeUpLane {
+ public:
+  const Findings& Next(std::vector<ModelResult> jobs, const std::string& gpu_name = "a10") {
+    std::ranges::sort(jobs, {}, &ModelResult::name);
+    const Run run{.hardware = "x",
+                  .time = *text::ParseDate("2026-03-01") + runs_ * kDay,
+                  .info = {{"commit", fmt::format("c{}", runs_)}, {"gpu_name", gpu_name}},
+                  .models = std::move(jobs),
+                  .ids = Ids::kMayBeCut};
+    ++runs_;
+    return last_ = Assess(run, settings, memory_);
+  }
+
+  const Findings& Repeat(int times, const std::vector<ModelResult>& jobs) {
+    for (int run = 0; run < times; ++run) Next(jobs);
+    return last_;
+  }
+
+  // One model, whose first `tests` tests all do as the letters say: P passes, F fails, O runs out of memory, S is
+  // skipped by name, and - is a crash. Returns the regressed tests after each run, a digit each.
+  std::string Play(std::string_view letters, int tests = 3) {
+    std::string regressed;
+    for (const char letter : letters) {
+      ModelResult job =
+          JobWith("m", letter == 'F' || letter == 'O' ? tests : 0, 100, letter == 'O' ? "MemoryError" : "ValueError");
+      if (letter == '-') job = CrashedJob("m");
+      if (letter == 'S') job.passes[GpuMode::kUnknown] = "";
+      for (int test = 0; letter == 'S' && test < tests; ++test)
+        job.skipped_tests.push_back(fmt::format("t::{:03}", test));
+      regressed += std::to_string(Next({job}).models.at(0).regressed_tests);
+    }
+    return regressed;
+  }
+
+  const Findings& last() const { return last_; }
+  const FailingTest& first_failing() const { return last_.tests.at(0).failing.at(0); }
+
+  config::Analysis settings;
+
+ private:
+  Memory memory_;
+  Findings last_;
+  int runs_ = 0;
+};
+
+}  // namespace tcid::analysis

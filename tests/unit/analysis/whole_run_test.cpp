@@ -1,0 +1,156 @@
+// The failure rate's jump, and mass failure.
+
+#include <gtest/gtest.h>
+
+#include "analysis/made_up_lane.h"
+#include "seeded.h"
+
+namespace tcid::analysis {
+namespace {
+
+double JumpOf(const Findings& findings) { return findings.headline[Scope::kImportant].jump; }
+
+// Two models of 1,000 tests each.
+std::vector<ModelResult> Pair(int a_failing, int b_failing = 0) {
+  return {JobWith("a", a_failing, 1000), JobWith("b", b_failing, 1000)};
+}
+
+// Ten models, of which the first `broken` have five failures.
+std::vector<ModelResult> Ten(int broken) {
+  std::vector<ModelResult> jobs;
+  jobs.reserve(10);
+  for (int model = 0; model < 10; ++model) jobs.push_back(JobWith(std::to_string(model), model < broken ? 5 : 0));
+  return jobs;
+}
+
+TEST(RateJump, NeedsHalfAPointAndTenFailures) {
+  const auto jump = [](int failing, int total) {
+    MadeUpLane lane;
+    lane.Repeat(7, {JobWith("a", 0, total)});
+    return JumpOf(lane.Next({JobWith("a", failing, total)}));
+  };
+  EXPECT_DOUBLE_EQ(jump(10, 2000), 0.005);
+  EXPECT_EQ(jump(10, 2001), 0);
+  EXPECT_EQ(jump(9, 100), 0);
+}
+
+TEST(RateJump, IsMeasuredFromTheMedianSoOneGoodDayRaisesNothing) {
+  MadeUpLane lane;
+  lane.Repeat(6, Pair(40));
+  lane.Next(Pair(0));
+  const Findings& findings = lane.Next(Pair(40));
+  EXPECT_EQ(JumpOf(findings), 0);
+  EXPECT_DOUBLE_EQ(findings.headline[Scope::kImportant].comparison.value().baseline, 0.02);
+}
+
+TEST(RateJump, IsNotAbsorbedUnseenButEndsAfterASetNumberOfRuns) {
+  MadeUpLane lane;
+  lane.Repeat(7, Pair(0));
+  for (int run = 0; run < 7; ++run) EXPECT_DOUBLE_EQ(JumpOf(lane.Next(Pair(40))), 0.02) << run;
+  for (int run = 0; run < 3; ++run) EXPECT_EQ(JumpOf(lane.Next(Pair(40))), 0) << run;
+  EXPECT_DOUBLE_EQ(JumpOf(lane.Next(Pair(80))), 0.02);
+}
+
+TEST(RateJump, EndsWhenTheRateFallsBackAndCanThenOpenAgain) {
+  MadeUpLane lane;
+  lane.Repeat(2, Pair(0));
+  lane.Repeat(5, Pair(40));
+  EXPECT_EQ(JumpOf(lane.Next(Pair(0))), 0);
+  EXPECT_GT(JumpOf(lane.Next(Pair(40))), 0);
+}
+
+TEST(RateJump, ACrashNeitherRaisesNorHidesNorEndsOne) {
+  MadeUpLane healthy_model_crashes;
+  healthy_model_crashes.Repeat(7, Pair(100));
+  EXPECT_EQ(JumpOf(healthy_model_crashes.Next({JobWith("a", 100, 1000), CrashedJob("b")})), 0);
+
+  MadeUpLane failing_model_crashes;
+  failing_model_crashes.Repeat(7, Pair(100));
+  EXPECT_DOUBLE_EQ(JumpOf(failing_model_crashes.Next({CrashedJob("a"), JobWith("b", 20, 1000)})), 0.02);
+
+  MadeUpLane failing_model_returns;
+  failing_model_returns.Repeat(7, {CrashedJob("a"), JobWith("b", 0, 1000)});
+  EXPECT_EQ(JumpOf(failing_model_returns.Next(Pair(100))), 0);
+
+  MadeUpLane culprit_crashes;
+  culprit_crashes.Repeat(7, Pair(0));
+  culprit_crashes.Next(Pair(40));
+  EXPECT_DOUBLE_EQ(JumpOf(culprit_crashes.Next({CrashedJob("a"), JobWith("b", 0, 1000)})), 0.02);
+}
+
+TEST(RateJump, NoPatternOfLostJobsMovesASteadyRate) {
+  EXPECT_TRUE(HoldsFor(100, [](const std::vector<std::array<std::uint8_t, 4>>& losses) {
+    MadeUpLane lane;
+    const auto whole = [](int model) { return JobWith(std::to_string(model), 30 * model); };
+    lane.Next({whole(0), whole(1), whole(2), whole(3)});
+    lane.settings.thresholds.hold_runs = lane.settings.thresholds.gone_after_runs = 1000;
+    for (const auto& run : losses) {
+      std::vector<ModelResult> jobs;
+      for (int model = 0; model < 4; ++model) {
+        const int fate = run.at(model) % 6;  // 5 is a missing job.
+        if (fate < 3) jobs.push_back(whole(model));
+        if (fate == 3) jobs.push_back(CrashedJob(std::to_string(model)));
+        if (fate == 4) jobs.push_back(JobWith(std::to_string(model), 15 * model, 50));
+      }
+      const Findings& findings = lane.Next(jobs);
+      RC_ASSERT(findings.headline[Scope::kAll].comparison.value_or(RateComparison()).change == 0.0);
+      for (const ModelFindings& model : findings.models) RC_ASSERT(model.regressed_tests == 0);
+    }
+  }));
+}
+
+TEST(RateJump, LooksAtImportantModelsAndNotAtKnownIssues) {
+  MadeUpLane lane;
+  lane.settings.important_models = {"A"};
+  lane.settings.known_issues.push_back({.model = text::Pattern("a"), .test = text::Pattern("t::0")});
+  lane.Next(Pair(0));
+  const Findings& findings = lane.Next(Pair(50, 50));
+  EXPECT_EQ(JumpOf(findings), 0);
+  EXPECT_GT(findings.headline[Scope::kAll].jump, 0);
+  EXPECT_EQ(findings.headline[Scope::kImportant].counts.Failing(), 50);
+}
+
+TEST(MassFailure, ReplacesTheModelsAlertsButNotTheJump) {
+  MadeUpLane lane;
+  lane.Next(Ten(0));
+  const Findings& findings = lane.Next(Ten(5));
+  EXPECT_TRUE(findings.headline.mass_failure);
+  EXPECT_EQ(findings.models.at(0).regressed_tests, 0);
+  EXPECT_GT(JumpOf(findings), 0);
+}
+
+TEST(MassFailure, FewerModelsHaveTheirOwnAlerts) {
+  MadeUpLane lane;
+  lane.Next(Ten(0));
+  EXPECT_FALSE(lane.Next(Ten(4)).headline.mass_failure);
+  EXPECT_EQ(lane.last().models.at(0).regressed_tests, 5);
+}
+
+TEST(MassFailure, ARealBreakThatItHidIsFoundAfterwardsWithItsTrueStart) {
+  MadeUpLane lane;
+  lane.Next(Ten(0));
+  lane.Next(Ten(8));
+  EXPECT_EQ(lane.Next(Ten(1)).models.at(0).regressed_tests, 5);
+  EXPECT_EQ(lane.first_failing().first_bad.commit, "c1");
+}
+
+TEST(MassFailure, MakesNoTestIntermittent) {
+  MadeUpLane lane;
+  for (const int broken : {0, 8, 0}) lane.Next(Ten(broken));
+  EXPECT_EQ(lane.Next(Ten(1)).models.at(0).regressed_tests, 5);
+}
+
+TEST(MassFailure, HoldsForASetNumberOfRunsAndThenEndsQuietly) {
+  MadeUpLane lane;
+  lane.Next(Ten(0));
+  EXPECT_TRUE(lane.Repeat(7, Ten(8)).headline.mass_failure);
+  for (int run = 0; run < 3; ++run) {
+    const Findings& findings = lane.Next(Ten(8));
+    EXPECT_FALSE(findings.headline.mass_failure);
+    EXPECT_EQ(findings.models.at(0).regressed_tests, 0);
+    EXPECT_EQ(JumpOf(findings), 0);
+  }
+}
+
+}  // namespace
+}  // namespace tcid::analysis
