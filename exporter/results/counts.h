@@ -49,7 +49,7 @@ class Counts {
   bool operator==(const Counts&) const = default;
 
   template <typename Archive>
-  friend void serialize(Archive& archive, Counts& counts) {  // NOLINT(readability-identifier-naming): cereal's name
+  friend void serialize(Archive& archive, Counts& counts) {
     archive(counts.by_status_);
   }
 

@@ -10,7 +10,7 @@ import pytest
 from harness.drops import case, cases, counts, junit, midnight, put
 from harness.exporter import metrics, write_config
 from harness.monitoring import prometheus_config
-from harness.paths import corpus
+from harness.paths import SAMPLES, corpus
 from harness.waiting import wait_for
 
 pytestmark = pytest.mark.asan
@@ -61,7 +61,7 @@ def test_real_pytest_counts_come_back_through_real_prometheus(tmp_path, start):
 
 @pytest.mark.parametrize("collection", ["made", "public"])
 def test_every_corpus_file_gives_its_counts_or_is_rejected(collection):
-    folder = corpus(f"junit/{collection}")
+    folder = SAMPLES / "junit" if collection == "made" else corpus("junit/public")
     with (folder / "expected.tsv").open() as table:
         rows = {row["file"]: row for row in csv.DictReader(table, delimiter="\t")}
     assert set(rows) == {path.name for path in folder.glob("*.xml")}

@@ -9,7 +9,7 @@ from harness.drops import (MODELS_JOB, counts, crashed, entry, failing, midnight
                            put_collated, put_results)
 from harness.exporter import metrics, run, source_flags, write_config
 from harness.monitoring import run_tool
-from harness.paths import corpus
+from harness.paths import SAMPLES
 from simulation.history import Settings, simulate
 
 pytestmark = pytest.mark.asan
@@ -178,7 +178,7 @@ Mismatched elements: 3 / 9
 
 @pytest.mark.parametrize("pytest_version", ["8.4.2", "9.1.1"])
 def test_what_the_real_report_writer_wrote(tmp_path, pytest_version):
-    shutil.copytree(corpus(f"transformers/made/pytest-{pytest_version}/reports"), tmp_path / DATE)
+    shutil.copytree(SAMPLES / f"transformers/pytest-{pytest_version}/reports", tmp_path / DATE)
 
     found = metrics(f"--source=amd={tmp_path}")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
+SAMPLES = ROOT / "tests/data"
 EXPORTER = Path(os.environ.get("TCID_EXPORTER") or ROOT / "build/release/tcid_exporter").absolute()
 TOOLS = Path(os.environ.get("TCID_TOOLS") or ROOT / "build/tools/bin").absolute()
 

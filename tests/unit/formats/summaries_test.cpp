@@ -1,0 +1,98 @@
+// Collated reports and report folders, which both hold pytest's short summary.
+
+#include <gmock/gmock.h>
+
+#include "formats/artifact_name.h"
+#include "made_up_drops.h"
+
+namespace tcid::formats {
+namespace {
+
+Job CollatedJob(const std::vector<std::string>& rows, const std::string& model = "toy") {
+  return ParseDrop(CollatedReport(model, rows)).value().jobs.at(0);
+}
+
+Result<Report> ReportFolder(std::optional<std::string> summary, std::optional<std::string> stats,
+                            const std::string& path = "single-gpu_run_models_gpu_models_toy_test_reports") {
+  return Parse({path, DropKind::kReportFolder, std::move(summary), std::move(stats)});
+}
+
+std::string Identity(const Job& job) { return fmt::format("{}/{}/{}", job.suite, job.model, Name(job.mode)); }
+
+TEST(Collated, AnIdEndsAtItsBracketEvenIfItHoldsTheSeparator) {
+  const Job job = CollatedJob({"failed a.py::t[x - y] - ValueError: a - b", "failed a.py::u[x - y]", "error b.py"});
+  EXPECT_THAT(job.failures,
+              testing::ElementsAre(Failure{"a.py::t[x - y]", GpuMode::kSingle, Status::kFailed, "ValueError: a - b"},
+                                   Failure{"a.py::u[x - y]", GpuMode::kSingle, Status::kFailed, ""},
+                                   Failure{"b.py", GpuMode::kSingle, Status::kError, ""}));
+}
+
+TEST(Collated, ALineOfSomeMessageIsNotATest) {
+  EXPECT_EQ(
+      Tally(CollatedJob({"failed a.py::t - boom", "error while loading the weights", "passed all checks"}).counts),
+      "0/1/0/0");
+}
+
+TEST(Collated, ASubprocessTestIsCountedOnceWithItsRealMessage) {
+  const Job job = CollatedJob({"failed a.py::t - Failed: (subprocess) x", "failed a.py::t - ValueError: no"});
+  EXPECT_EQ(Tally(job.counts), "0/1/0/0");
+  EXPECT_EQ(job.failures.at(0).message, "ValueError: no");
+}
+
+TEST(Collated, AMissingSummaryIsACrashAndNotATest) {
+  const Job job = CollatedJob({"error Missing summary_short.txt in artifact x"});
+  EXPECT_EQ(job.ending, Ending::kCrashed);
+  EXPECT_EQ(Tally(job.counts), "0/0/0/0");
+}
+
+TEST(Collated, SkipsAreSummedByCountAndLineIsAnotherWordForTest) {
+  const auto report = ParseDrop(R"({"results": [{"model": "toy", "results": [
+      {"status": "skipped", "line": "[3] a.py:1: needs: gpu", "count": 3},
+      {"status": "skipped", "test": "[2] b.py: needs: gpu", "count": 2}, {"status": null, "test": "x"}]}]})",
+                                "collated_reports_multi-gpu_abc1234.json");
+  EXPECT_THAT(report.value().jobs.at(0).skips, testing::ElementsAre(Skip{"needs: gpu", 5}));
+  EXPECT_EQ(report->outline.mode, GpuMode::kMulti);
+  EXPECT_EQ(report->outline.commit, "abc1234");
+}
+
+TEST(Collated, MangledNamesAreMended) {
+  EXPECT_EQ(Identity(CollatedJob({}, "gpu_generation")), "models/generation/single");
+  EXPECT_EQ(Identity(CollatedJob({}, "single-gpu_run_pipelines_torch_gpu")), "pipelines/pipelines/single");
+  EXPECT_EQ(Identity(CollatedJob({}, "single-gpu_run_trainer_and_fsdp_gpu_fsdp")), "trainer/fsdp/single");
+}
+
+TEST(ReportFolder, ItsNameGivesTheSuiteTheModelAndTheMode) {
+  EXPECT_EQ(Identity(JobNamedBy("multi-gpu_models_models_toy_test_reports")), "models/toy/multi");
+  EXPECT_EQ(Identity(JobNamedBy("single-gpu_run_quantization_torch_gpu_quantization_bnb_test_reports_postfix_2")),
+            "quantization/quantization_bnb/single");
+  EXPECT_EQ(Identity(ReportFolder({}, {}, "r/multi-gpu_run_models_gpu_models/toy_test_reports")->jobs.at(0)),
+            "models/toy/multi");
+}
+
+TEST(ReportFolder, WithoutASummaryTheJobWasKilled) {
+  EXPECT_EQ(ReportFolder({}, {})->jobs.at(0).ending, Ending::kCrashed);
+}
+
+TEST(ReportFolder, CountsWhatPytestMeant) {
+  const Job job =
+      ReportFolder(
+          "=== short test summary info ===\r\nPASSED a.py::sub\nPASSED a.py::ok\nSKIPPED [2] a.py:3: two\nlines\n"
+          "XFAIL a.py::x - known\nXPASS a.py::y - known\nERROR a.py::e - RuntimeError: setup\n"
+          "FAILED a.py::long - AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted\n"
+          "SUBFAILED(i=1) a.py::sub - no\nSUBFAILED[x y] (i=2) a.py::sub - no\n",
+          "= 3 failed, 2 passed, 2 skipped, 1 xfailed, 1 xpassed, 1 error, 4 subtests passed in 75.20s (0:01:15) =")
+          .value()
+          .jobs.at(0);
+  EXPECT_EQ(Tally(job.counts), "1/2/2/1");
+  EXPECT_EQ(job.seconds, 75.2);
+  EXPECT_EQ(job.passes, "a.py::ok\n");
+  EXPECT_EQ(job.skips.at(0).reason, "two\nlines");
+  EXPECT_EQ(job.failures.at(1).message, "AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted");
+}
+
+TEST(ReportFolder, ASummaryThatLacksFailuresIsTruncated) {
+  EXPECT_EQ(ReportFolder("FAILED a.py::t\n", "= 2 failed in 1s =").error().fault, Fault::kTruncated);
+}
+
+}  // namespace
+}  // namespace tcid::formats

@@ -1,0 +1,53 @@
+#include "history/effect_times.h"
+
+#include <gmock/gmock.h>
+
+#include "seeded.h"
+
+namespace tcid::history {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+
+Time Day(int day, Duration time = 0h) { return Time(day * kDay + time); }
+
+std::vector<Time> TimesOf(const std::vector<EffectInput>& runs, Time now) { return EffectTimes(runs, now); }
+
+TEST(EffectTimes, AnImportedRunTakesItsOwnTime) {
+  EXPECT_THAT(TimesOf({{Day(1)}, {Day(2)}, {Day(2)}}, Day(9)), ElementsAre(Day(1), Day(2), Day(2, 1ms)));
+}
+
+TEST(EffectTimes, ANewRunTakesEffectWhenItIsServedAndOneBehindItAtItsOwnTime) {
+  EXPECT_THAT(TimesOf({{Day(1), Day(1, 8h)}, {Day(2), {}, true}, {Day(3), {}, true}}, Day(3, 9h)),
+              ElementsAre(Day(1, 8h), Day(2), Day(3, 9h)));
+}
+
+TEST(EffectTimes, ARunThatWasNeverServedDoesNotRewriteWhatWas) {
+  EXPECT_THAT(TimesOf({{Day(1), Day(1, 8h)}, {Day(1), {}, true}, {Day(1), {}, true}}, Day(1, 15h)),
+              ElementsAre(Day(1, 8h), Day(1, 15h - 1ms), Day(1, 15h)));
+}
+
+TEST(EffectTimes, AHistoryCopiedInOverSeveralScansEndsUpWhereItBelongs) {
+  EXPECT_THAT(TimesOf({{Day(1), Day(100)}, {Day(2), {}, true}, {Day(99), {}, true}}, Day(100, 1s)),
+              ElementsAre(Day(1), Day(2), Day(100, 1s)));
+}
+
+TEST(EffectTimes, AreStrictlyIncreasingNeverInTheFutureAndStayOnceStored) {
+  EXPECT_TRUE(HoldsFor(300, [](std::vector<std::tuple<std::uint8_t, std::uint8_t, bool>> raw) {
+    std::ranges::sort(raw);
+    std::vector<EffectInput> runs;
+    for (const auto& [own, stored, live] : raw) {
+      runs.push_back({Day(own / 8), stored % 2 == 0 ? std::optional(Day(stored / 8, 1h)) : std::nullopt, live});
+    }
+    const Time now = Day(28);
+    const std::vector<Time> times = TimesOf(runs, now);
+    RC_ASSERT(std::ranges::adjacent_find(times, std::greater_equal()) == times.end());
+    if (!times.empty()) RC_ASSERT(times.back() <= now);
+    for (std::size_t index = 0; index < runs.size(); ++index) runs[index].stored = times[index];
+    RC_ASSERT((TimesOf(runs, now + kDay) == times));
+  }));
+}
+
+}  // namespace
+}  // namespace tcid::history
