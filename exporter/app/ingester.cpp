@@ -96,6 +96,8 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
   // Files that were settling when we first looked belong to the first scan, but one that never rests does not.
   const bool waited_enough = Clock::now() - *first_listing_ >= scanning_.settle;
   std::vector<Arrival> arrivals = Arrivals(listing);
+  // What is still settling is the newest, which a first import should serve first.
+  if (!waited_enough && !settling_.empty() && Status().importing) return {};
   std::set<std::string> listed;
   for (const sources::Entry& entry : listing.entries) listed.insert(entry.path);
   Update([&](SourceStatus& status) {

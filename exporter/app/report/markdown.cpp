@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kJobSummaryBytes = 1'000'000;  // GitHub takes 1 MiB for a step.
 constexpr int kMarkdownBarWidth = 10;
-constexpr std::array kSquares{"🟥", "🟪", "🟩", "⬜"};  // In step with kBarStatuses.
+constexpr std::array kSquares{"🟥", "🟧", "🟩", "⬜"};  // In step with kBarStatuses.
 
 std::string AsText(std::string_view words) {
   const std::string printable = text::Printable(words);

@@ -12,7 +12,7 @@ constexpr int kTerminalBarWidth = 16;
 
 // In step with kBarStatuses. Each has its own mark, for terminals without colour.
 constexpr std::array kMarks{"█", "▓", "━", "·"};
-constexpr std::array kMarkColours{"31", "35", "32", "2"};
+constexpr std::array kMarkColours{"31", "33", "32", "2"};
 
 std::size_t Columns(std::string_view text) {
   return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
@@ -82,7 +82,7 @@ class Terminal : public Document {
   }
 
   std::string Toned(const std::string& words, Tone tone) const {
-    constexpr std::array kToneColours{"", "2", "31", "33"};
+    constexpr std::array kToneColours{"", "2", "31", "35"};
     return Painted(text::Printable(words), kToneColours.at(static_cast<std::size_t>(tone)));
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "analysis/baseline.h"
 #include "history/briefing.h"
 #include "text/dates.h"
 #include "text/strings.h"
@@ -17,13 +18,15 @@ std::optional<double> RateOf(const history::PastRun& run) {
   return FailureRatio((*run.headline)[Scope::kImportant].counts);
 }
 
-// In a box of 100 by 100, from zero to the highest rate. A run in which nothing ran leaves a gap.
+// In a box of 100 by 100, with zero at the bottom. A run in which nothing ran leaves a gap.
 Html Trend(const history::Lane& lane) {
   constexpr std::size_t kMostRuns = 60;
   const auto runs = std::span(lane.runs).last(std::min(lane.runs.size(), kMostRuns));
   if (runs.size() < 2) return {};
   const history::PastRun& highest = *std::ranges::max_element(runs, {}, RateOf);
-  const double top = std::max(RateOf(highest).value_or(0), 1e-9);
+  // An outage is drawn at the top edge, or it would flatten everything else.
+  const double usual = analysis::Median(runs, [](const history::PastRun& run) { return RateOf(run).value_or(0); });
+  const double top = std::clamp(RateOf(highest).value_or(0), 1e-9, std::max(2.5 * usual, 0.01));
   std::string path;
   Html dots;
   for (std::size_t index = 0; index < runs.size(); ++index) {
@@ -31,7 +34,7 @@ Html Trend(const history::Lane& lane) {
     if (!rate) continue;
     const std::string point =
         fmt::format("{:.1f} {:.1f}", 100.0 * static_cast<double>(index) / static_cast<double>(runs.size() - 1),
-                    100 - 100 * *rate / top);
+                    100 - 100 * std::min(*rate / top, 1.0));
     path += (index > 0 && RateOf(runs[index - 1]) ? "L" : "M") + point;
     const analysis::Headline& run = *runs[index].headline;
     const bool jump = run[Scope::kImportant].jump > 0;

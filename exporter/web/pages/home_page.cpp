@@ -72,22 +72,35 @@ class Home {
   }
 
   Html Changes(const SuiteBriefing& suite) const {
-    const std::vector<history::ModelChange> changes = suite.Changes();
-    if (changes.empty()) return {};
-    const auto row = [&](const history::ModelChange& change) {
-      Html what;
-      if (!change.new_failures.empty()) {
-        what += Markup(R"(<b class="bad">{}</b> <span class="dim">{}</span> )",
-                       text::Plural(std::ssize(change.new_failures), "new failure"),
-                       text::Abridge(analysis::FinalException(change.new_failures.front()->message), 120));
-      }
-      if (!change.no_longer_failing.empty()) what += Markup("{} no longer failing", change.no_longer_failing.size());
-      const std::string& hardware = change.view->lane().id.hardware;
-      return Markup(R"(<tr><th>{}</th><td class="short">{}</td><td>{}</td></tr>)",
-                    ModelLink(request_, suite.suite, change.name(), hardware), hardware, what);
+    const auto link = [&](const history::ModelChange& change) {
+      return ModelLink(request_, suite.suite, change.name(), change.view->lane().id.hardware);
     };
-    return Markup(R"(<section id="changes"><h2>Since the run before</h2>{}</section>)",
-                  ListTable(Markup("<th>Model</th><th>Hardware</th><th>Change</th>"), Rows(changes, suite, row)));
+    std::vector<history::ModelChange> changes = suite.Changes();
+    Html recovered;
+    for (const RunView* view : suite.runs) {
+      Html links;
+      for (const history::ModelChange& change : changes) {
+        if (change.view != view || change.no_longer_failing.empty()) continue;
+        links += Markup("{}{}&nbsp;{}", links.empty() ? "" : ", ", link(change), change.no_longer_failing.size());
+      }
+      if (!links.empty()) recovered += Markup("<p><b>{}</b> {}</p>", view->lane().id.hardware, links);
+    }
+    if (!recovered.empty()) {
+      recovered = Markup(R"(<section id="recovered"><h2>No longer failing<small>tests in each model</small></h2>)"
+                         R"(<div class="card">{}</div></section>)",
+                         recovered);
+    }
+    std::erase_if(changes, [](const history::ModelChange& change) { return change.new_failures.empty(); });
+    if (changes.empty()) return recovered;
+    const auto row = [&](const history::ModelChange& change) {
+      return Markup(
+          R"(<tr><th>{}</th><td class="short">{}</td><td class="bad short">{}</td><td class="dim">{}</td></tr>)",
+          link(change), change.view->lane().id.hardware, text::Plural(std::ssize(change.new_failures), "test"),
+          text::Abridge(analysis::FinalException(change.new_failures.front()->message), 120));
+    };
+    const Html headings = Markup("<th>Model</th><th>Hardware</th><th>New</th><th>First message</th>");
+    return Markup(R"(<section id="new"><h2>Newly failing</h2>{}</section>{})",
+                  ListTable(headings, Rows(changes, suite, row)), recovered);
   }
 
   Html Models(const SuiteBriefing& suite) const {
@@ -150,7 +163,7 @@ class Home {
     const std::size_t count = show_all_ ? items.size() : std::min(items.size(), kShortList);
     Html rows;
     for (std::size_t index = 0; index < count; ++index) rows += row(items[index]);
-    if (count < items.size()) rows += Markup(R"(<tr><td colspan="3">{}</td></tr>)", ShowAllLink(suite, items.size()));
+    if (count < items.size()) rows += Markup(R"(<tr><td colspan="4">{}</td></tr>)", ShowAllLink(suite, items.size()));
     return rows;
   }
 

@@ -31,8 +31,8 @@ Html RecentRuns(const FailingTest& test) {
                 test.recent.size(), cells);
 }
 
-Html JobLink(const analysis::ModelTests& tests, GpuMode mode) {
-  return mode == GpuMode::kUnknown ? Html() : OutsideLink(tests.links[mode], fmt::format("{}-GPU job", Name(mode)));
+Html JobLink(const analysis::ModelTests& tests, GpuMode mode, std::string_view label) {
+  return mode == GpuMode::kUnknown ? Html() : OutsideLink(tests.links[mode], label);
 }
 
 // One line for each GPU mode in which a test fails.
@@ -48,12 +48,12 @@ Html FailureLine(const RunView& view, const analysis::ModelTests& tests, const F
     const Html link = OutsideLink(*test.known_issue, "known issue");
     tags += Markup(R"(<span class="tag dim">{}</span>)", link.empty() ? Markup("known issue") : link);
   }
-  if (view.lane().findings_pending) return Markup("<p>{} {}</p>", tags, JobLink(tests, test.mode));
+  if (view.lane().findings_pending) return Markup("<p>{} {}</p>", tags, JobLink(tests, test.mode, "log"));
   tag(test.state == analysis::State::kNew ? "bad" : "dim", Name(test.state));
   if (test.regressed) tag("bad", "regression");
   if (hardware_only) tag("warn", "only on " + view.lane().id.hardware);
   return Markup(R"(<p>{}{} <span class="dim">{}</span> {}</p>)", RecentRuns(test), tags, history::DescribeStreak(test),
-                JobLink(tests, test.mode));
+                JobLink(tests, test.mode, "log"));
 }
 
 Html FailingTests(const RunView& view, std::size_t model) {
@@ -87,7 +87,8 @@ Html Particulars(const analysis::ModelFindings& model, const analysis::ModelTest
   Html facts = Markup("failure rate <b>{}</b>", history::FormatRate(model.counts));
   if (model.seconds) facts += Markup(" · took {}", text::FormatDuration(Duration(std::llround(*model.seconds * 1000))));
   for (const GpuMode mode : kGpuModes) {
-    if (const Html link = JobLink(tests, mode); !link.empty()) facts += Markup(" · {}", link);
+    if (const Html link = JobLink(tests, mode, fmt::format("{}-GPU job", Name(mode))); !link.empty())
+      facts += Markup(" · {}", link);
   }
   Html skips;
   for (const SkipReason reason : kSkipReasons) {

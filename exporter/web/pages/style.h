@@ -9,13 +9,13 @@ inline constexpr Literal kStyleSheet = R"css(
 :root {
   color-scheme: light dark;
   --page: #f5f6f8; --card: #fff; --text: #1b1f26; --dim: #59616e; --line: #dde1e7; --link: #1759c4;
-  --bad: #b81f35; --warn: #8a5200; --good: #1d7236;
-  --passed: #56a64b; --failed: #e02f44; --error: #a352cc; --skipped: #8e8e9b;
+  --bad: #b81f35; --warn: #7c2ea3; --good: #1d7236;
+  --passed: #56a64b; --failed: #e02f44; --error: #f08a24; --skipped: #8e8e9a;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #111217; --card: #1a1d23; --text: #dcdfe6; --dim: #9aa1ae; --line: #2e333c; --link: #7fb0ff;
-    --bad: #ff7b8a; --warn: #f2b544; --good: #7ccf7f;
+    --bad: #ff7b8a; --warn: #ca95e5; --good: #7ccf7f;
   }
 }
 * { box-sizing: border-box; }
@@ -72,9 +72,10 @@ td.short { white-space: nowrap; }
 .key { display: inline-block; width: 14px; height: 10px; margin: 0 4px 0 10px; }
 i.passed { background: var(--passed); }
 i.failed { background: repeating-linear-gradient(135deg, var(--failed) 0 4px, #8f1222 4px 6px); }
-i.error { background: repeating-linear-gradient(90deg, var(--error) 0 3px, #5b2577 3px 5px); }
+i.error { background: repeating-linear-gradient(90deg, var(--error) 0 3px, #9a4d00 3px 5px); }
 i.skipped { background: radial-gradient(var(--card) 1px, transparent 1.4px) 0 0 / 5px 5px, var(--skipped); opacity: .55; }
 .test { padding: 10px 0; border-top: 1px solid var(--line); }
+.test p { font-size: 13px; }
 .test h4 { margin: 0 0 4px; font-weight: 600; }
 .strip { display: inline-flex; flex-wrap: wrap; gap: 1px; align-items: flex-end; margin: 0 8px 0 0; vertical-align: middle; }
 .strip i { width: 7px; height: 6px; }

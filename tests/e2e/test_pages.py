@@ -1,0 +1,161 @@
+"""The built-in pages, as Chromium shows them."""
+
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+
+from harness import drops
+from harness.exporter import write_config
+
+pytestmark = pytest.mark.asan
+
+AWKWARD_MODEL = 'a/b <i>&"c" #d?e=%2F+é'
+AWKWARD_TEST = "tests/t.py::test_p[<script>document.title='x'</script>" + "w" * 300 + "]"
+AWKWARD_MESSAGE = 'ValueError: <img src=x onerror="document.title=1"> &amp; {}'
+BROKEN = [drops.node_id("bert", f"test_{i}") for i in range(3)]
+PREFIX = "/ci/tcid"
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-sync"]
+    flags += ["disable-component-update", f"user-data-dir={tmp_path_factory.mktemp('profile')}"]
+    for flag in flags + ["no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver
+
+
+@pytest.fixture(scope="module")
+def site(start_for_module, tmp_path_factory):
+    """Three days. On the last, bert breaks on amd alone, gpt2 crashes there, and one of llama's tests recovers."""
+    folder = tmp_path_factory.mktemp("drops")
+    awkward = drops.entry(9, single=[AWKWARD_TEST], message=AWKWARD_MESSAGE, job_link={"single": "javascript:alert(1)"})
+    for age in (2, 1, 0):
+        for hardware in ("amd", "nvidia"):
+            today_on_amd = age == 0 and hardware == "amd"
+            run = folder / hardware / drops.days_ago(age)
+            models = {
+                "bert": drops.failing("bert", 3 if today_on_amd else 0),
+                "gpt2": drops.crashed() if today_on_amd else drops.entry(),
+                "llama": drops.failing("llama", 0 if today_on_amd else 1),
+                "minor": drops.entry(),
+                AWKWARD_MODEL: awkward,
+            }
+            drops.put_results(run, **models)
+            drops.put_collated(run, "single", commit=f"c0ffee{age}")
+    drops.put(folder / "amd/<b>cut.xml", "<testsuite>")
+    config = write_config(
+        folder / "exporter.yml",
+        important_models=["bert", "gpt2", "llama", AWKWARD_MODEL],
+        sources=[{"hardware": hardware, "path": hardware} for hardware in ("amd", "nvidia", "tpu")],
+    )
+    exporter = start_for_module.exporter(config, f"--web.external-url=https://ci.example{PREFIX}/")
+    return f"http://{exporter.address}{PREFIX}"
+
+
+def texts(parent, selector):
+    return [element.text for element in parent.find_elements(By.CSS_SELECTOR, selector)]
+
+
+def test_the_start_page_has_each_hardwares_rate_trend_and_completeness(browser, site):
+    browser.get(site)
+
+    assert texts(browser, ".hardware .rate") == [f"{4 / 210:.2%}", f"{2 / 310:.2%}"]
+    assert texts(browser, ".hardware .tag") == ["1 of 5 models incomplete", "5 models complete"]
+    assert [line.get_attribute("d").count("L") for line in browser.find_elements(By.CSS_SELECTOR, ".line")] == [2, 2]
+
+
+def test_the_start_page_says_what_changed(browser, site):
+    browser.get(site)
+
+    assert texts(browser, "#alerts tbody tr") == [
+        "bert amd 3 tests began to fail TcidModelRegression",
+        "gpt2 amd the job crashed TcidModelIncomplete",
+    ]
+    assert texts(browser, "#new tbody tr") == ["bert amd 3 tests AssertionError: not close"]
+    assert texts(browser, "#recovered p") == ["amd llama 1"]
+
+
+def test_bars_are_in_proportion_and_a_crash_has_none(browser, site):
+    browser.get(site)
+    rows = {row.text.split()[0]: row for row in browser.find_elements(By.CSS_SELECTOR, "#models tbody tr")}
+
+    bar = rows["bert"].find_element(By.CSS_SELECTOR, ".bar")
+    assert bar.find_element(By.CSS_SELECTOR, ".failed").size["width"] / bar.size["width"] == pytest.approx(0.03, abs=0.005)
+    assert texts(rows["bert"], "td") == ["3 failed, 97 passed", "100 passed"]
+    assert texts(rows["gpt2"], "td")[0] == "incomplete: the job crashed"
+    assert not rows["gpt2"].find_elements(By.CSS_SELECTOR, "td:nth-of-type(1) .passed")
+    assert "minor" not in rows
+    browser.find_element(By.LINK_TEXT, "show all 5").click()
+    assert "minor" in texts(browser, "#models tbody th")
+
+
+def test_the_start_page_names_what_is_wrong_with_the_sources(browser, site):
+    browser.get(site)
+
+    assert "down: No such file or directory" in texts(browser, "#sources tbody tr")[2]
+    (rejected,) = texts(browser, "#rejected tbody tr")
+    assert "amd/<b>cut.xml truncated ends before its root element is closed" in rejected
+
+
+def test_a_model_page_has_message_strip_commits_and_job_link(browser, site):
+    browser.get(site)
+    browser.find_element(By.CSS_SELECTOR, "#alerts a").click()
+
+    assert browser.current_url == f"{site}/models/bert?suite=models#amd"
+    assert texts(browser, "#amd .test h4") == BROKEN
+    assert not texts(browser, "#nvidia .test")
+    test = browser.find_element(By.CSS_SELECTOR, "#amd .test")
+    assert texts(test, "pre") == ["AssertionError: not close"]
+    assert texts(test, ".tag") == ["single GPU", "mismatch", "new", "regression", "only on amd"]
+    assert "last good c0ffee1, first bad c0ffee0" in test.text
+    strip = [cell.get_attribute("class") for cell in test.find_elements(By.CSS_SELECTOR, ".strip i")]
+    assert strip == ["passed", "passed", "failed"]
+    assert test.find_element(By.TAG_NAME, "a").get_attribute("href") == "https://ci.example/job/single"
+
+
+def test_awkward_names_stay_text_and_only_web_addresses_are_links(browser, site):
+    browser.get(site)
+    browser.find_element(By.LINK_TEXT, AWKWARD_MODEL).click()
+
+    assert browser.title == f"{AWKWARD_MODEL} · tcid_exporter"
+    assert texts(browser, "#amd h4") == [AWKWARD_TEST]
+    assert texts(browser, "#amd pre") == [AWKWARD_MESSAGE]
+    assert not browser.find_elements(By.CSS_SELECTOR, "script, img, section a")
+
+
+def test_an_unknown_model_is_a_404_that_leads_back(browser, site):
+    browser.get(f"{site}/models/%3Cb%3Enone")
+
+    assert browser.execute_script("return performance.getEntriesByType('navigation')[0].responseStatus") == 404
+    assert texts(browser, "main code") == ["<b>none"]
+    browser.find_element(By.LINK_TEXT, "See all models.").click()
+    assert texts(browser, "#models tbody th")
+
+
+@pytest.mark.parametrize("link", ["tcid_exporter", AWKWARD_MODEL])
+def test_a_page_fits_a_phone_follows_the_colour_scheme_and_loads_nothing_else(browser, site, link):
+    browser.get(site)
+    browser.find_element(By.LINK_TEXT, link).click()
+    phone = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": True}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    backgrounds = []
+    for scheme in ("light", "dark"):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        backgrounds.append(browser.execute_script("return getComputedStyle(document.body).backgroundColor"))
+    width = browser.execute_script("return document.documentElement.scrollWidth")
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+    assert width <= phone["width"]
+    assert backgrounds == ["rgb(245, 246, 248)", "rgb(17, 18, 23)"]
+    assert browser.execute_script("return performance.getEntriesByType('resource')") == []
+    own = browser.execute_script("return [...document.links].filter(a => a.host == location.host).map(a => a.pathname)")
+    assert own and all(path.startswith(f"{PREFIX}/") for path in own)
