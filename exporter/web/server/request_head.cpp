@@ -97,7 +97,7 @@ tl::expected<RequestHead, Objection> ParseRequestHead(std::string_view head) {
   }
 
   const std::vector<std::string_view> words = text::Split(lines.empty() ? "" : lines.front(), ' ');
-  if (words.size() != 3 || (words[2] != "HTTP/1.1" && words[2] != "HTTP/1.0")) {
+  if (words.size() != 3 || text::Contains(words[1], "\t") || (words[2] != "HTTP/1.1" && words[2] != "HTTP/1.0")) {
     return MalformedHead("expected a request line such as GET /metrics HTTP/1.1");
   }
   RequestHead parsed{.method = std::string(words[0]), .target = OriginForm(words[1])};

@@ -108,13 +108,13 @@ TEST_P(HttpRequests, HeaderFloodsAreRefused) {
 TEST_P(HttpRequests, MalformedHeadsAreRefused) {
   Start(GetParam());
   for (const std::string head :
-       {"", "GET /", "GET / HTTP/2.0", "GET x HTTP/1.1", "GET /a b HTTP/1.1", "GET /\x01 HTTP/1.1",
+       {"", "GET /", "GET / HTTP/2.0", "GET x HTTP/1.1", "GET /a b HTTP/1.1", "GET /\x01 HTTP/1.1", "GET /\ta HTTP/1.1",
         "GET / HTTP/1.1\r\nNo colon", "GET / HTTP/1.1\r\nA : b", "GET / HTTP/1.1\r\nA: b\rC: d",
         "POST / HTTP/1.1\r\nContent-Length: -1", "POST / HTTP/1.1\r\nContent-Length: 1\r\nContent-Length: 2",
         "POST / HTTP/1.1\r\nContent-Length: 1\r\nTransfer-Encoding: chunked"}) {
     EXPECT_EQ(Ask(head + "\r\n\r\n").status, 400) << head;
   }
-  EXPECT_TRUE(EventuallyRefused("malformed", 12));
+  EXPECT_TRUE(EventuallyRefused("malformed", 13));
 }
 
 TEST_P(HttpRequests, OtherMethodsAreRefused) {
