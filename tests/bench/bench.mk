@@ -1,0 +1,22 @@
+# See docs/performance.md.
+
+BENCH_DATA ?= build/bench
+TCID_EXPORTER ?= $(EXPORTER)
+BENCH_PEERS := $(addprefix $(TCID_TOOLS)/,prometheus-node-exporter prometheus-pushgateway)
+BENCH_PYTHON = TCID_EXPORTER=$(TCID_EXPORTER) PYTHONPATH=tests/e2e:demo $(PYTHON)
+# A binary that is named from outside is measured as it is.
+BENCH_NEEDS := $(if $(filter $(EXPORTER),$(TCID_EXPORTER)),build) packages-test
+
+.PHONY: bench soak
+
+bench: $(BENCH_NEEDS) packages-bench $(BENCH_PEERS) $(TCID_TOOLS)/prometheus ## Measure against the peers; try BENCH_FLAGS=--help
+	@$(BENCH_PYTHON) tests/bench/bench.py --data $(BENCH_DATA) $(BENCH_FLAGS)
+
+soak: $(BENCH_NEEDS) ## Feed a year of drops under load, and check that resources stay level
+	@$(BENCH_PYTHON) tests/bench/soak.py --data $(BENCH_DATA) $(SOAK_FLAGS)
+
+# Unpacked, because installing them would start system services.
+$(BENCH_PEERS):
+	@mkdir -p $(@D) && scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+	  (cd "$$scratch" && apt-get -qq -o APT::Sandbox::User="$$(id -un)" download $(@F) && dpkg-deb --extract ./*.deb .) && \
+	  install "$$scratch/usr/bin/$(@F)" $@
