@@ -8,6 +8,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(TCID_BUILD_TESTS "Build the unit tests" ON)
+option(TCID_BUILD_FUZZER "Build the libFuzzer program; see the fuzz preset" OFF)
 
 # Designated initializers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
@@ -22,4 +23,7 @@ include(cmake/Install.cmake)
 if(TCID_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+endif()
+if(TCID_BUILD_TESTS OR TCID_BUILD_FUZZER)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -1,0 +1,66 @@
+// Drops go the whole way: parsed, packed for the store, merged into a run and assessed.
+
+#include <string>
+#include <vector>
+
+#include "analysis/assess.h"
+#include "analysis/merge.h"
+#include "formats/parse.h"
+#include "invariants.h"
+#include "store/facts.h"
+#include "targets.h"
+
+namespace tcid::fuzz {
+namespace {
+
+// The drops are the files of one run.
+void Ingest(const std::vector<Drop>& drops, config::Duplicates duplicates = config::Duplicates::kWorst) {
+  std::vector<analysis::RunPart> parts;
+  for (const Drop& drop : drops) {
+    Result<Report> report = formats::Parse(drop);
+    if (!report) {
+      Require(report.error().fault != Fault::kUnavailable, "a bad drop is not blamed on its source");
+      Require(!report.error().message.empty(), "a rejection has a reason");
+      continue;
+    }
+    RequireSound(*report);
+    Require(store::UnpackReport(store::PackReport(*report)) == *report, "the store gives back what it was given");
+    if (report->outline.suites.empty()) continue;
+    const std::string suite = report->outline.suites.front().suite;
+    parts.push_back({.report = std::move(*report), .path = drop.path, .suite = suite, .duplicates = duplicates});
+  }
+  if (parts.empty()) return;
+
+  const config::Analysis settings;
+  const Run run = analysis::Merge(std::move(parts), settings.junit_properties);
+  RequireSound(run);
+  analysis::Memory memory;
+  analysis::Assess(run, settings, memory);
+  analysis::Assess(run, settings, memory);  // Now with a past.
+}
+
+}  // namespace
+
+void Junit(std::string_view input) {
+  constexpr std::array kRules{config::Duplicates::kWorst, config::Duplicates::kLast, config::Duplicates::kEach};
+  Ingest({{"report.xml", DropKind::kXml, std::string(input)}}, kRules.at(input.size() % kRules.size()));
+}
+
+// A results file, "---" and a collated report. Either may be missing.
+void Json(std::string_view input) {
+  const auto [results, collated] = Cut(input, "---");
+  Ingest({{"ci_results_run_models_gpu/model_results.json", DropKind::kResults, std::string(results)},
+          {"ci_results_run_models_gpu/collated_reports_abc1234.json", DropKind::kCollated, std::string(collated)}});
+}
+
+// The folder's path on a line, stats.txt, "---" and summary_short.txt. An empty part stands for a missing file.
+void ReportFolder(std::string_view input) {
+  const auto [path, files] = Cut(input, "\n");
+  const auto [stats, summary] = Cut(files, "---");
+  Drop drop{std::string(path), DropKind::kReportFolder};
+  if (!stats.empty()) drop.stats = stats;
+  if (!summary.empty()) drop.bytes = summary;
+  Ingest({drop});
+}
+
+}  // namespace tcid::fuzz
