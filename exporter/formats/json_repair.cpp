@@ -8,6 +8,7 @@
 
 #include "results/limits.h"
 #include "text/encoding.h"
+#include "text/pattern.h"
 #include "text/strings.h"
 
 namespace tcid::formats {
