@@ -21,13 +21,19 @@ std::shared_ptr<const history::Timeline> SmallHistory(store::Store& store) {
   config.history.max_samples = 200;
   store.Register(config.sources, kReadTime);
 
-  Report report{.outline = {.suites = {{"models", 1}}},
-                .jobs = {{.suite = "models", .model = "toy", .counts = {9, 1, 0, 0}, .failures = {{"test_a"}}}}};
+  Report report;
+  report.outline.suites = {{"models", 1}};
+  Job& job = report.jobs.emplace_back();
+  job.suite = "models";
+  job.model = "toy";
+  job.counts = Counts(9, 1, 0, 0);
+  job.failures = {{.test = "test_a"}};
   store.Write("cpu", [&](store::SourceWriter& writer) {
     for (const std::string day : {"2026-03-01", "2026-03-03"}) {
       const FileVersion file{.path = day + "/model_results.json", .backfilled = true, .outline = report.outline};
       writer.AddVersion(file, store::PackReport(report));
-      report.jobs[0] = {.suite = "models", .model = "toy", .counts = {10, 0, 0, 0}};
+      job.counts = Counts(10, 0, 0, 0);
+      job.failures.clear();
     }
   });
   history::Historian historian(store, history::Historian::Role::kOneShot);
