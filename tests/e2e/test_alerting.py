@@ -1,6 +1,9 @@
 """Findings on their way through the shipped rules, a real Prometheus and a real Alertmanager."""
 
 import datetime as dt
+import json
+import re
+import time
 import urllib.parse
 
 import pytest
@@ -23,6 +26,20 @@ def alertmanager_config(webhook):
     [findings] = config["route"]["routes"]
     findings.update(group_wait="1s", group_interval="1s", mute_time_intervals=[])
     return config
+
+
+def dashboard_numbers(prometheus, moment):
+    """What every query of the summary dashboard answers."""
+    variables = {"$job": "tcid", "$suite": "models", "$hardware": ".*", "$scope": "all", "${__to:date:seconds}": moment}
+    numbers = {}
+    for quoted in re.findall(r'"expr": ("(?:[^"\\]|\\.)*")', (ROOT / "dashboards/summary.json").read_text()):
+        expression = json.loads(quoted)
+        for name, value in variables.items():
+            expression = expression.replace(name, str(value))
+        for series in prometheus.api("query", query=expression, time=moment)["result"]:
+            for at, value in series.get("values") or [series["value"]]:
+                numbers[expression, frozenset(series["metric"].items()), at] = float(value)
+    return numbers
 
 
 @pytest.fixture
@@ -79,6 +96,7 @@ def test_two_replicas_one_of_them_replaced_give_the_same_numbers_and_one_alert(s
         settings["remote_read"][0] | {"url": f"{replica.url}/api/v1/read"} for replica in replicas.values()
     ]
     prometheus = start.prometheus(settings)
+    reference = start.prometheus({"remote_read": settings["remote_read"][:1]})
 
     def wait_for_targets(**ups):
         wait_for(lambda: prometheus.query("up").by("up", "instance"), ups)
@@ -93,14 +111,16 @@ def test_two_replicas_one_of_them_replaced_give_the_same_numbers_and_one_alert(s
     def evaluated():
         return [group["lastEvaluation"] for group in prometheus.api("rules")["groups"] if "models" in group["name"]]
 
-    def numbers():
-        total = 'sum by (status) (max by (hardware, suite, model, status) (last_over_time(tcid_tests{job="tcid"}[1d])))'
-        return [prometheus.query(total, time=moment).by("", "status") for moment in (midnight(days_ago(6)), None)]
+    def assert_numbers_of_one_replica():
+        for moment in (midnight(days_ago(6)), int(time.time())):
+            expected = dashboard_numbers(reference, moment)
+            assert len(expected) > 15
+            assert dashboard_numbers(prometheus, moment) == pytest.approx(expected, nan_ok=True)
 
     wait_for_targets(a=1, b=1)
-    one_alert, expected = alerts(), numbers()
+    one_alert = alerts()
     assert [labels["alertname"] for labels, _ in one_alert] == ["TcidModelRegression"]
-    assert [(counts["passed"], counts["failed"]) for counts in expected] == [(200, 0), (196, 4)]
+    assert_numbers_of_one_replica()
 
     replicas["b"].kill()
     wait_for_targets(a=1, b=0)
@@ -108,7 +128,7 @@ def test_two_replicas_one_of_them_replaced_give_the_same_numbers_and_one_alert(s
 
     start.exporter(config, "--history.instance=b", port=replicas["b"].port)
     wait_for_targets(a=1, b=1)
-    assert numbers() == expected
+    assert_numbers_of_one_replica()
 
     # With the first one gone as well, the alert rests on the newcomer and its empty store.
     replicas["a"].kill()

@@ -93,14 +93,18 @@ def test_while_the_store_cannot_be_written_it_serves_on_and_then_catches_up(tmp_
     assert run("metrics", *flags).stdout == run("metrics", *source_flags(tmp_path)).stdout
 
 
-def test_a_start_on_a_full_disk_says_so(tmp_path, start, faults, flags):
+def test_a_restart_on_a_full_disk_serves_what_is_stored(tmp_path, start, faults, flags):
     start.exporter(*flags).close()
     faults.begin("disk_full")
+    put_results(tmp_path / "amd/2025-03-02", bert=entry(101))
 
-    exporter = run("--web.listen-address=127.0.0.1:0", *flags, env=faults.env(tmp_path / "store"), status=2)
+    exporter = start.exporter(*flags, env=faults.env(tmp_path / "store"))
+    exporter.wait_for_value("tcid_store_up", 0)
+    wait_for_passed(exporter, "amd", 100)
 
-    assert "full" in exporter.stderr.replace(str(tmp_path), "") and "damaged" not in exporter.stderr
-    assert start.exporter(*flags).wait_for_scans("amd").value("tcid_source_files_read_total", source="amd") == 0
+    faults.end("disk_full")
+    wait_for_passed(exporter, "amd", 101)
+    exporter.wait_for_value("tcid_store_up", 1)
 
 
 def test_a_read_that_waits_for_the_disk_delays_no_scrape(tmp_path, start, faults, flags):

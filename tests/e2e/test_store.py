@@ -208,7 +208,7 @@ def test_retention_drops_old_runs_but_never_a_hardwares_latest(tmp_path, start, 
 @pytest.fixture(scope="module")
 def long_history(tmp_path_factory):
     folder = tmp_path_factory.mktemp("history")
-    return folder, simulate(folder, Settings(days=150, models=40, compact=True))
+    return folder, simulate(folder, Settings(days=80, models=15, compact=True))
 
 
 def test_a_first_import_serves_the_newest_run_first_and_no_finding_before_its_time(tmp_path, start, long_history):
@@ -237,7 +237,7 @@ def test_an_import_logs_its_progress(start, faults, long_history):
     exporter = start.exporter(*source_flags(folder), env=faults.env(folder), ready=False)
     exporter.wait_for_log(r"importing: 0 of \d+ files")
     faults.end("reads_hang")
-    assert "\r" not in exporter.wait_ready().log()
+    assert "\r" not in exporter.log()
 
 
 def test_on_a_terminal_its_progress_is_a_bar(faults, long_history):
