@@ -161,7 +161,7 @@ TEST_P(HttpRequests, ClientThatSendsAllOfAHugeBodyStillSeesTheRefusal) {
   for (const std::string& framing :
        {fmt::format("Content-Length: {}", huge.size()), std::string("Transfer-Encoding: chunked")}) {
     const auto client = Connect();
-    EXPECT_TRUE(client->Send("POST / HTTP/1.1\r\n" + framing + "\r\n\r\n" + huge));
+    EXPECT_TRUE(client->Send(fmt::format("POST / HTTP/1.1\r\n{}\r\n\r\n{}", framing, huge)));
     EXPECT_EQ(client->ReadAnswer().status, 413);
   }
 }
