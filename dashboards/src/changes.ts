@@ -8,7 +8,7 @@ import { COLOR, OUTCOME_WORDS } from './kit/vocabulary.js';
 
 const MODEL = 'hardware, model';
 
-const NEW = total(MODEL, 'cause', inScope('tcid_model_failing_tests', 'state="new"'));
+const NEW = total(MODEL, inScope('tcid_model_failing_tests', 'state="new"'));
 const REGRESSED = `${by(MODEL, inScope('tcid_model_regressed_tests'))} > 0`;
 const SKIPPED = `${by(MODEL, inScope('tcid_model_skip_jump_tests'))} > 0`;
 

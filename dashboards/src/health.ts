@@ -6,7 +6,7 @@ import { graph, stat } from './kit/panels.js';
 import { by, milliseconds, ofJob } from './kit/promql.js';
 import { hidden, label, table, value } from './kit/table.js';
 import { carried, datasource, externalUrl, hardware, instance, job, scope, suite } from './kit/variables.js';
-import { COLOR, wording } from './kit/vocabulary.js';
+import { type Color, COLOR, wording } from './kit/vocabulary.js';
 
 // Unlike the other dashboards, this one tells replicas apart.
 const own = (metric: string): string => ofJob(metric, 'instance=~"$instance"');
@@ -14,10 +14,11 @@ const ofReplica = (metric: string): string => by('instance', own(metric));
 const ofSource = (metric: string): string => by('instance, source', own(metric));
 
 const instanceColumn = label('instance', 'Instance');
-const working = (good: string, bad: string): Look => ({
+const working = (good: string, bad: string, badColor: Color = COLOR.failed): Look => ({
   paint: 'text',
+  align: 'left',
   color: COLOR.text,
-  words: wording({ 1: [good, COLOR.passed], 0: [bad, COLOR.failed] }),
+  words: wording({ 1: [good, COLOR.passed], 0: [bad, badColor] }),
 });
 const trouble: Look = { scale: [COLOR.passed, [1, COLOR.failed]] };
 const AGE: Look = { unit: UNIT.seconds, decimals: 1, minWidth: 95 };
@@ -104,16 +105,14 @@ const freshness = table({
     column.hardware,
     label('suite', 'Suite'),
     value('age', 'Age of the run', `time() - ${ofRuns('tcid_run_timestamp_seconds')}`, AGE),
-    value('due', 'Next due', milliseconds(DUE), { unit: UNIT.minute, minWidth: 145 }),
-    value('overdue', 'Arrival', `${DUE} >= bool time()`, {
-      ...working('', ''),
-      words: wording({ 1: ['on time', COLOR.passed], 0: ['overdue', COLOR.unknown] }),
-    }),
+    value('due', 'Next due', milliseconds(DUE), { unit: UNIT.minute, width: 145 }),
+    value('overdue', 'Arrival', `${DUE} >= bool time()`, working('on time', 'overdue', COLOR.unknown)),
     value('held', 'Held back until', milliseconds(ofRuns('tcid_run_held_back_until_timestamp_seconds')), {
       unit: UNIT.minute,
-      minWidth: 145,
+      width: 145,
     }),
     value('pending', 'Findings', ofRuns('tcid_run_findings_pending'), {
+      align: 'left',
       words: wording({ 0: ['ready'], 1: ['importing'] }),
     }),
     value('omitted', 'Unlisted', ofRuns('tcid_run_omitted_failing_tests'), column.fadedUnless(COLOR.notice)),
@@ -175,7 +174,7 @@ export const health = dashboard({
   rows: [
     wide(4, headline),
     row(6, [sources, 16], [rejected, 8]),
-    row(7, [freshness, 19], [unmatched, 5]),
+    row(6, [freshness, 19], [unmatched, 5]),
     wide(5, replicas),
     row(8, [series, 6], [memory, 6], [cpu, 6], [requests, 6]),
   ],

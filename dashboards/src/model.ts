@@ -8,18 +8,21 @@ import { TO_MESSAGES_OF_CHOSEN_MODEL } from './kit/links.js';
 import { graph, perHardware, stat } from './kit/panels.js';
 import {
   by,
-  failureRateTrend,
+  daily,
+  failureRatio,
   firstOf,
   labelled,
   milliseconds,
+  MODEL,
   ofModel,
   OVERDUE,
   RUN_TIME,
+  select,
   trend,
 } from './kit/promql.js';
 import { hidden, label, table, value } from './kit/table.js';
 import { carried, datasource, externalUrl, hardware, job, model, scope, suite } from './kit/variables.js';
-import { capitalized, COLOR, SKIP_WORDS, STATUS_WORDS, STATUSES, wording } from './kit/vocabulary.js';
+import { capitalized, COLOR, SKIP_WORDS, STACK_ORDER, STATUS_WORDS, STATUSES, wording } from './kit/vocabulary.js';
 
 const COMPLETE = ofModel('tcid_model_complete', 'scope="all"');
 const TEST = 'hardware, test, gpu_mode';
@@ -145,17 +148,23 @@ const failingTests = table({
   sort: ['age', 'test', 'hardware'],
 });
 
+/** An incomplete job leaves a gap. Otherwise looking back would fill in what it lacks from the run before. */
+const ofCompleteJobs = (metric: string, ...matchers: string[]): string =>
+  `${trend(metric, MODEL, ...matchers)}\n` +
+  `and on (instance, hardware) ${daily(select('tcid_model_complete', MODEL, 'scope="all"'))} == 1`;
+
+const GAPS = 'A gap is an overdue run or an incomplete job.';
+
 const counts = perHardware(
   graph({
     title: 'Tests over time on $hardware',
-    description: 'A drop in the total means that tests vanished or that the job broke off. A gap is an overdue run.',
+    description: `A drop in the total means that tests vanished. ${GAPS}`,
     unit: UNIT.count,
     stacked: true,
-    // Failures lie on the axis, where a few of them can be seen.
-    series: (['failed', 'error', 'passed', 'skipped'] as const).map((name) => ({
+    series: STACK_ORDER.map((name) => ({
       id: name,
       name,
-      expr: by('hardware', trend(ofModel('tcid_tests', `status="${name}"`))),
+      expr: by('hardware', ofCompleteJobs('tcid_tests', `status="${name}"`)),
       look: { color: COLOR[name] },
     })),
   }),
@@ -163,17 +172,19 @@ const counts = perHardware(
 
 const rate = graph({
   title: 'Failure rate over time',
-  description: 'The line breaks where the run was overdue or the job ran nothing.',
+  description: `Failed and errored tests as a share of those that ran. ${GAPS}`,
   unit: UNIT.ratio,
-  series: [{ id: 'rate', name: '{{hardware}}', expr: failureRateTrend((matcher) => ofModel('tcid_tests', matcher)) }],
+  series: [
+    { id: 'rate', name: '{{hardware}}', expr: failureRatio((matcher) => ofCompleteJobs('tcid_tests', matcher)) },
+  ],
 });
 
 const duration = graph({
   title: 'Duration over time',
-  description: 'Time spent in the tests, summed over GPU modes.',
+  description: `Time spent in the tests, summed over GPU modes. ${GAPS}`,
   unit: UNIT.seconds,
   series: [
-    { id: 'duration', name: '{{hardware}}', expr: by('hardware', trend(ofModel('tcid_model_duration_seconds'))) },
+    { id: 'duration', name: '{{hardware}}', expr: by('hardware', ofCompleteJobs('tcid_model_duration_seconds')) },
   ],
 });
 

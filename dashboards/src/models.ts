@@ -7,10 +7,23 @@ import * as column from './columns.js';
 import { properties, UNIT } from './kit/fields.js';
 import { TO_MODEL_ON_ALL_HARDWARE } from './kit/links.js';
 import { legend, perHardware, tableQuery, tooltip } from './kit/panels.js';
-import { by, DUE, FAILING, firstOf, inScope, ofRun, ofScope, RUN_TIME, total } from './kit/promql.js';
+import {
+  by,
+  DUE,
+  FAILING,
+  firstOf,
+  inScope,
+  labelled,
+  ofRun,
+  ofScope,
+  RUN_TIME,
+  SCOPE,
+  select,
+  total,
+} from './kit/promql.js';
 import { emptyTable, hidden, sortBy, table, value } from './kit/table.js';
 import { DATASOURCE } from './kit/variables.js';
-import { COLOR, STATUSES, wording } from './kit/vocabulary.js';
+import { COLOR, STACK_ORDER, STATUSES, wording } from './kit/vocabulary.js';
 
 const COMPLETE = ofScope('tcid_model_complete');
 const RATE = by('model', inScope('tcid_model_failure_ratio'));
@@ -44,10 +57,10 @@ const MOST_BARS = 30;
 
 function mixChart(): Panel {
   const tests = ofRun('tcid_tests');
-  const shares = `${by('model, status', tests)}\n/ on (model) group_left () (${total('model', 'status', tests)} > 0)`;
-  // A job with no tests gets a bar of its own colour, not an empty line.
-  const nothing = `label_replace(group by (model) (${COMPLETE}), "status", "no results", "", "")`;
-  const order = ['model\\status', ...STATUSES, 'no results'];
+  const shares = `${by('model, status', tests)}\n/ on (model) group_left () (${total('model', tests)} > 0)`;
+  // What is left of a job that broke off may be all green, so it gets a bar of its own colour instead.
+  const incomplete = labelled(`1 - (${by('model', COMPLETE)} == 0)`, 'status', 'incomplete');
+  const order = ['model\\status', ...STACK_ORDER, 'incomplete'];
   const panel = new BarchartBuilder()
     .title('Test mix on $hardware')
     .description(
@@ -56,7 +69,7 @@ function mixChart(): Panel {
     )
     .datasource(DATASOURCE)
     .withTarget(
-      tableQuery('shares', `(${firstOf('model', shares, nothing)})\nand on (model) topk(${MOST_BARS}, ${RANK})`),
+      tableQuery('shares', `(${firstOf('model', incomplete, shares)})\nand on (model) topk(${MOST_BARS}, ${RANK})`),
     )
     .transformations([
       sortBy('model', 'up'),
@@ -84,7 +97,7 @@ function mixChart(): Panel {
     .tooltip(tooltip())
     .overrideByName('model', properties({ unit: UNIT.text }))
     .overrideByFieldType('number', properties({ link: TO_MODEL_ON_ALL_HARDWARE, absent: '–' }))
-    .overrideByName('no results', properties({ color: COLOR.unknown }));
+    .overrideByName('incomplete', properties({ color: COLOR.unknown }));
   for (const status of STATUSES) {
     panel.overrideByName(status, properties({ color: COLOR[status] }));
   }
@@ -102,13 +115,13 @@ const NO_RUN = -2;
 function failuresByDay(): string {
   const atDayEnd = (series: string): string => `last_over_time(${series}[1d] offset -23h59m59s)`;
   const newest = (series: string): string => `${atDayEnd(series)} and on (instance) topk(1, ${atDayEnd(RUN_TIME)})`;
-  const complete = by('model', newest(COMPLETE));
+  const complete = by('model', newest(select('tcid_model_complete', SCOPE)));
   const overdue = `max(${atDayEnd(DUE)}) < time() + 86399 < \${__to:date:seconds}`;
   const cells = firstOf(
     'model',
     `0 * ${complete} + ${NO_RUN} and on () ${overdue}`,
     `(${complete} == 0) + ${INCOMPLETE}`,
-    `${total('model', 'status', newest(ofRun('tcid_tests', FAILING)))} and ${complete}`,
+    `${total('model', newest(select('tcid_tests', FAILING)))} and ${complete}`,
   );
   return `(\n${cells}\n)[${MAP_DAYS * 24 * 3600 - 1}s:1d]`;
 }
@@ -117,13 +130,14 @@ export const failureMap: Panel = perHardware(
   emptyTable({
     title: 'Failures by day on $hardware',
     description:
-      `Failed and errored tests at the end of each of the last ${MAP_DAYS} days of the time range, by day of the ` +
+      `Failed and errored tests at the end of each of the last ${MAP_DAYS} days of the time range, newest first, by day of the ` +
       'month. "?" is an incomplete job, and "late" a day on which the run was overdue. Models that moved most come first.',
     empty: 'No run',
   })
     .withTarget(tableQuery('failures', failuresByDay()))
     .transformations([
-      sortBy('Time', 'up'),
+      // Newest first, so that a narrow screen cuts off the past.
+      sortBy('Time', 'down'),
       { id: 'formatTime', options: { timeField: 'Time', outputFormat: 'DD', timezone: 'utc' } },
       matrix('Time'),
       { id: 'calculateField', options: { mode: 'reduceRow', reduce: { reducer: 'range' }, alias: 'swing' } },
@@ -136,15 +150,23 @@ export const failureMap: Panel = perHardware(
       properties({
         paint: 'fill',
         align: 'center',
-        minWidth: 42,
+        width: 50,
         absent: ' ',
-        scale: ['transparent', [0, '#1f3d2b'], [1, '#5c2a2e'], [5, '#8f2b35'], [15, '#c4162a'], [50, COLOR.failed]],
+        scale: [
+          'transparent',
+          [0, '#1f3d2b'],
+          [1, '#35282c'],
+          [5, '#4d292f'],
+          [10, '#6e2831'],
+          [20, '#a8202f'],
+          [50, COLOR.failed],
+        ],
         words: wording({ [INCOMPLETE]: ['?', COLOR.unknown], [NO_RUN]: ['late', COLOR.unknown] }),
       }),
     )
     .overrideByName(
       'model',
-      properties({ title: 'Model', unit: UNIT.text, width: 150, link: TO_MODEL_ON_ALL_HARDWARE }),
+      properties({ title: 'Model', unit: UNIT.text, minWidth: 130, link: TO_MODEL_ON_ALL_HARDWARE }),
     )
     .build(),
 );

@@ -4,7 +4,19 @@ import type { Panel } from '@grafana/grafana-foundation-sdk/dashboard';
 import * as column from './columns.js';
 import { type Look, UNIT } from './kit/fields.js';
 import { graph, perHardware, stat } from './kit/panels.js';
-import { by, DUE, failureRateTrend, firstOf, labelled, ofRun, ofScope, OVERDUE, RUN_TIME } from './kit/promql.js';
+import {
+  by,
+  DUE,
+  failureRatio,
+  firstOf,
+  labelled,
+  ofRun,
+  ofScope,
+  OVERDUE,
+  RUN_TIME,
+  SCOPE,
+  trend,
+} from './kit/promql.js';
 import { hidden, label, table, value } from './kit/table.js';
 import { ARRIVAL_WORDS, COLOR, rewriting, wording } from './kit/vocabulary.js';
 
@@ -94,7 +106,11 @@ export const latestRuns: Panel = table({
 export const failureRateOverTime: Panel = graph({
   title: 'Failure rate over time',
   description:
-    'Each mark is a run; point at it for its commit. The line breaks where a run was overdue or ran nothing.',
+    'Each mark is a run; point at it for its commit. The line breaks where a run was overdue or ran nothing. ' +
+    'Above 1% the axis is logarithmic.',
   unit: UNIT.ratio,
-  series: [{ id: 'rate', name: '{{hardware}}', expr: failureRateTrend((status) => ofScope('tcid_run_tests', status)) }],
+  linearUpTo: 0.01,
+  series: [
+    { id: 'rate', name: '{{hardware}}', expr: failureRatio((status) => trend('tcid_run_tests', SCOPE, status)) },
+  ],
 });

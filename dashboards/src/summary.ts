@@ -11,10 +11,10 @@ export const summary = dashboard({
   variables: [datasource, job, suite, hardware, scope, externalUrl],
   annotations: [RUN_MARKS],
   rows: [
-    wide(4, failureRate),
+    wide(5, failureRate),
     row(5, [latestRuns, 16], [incompleteJobs, 8]),
-    row(8, [worseModels, 8], [newFailures, 16]),
-    row(7, [failureRateOverTime, 16], [noLongerFailing, 8]),
+    row(8, [newFailures, 16], [worseModels, 8]),
+    row(8, [failureRateOverTime, 16], [noLongerFailing, 8]),
     wide(15, testMix),
     wide(13, modelTable),
     wide(13, failureMap),

@@ -14,10 +14,10 @@ import { latestRuns } from './runs.js';
 const failing = (...matchers: string[]): string => inScope('tcid_model_failing_tests', ...matchers);
 
 /** Sparse gauges have no zero, so one is supplied, but only where there is a run. */
-const count = (id: string, name: string, over: string, series: string, color: Color): Series => ({
+const count = (id: string, name: string, series: string, color: Color): Series => ({
   id,
   name,
-  expr: `${total('hardware', over, series)}\nor 0 * ${by('hardware', RUN_TIME)}`,
+  expr: `${total('hardware', series)}\nor 0 * ${by('hardware', RUN_TIME)}`,
   look: { scale: column.fadedUnless(color).scale },
 });
 
@@ -28,16 +28,16 @@ const headline = perHardware(
       'Tests, each counted once whatever its GPU modes, and incomplete jobs. "Not listed" appears when more tests fail ' +
       'than max_failing_tests allows: they are counted here but lack a row below.',
     values: [
-      count('new', 'New', 'model, cause', failing('state="new"'), COLOR.failed),
+      count('new', 'New', failing('state="new"'), COLOR.failed),
       count(
         'gone',
         'No longer failing',
-        'model, outcome',
+
         inScope('tcid_model_no_longer_failing_tests'),
         COLOR.neutral,
       ),
-      count('only', 'Only here', 'model', inScope('tcid_model_hardware_only_tests'), COLOR.text),
-      count('intermittent', 'Intermittent', 'model, cause', failing('state="intermittent"'), COLOR.notice),
+      count('only', 'Only here', inScope('tcid_model_hardware_only_tests'), COLOR.text),
+      count('intermittent', 'Intermittent', failing('state="intermittent"'), COLOR.notice),
       {
         id: 'incomplete',
         name: 'Incomplete jobs',
@@ -63,8 +63,8 @@ const causes = table({
   columns: [
     column.cause,
     column.hardware,
-    value('tests', 'Tests', total(CAUSE, 'model, state', failing()), { paint: 'bar', color: COLOR.failed }),
-    value('new', 'New', total(CAUSE, 'model', failing('state="new"')), {
+    value('tests', 'Tests', total(CAUSE, failing()), { paint: 'bar', color: COLOR.failed }),
+    value('new', 'New', total(CAUSE, failing('state="new"')), {
       ...column.fadedUnless(COLOR.failed),
       width: 60,
     }),
@@ -85,15 +85,13 @@ function testList(heading: Heading, series: string, details: Column[]): Panel {
   });
 }
 
-const DETAILS = [column.gpuMode, column.state, column.cause];
-
 const hardwareOnly = testList(
   {
     title: 'Failing on one hardware only',
     description: 'Tests that fail on this hardware and on no other, the youngest first.',
   },
   `${inScope(FAILING_SINCE)}\nand on (hardware, model, test, gpu_mode) ${ofRun('tcid_failing_test_hardware_only')}`,
-  DETAILS,
+  [column.gpuMode, column.state],
 );
 
 const intermittent = testList(
@@ -108,7 +106,7 @@ const intermittent = testList(
 const everything = testList(
   { title: 'All failing tests', description: 'Every named failure, the youngest first. Filter by any column.' },
   inScope(FAILING_SINCE),
-  DETAILS,
+  [column.gpuMode, column.state, column.cause],
 );
 
 export const triage = dashboard({
@@ -121,7 +119,7 @@ export const triage = dashboard({
     row(5, [latestRuns, 16], [incompleteJobs, 8]),
     row(9, [newFailures, 16], [worseModels, 8]),
     row(9, [intermittent, 16], [noLongerFailing, 8]),
-    row(10, [causes, 8], [hardwareOnly, 16]),
+    row(10, [hardwareOnly, 16], [causes, 8]),
     wide(12, everything),
   ],
 });

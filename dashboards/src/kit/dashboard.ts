@@ -10,7 +10,7 @@ import {
 } from '@grafana/grafana-foundation-sdk/dashboard';
 
 import { type DashboardName, navigationFrom, titleOf, uidOf } from './links.js';
-import { by, milliseconds, ofRun, RUN_TIME } from './promql.js';
+import { by, milliseconds, RUN_TIME, select } from './promql.js';
 import { DATASOURCE } from './variables.js';
 
 // The SDK writes the version of Grafana 12.2. Later servers migrate an older version; earlier ones may refuse a newer.
@@ -52,8 +52,9 @@ export const RUN_MARKS: AnnotationQuery = {
     .enable(true)
     .iconColor('rgba(142, 142, 154, 0.45)')
     .expr(
-      `${by('hardware, run, commit', ofRun('tcid_run_info'))}\n` +
-        `* on (hardware) group_left () ${milliseconds(by('hardware', RUN_TIME))}`,
+      milliseconds(
+        by('hardware, run, commit', `${select('tcid_run_info')} * on (instance, hardware) group_left () ${RUN_TIME}`),
+      ),
     )
     .step('1h')
     .useValueForTime(true)

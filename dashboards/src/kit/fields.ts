@@ -20,9 +20,9 @@ export const UNIT = {
   count: 'locale',
   ratio: 'percentunit',
   /** A difference of two rates, already multiplied by 100. */
-  points: 'suffix: pp',
+  points: 'suffix:pp',
   seconds: 's',
-  age: 'dtdurations',
+
   date: 'time:YYYY-MM-DD',
   minute: 'time:YYYY-MM-DD HH:mm',
   bytes: 'bytes',

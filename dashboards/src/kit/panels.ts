@@ -20,12 +20,12 @@ export const query = (refId: string, expr: string): DataqueryBuilder =>
 export const tableQuery = (refId: string, expr: string): DataqueryBuilder =>
   query(refId, expr).instant().format(PromQueryFormat.Table);
 
-/** Grafana then shows one copy for each chosen hardware, side by side. */
+/** Grafana then shows one copy for each chosen hardware, side by side. A table needs half the width. */
 export const perHardware = (panel: Panel): Panel => ({
   ...panel,
   repeat: 'hardware',
   repeatDirection: 'h',
-  maxPerRow: 3,
+  maxPerRow: panel.type === 'table' ? 2 : 3,
 });
 
 export const legend = (): common.VizLegendOptionsBuilder =>
@@ -60,7 +60,7 @@ export function stat(spec: Heading & { values: Series[]; named?: Record<string, 
     .justifyMode(common.BigValueJustifyMode.Center)
     .orientation(common.VizOrientation.Vertical)
     .wideLayout(false)
-    .text(new common.VizTextDisplayOptionsBuilder().titleSize(15))
+
     .reduceOptions(new common.ReduceDataOptionsBuilder().calcs(['lastNotNull']).values(false));
   for (const { id, name, expr, look } of spec.values) {
     panel.withTarget(query(id, expr).instant().legendFormat(name));
@@ -74,7 +74,9 @@ export function stat(spec: Heading & { values: Series[]; named?: Record<string, 
 
 interface Graph extends Heading {
   unit: Unit;
-  series: (Series & { dashed?: boolean })[];
+  series: Series[];
+  /** Above this value the axis is logarithmic, so that one spike does not flatten the rest. */
+  linearUpTo?: number;
   stacked?: boolean;
 }
 
@@ -96,15 +98,18 @@ export function graph(spec: Graph): Panel {
     )
     .legend(legend())
     .tooltip(tooltip());
-  for (const { id, name, expr, look, dashed } of spec.series) {
+  if (spec.linearUpTo !== undefined) {
+    panel.scaleDistribution(
+      new common.ScaleDistributionConfigBuilder()
+        .type(common.ScaleDistribution.Symlog)
+        .log(10)
+        .linearThreshold(spec.linearUpTo),
+    );
+  }
+  for (const { id, name, expr, look } of spec.series) {
     panel.withTarget(query(id, expr).range().legendFormat(name));
-    const dashes = [
-      { id: 'custom.lineStyle', value: { fill: 'dash', dash: [6, 6] } },
-      { id: 'custom.lineWidth', value: 1 },
-    ];
-    const overrides = [...properties(look ?? {}), ...(dashed ? dashes : [])];
-    if (overrides.length > 0) {
-      panel.overrideByQuery(id, overrides);
+    if (look) {
+      panel.overrideByQuery(id, properties(look));
     }
   }
   return panel.build();

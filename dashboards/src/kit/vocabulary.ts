@@ -16,6 +16,9 @@ export type Color = (typeof COLOR)[keyof typeof COLOR] | 'transparent' | `#${str
 
 export const STATUSES = ['passed', 'failed', 'error', 'skipped'] as const;
 
+/** Failures lie on the axis, where a few of them can be seen and compared. */
+export const STACK_ORDER = ['failed', 'error', 'passed', 'skipped'] as const;
+
 export const capitalized = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 export function wording(words: Record<string, [text: string, color?: Color]>): ValueMapping {
