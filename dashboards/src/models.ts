@@ -78,7 +78,7 @@ function mixChart(): Panel {
         id: 'organize',
         options: {
           indexByName: Object.fromEntries(order.map((name, index) => [name, index])),
-          renameByName: { 'model\\status': 'model' },
+          renameByName: { 'model\\status': 'Model' },
         },
       },
     ])
@@ -86,7 +86,7 @@ function mixChart(): Panel {
     .min(0)
     .max(1)
     .noValue('No run')
-    .xField('model')
+    .xField('Model')
     .orientation(VizOrientation.Horizontal)
     .stacking(StackingMode.Normal)
     .showValue(VisibilityMode.Never)
@@ -95,7 +95,7 @@ function mixChart(): Panel {
     .fillOpacity(85)
     .legend(legend())
     .tooltip(tooltip())
-    .overrideByName('model', properties({ unit: UNIT.text }))
+    .overrideByName('Model', properties({ unit: UNIT.text }))
     .overrideByFieldType('number', properties({ link: TO_MODEL_ON_ALL_HARDWARE, absent: '–' }))
     .overrideByName('incomplete', properties({ color: COLOR.unknown }));
   for (const status of STATUSES) {
@@ -143,7 +143,7 @@ export const failureMap: Panel = perHardware(
       { id: 'calculateField', options: { mode: 'reduceRow', reduce: { reducer: 'range' }, alias: 'swing' } },
       sortBy('model\\Time', 'up'),
       sortBy('swing', 'down'),
-      { id: 'organize', options: { excludeByName: { swing: true }, renameByName: { 'model\\Time': 'model' } } },
+      { id: 'organize', options: { excludeByName: { swing: true }, renameByName: { 'model\\Time': 'Model' } } },
     ])
     .overrideByFieldType(
       'number',
@@ -164,9 +164,6 @@ export const failureMap: Panel = perHardware(
         words: wording({ [INCOMPLETE]: ['?', COLOR.unknown], [NO_RUN]: ['late', COLOR.unknown] }),
       }),
     )
-    .overrideByName(
-      'model',
-      properties({ title: 'Model', unit: UNIT.text, minWidth: 130, link: TO_MODEL_ON_ALL_HARDWARE }),
-    )
+    .overrideByName('Model', properties({ unit: UNIT.text, minWidth: 130, link: TO_MODEL_ON_ALL_HARDWARE }))
     .build(),
 );

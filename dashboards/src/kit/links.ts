@@ -23,9 +23,10 @@ export type DataLink = Pick<DashboardLink, 'title' | 'url' | 'targetBlank'>;
 
 const cell = (label: string): string => `\${__data.fields.${label}:percentencode}`;
 
+/** By the column's title, because a matrix's first field is not named after its label. */
 function toModelCarrying(...variables: string[]): DataLink {
   const state = variables.map((name) => `\${${name}:queryparam}`).join('&');
-  const url = `/d/${uidOf('model')}?var-model=${cell('model')}&${state}&\${__url_time_range}`;
+  const url = `/d/${uidOf('model')}?var-model=${cell('Model')}&${state}&\${__url_time_range}`;
   return { title: 'Open this model', url, targetBlank: false };
 }
 

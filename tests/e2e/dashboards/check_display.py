@@ -125,14 +125,14 @@ def test_summary_compares_the_models_worst_first(summary):
         "gpt2|complete|0.00%|100|0|0|0",
     ]
     assert summary.table("Models on amd")[1] == "bert|crashed|–|0|0|0|0"
-    assert summary.table("Test mix on amd")[:2] == ["model|failed|error|passed|skipped|incomplete", "bert|–|–|–|–|100%"]
+    assert summary.table("Test mix on amd")[:2] == ["Model|failed|error|passed|skipped|incomplete", "bert|–|–|–|–|100%"]
     assert summary.table("Test mix on nvidia")[3] == "llama|16%|0%|76%|8%"
 
 
 def test_a_status_has_one_colour_everywhere(summary, whisper):
     for status, colour, name in [("passed", GREEN, "llama"), ("failed", RED, "llama"), ("error", ORANGE, "whisper")]:
         assert summary.cell("Models on nvidia", status.title(), Model=name)["color"] == colour
-        assert summary.cell("Test mix on nvidia", status, model=name)["color"] == colour
+        assert summary.cell("Test mix on nvidia", status, Model=name)["color"] == colour
         assert whisper.panels["Tests over time on nvidia"]["series"][status]["color"] == colour
 
 
@@ -159,7 +159,7 @@ def test_a_past_day_is_carried_to_a_model_with_an_awkward_name(site):
 
     (link,) = past.cell("Models on nvidia", "Model", Model=AWKWARD)["links"]
     assert past.cell("Failures by day on nvidia", "Model", Model=AWKWARD)["links"] == [link]
-    assert past.cell("Test mix on nvidia", "passed", model=AWKWARD)["links"] == [link]
+    assert past.cell("Test mix on nvidia", "passed", Model=AWKWARD)["links"] == [link]
     model = site.open(link)
     assert (model.variables["model"], model.variables["scope"]) == (AWKWARD, "all")
     assert model.column("Jobs", "Run") == [date_of(7), date_of(5)]
