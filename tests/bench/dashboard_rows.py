@@ -61,8 +61,8 @@ def _write_blocks(daemon: Daemon, names: set[str], end: int, folder: Path) -> No
         history.write(b"# EOF\n")
     if export.returncode != 0:
         raise RuntimeError(f"export exited with {export.returncode}")
-    # 31 days is as long as Prometheus's own compaction makes a block.
-    backfill = ["tsdb", "create-blocks-from", "openmetrics", "--quiet", "--max-block-duration=744h", "history", "data"]
+    # promtool reads the whole file for each block. One long block is also the quickest to query.
+    backfill = ["tsdb", "create-blocks-from", "openmetrics", "--quiet", "--max-block-duration=40000h", "history"]
     subprocess.run([str(TOOLS / "promtool"), *backfill], cwd=folder, check=True)
 
 
