@@ -25,7 +25,10 @@ void Config(std::string_view input) {
     Require(!source.hub || (source.hub->days > 0 && source.hub->timeout > Duration::zero()), "a Hub can be read");
   }
   for (const std::string& model : config->analysis.important_models) RequireUtf8(model, "an important model");
-  for (const auto& [name, value] : config->history.labels) RequireUtf8(name + "=" + value, "a history label");
+  for (const auto& [name, value] : config->history.labels) {
+    RequireUtf8(name, "a history label");
+    RequireUtf8(value, "the value of a history label");
+  }
   RequireUtf8(config->grafana_url, "grafana_url");
 
   const config::Thresholds& thresholds = config->analysis.thresholds;
