@@ -20,6 +20,7 @@ class Assessor {
         settings_(settings),
         thresholds_(settings.thresholds),
         important_(settings.important_models),
+        classifier_(settings),
         memory_(memory),
         findings_{.headline = {.id = run.id, .time = run.time, .info = run.info, .ids = run.ids}} {}
 
@@ -91,10 +92,11 @@ class Assessor {
         .links = job.links,
         .names_errors = !job.passes.empty(),
     });
+    tests.failing.reserve(job.failures.size());
     for (const Failure& failure : job.failures) {
       FailingTest& test =
           tests.failing.emplace_back(FailingTest{.test = failure.test, .mode = failure.mode, .status = failure.status});
-      test.cause = CauseOf(failure.message, settings_.causes);
+      test.cause = classifier_.CauseOf(failure.message);
       test.message = failure.message;
       if (const config::KnownIssue* issue = KnownIssueOf(name, &failure)) test.known_issue = issue->link;
       HistoryOf(test, memory).known_issue = test.known_issue.has_value();
@@ -146,11 +148,11 @@ class Assessor {
     JudgeRate(std::move(terms), weather, thresholds_, memory_.rates.at(static_cast<std::size_t>(scope)), sums);
   }
 
-  decltype(ModelFindings::skips) SkipsByReason(const ModelResult& job) const {
+  decltype(ModelFindings::skips) SkipsByReason(const ModelResult& job) {
     if (!job.skips) return std::nullopt;
     std::array<int, kSkipReasons.size()> counts{};
     for (const Skip& skip : *job.skips) {
-      counts.at(static_cast<std::size_t>(ReasonOfSkip(skip.reason, settings_.skip_reasons))) += skip.count;
+      counts.at(static_cast<std::size_t>(classifier_.ReasonOfSkip(skip.reason))) += skip.count;
     }
     return counts;
   }
@@ -175,6 +177,7 @@ class Assessor {
   const config::Analysis& settings_;
   const config::Thresholds& thresholds_;
   const ImportantModels important_;
+  Classifier classifier_;
   Memory& memory_;
   Findings findings_;
   std::set<std::string> newcomers_;  // Models that earlier runs did not have.

@@ -103,14 +103,18 @@ std::string_view FinalException(std::string_view message) {
   return text::Trim(text::Before(message, "\n"));
 }
 
-Cause CauseOf(std::string_view message, const std::vector<Rule<Cause>>& rules) {
-  if (const auto cause = FirstMatch(rules, message)) return *cause;
-  return FirstMatch(OwnCauseRules(), text::Lowercase(FinalException(message))).value_or(Cause::kOther);
+Cause Classifier::CauseOf(std::string_view message) {
+  if (const auto known = causes_.find(message); known != causes_.end()) return known->second;
+  auto cause = FirstMatch(settings_.causes, message);
+  if (!cause) cause = FirstMatch(OwnCauseRules(), text::Lowercase(FinalException(message)));
+  return causes_[message] = cause.value_or(Cause::kOther);
 }
 
-SkipReason ReasonOfSkip(std::string_view reason, const std::vector<Rule<SkipReason>>& rules) {
-  if (const auto found = FirstMatch(rules, reason)) return *found;
-  return FirstMatch(OwnSkipRules(), text::Lowercase(reason)).value_or(SkipReason::kOther);
+SkipReason Classifier::ReasonOfSkip(std::string_view reason) {
+  if (const auto known = reasons_.find(reason); known != reasons_.end()) return known->second;
+  auto found = FirstMatch(settings_.skip_reasons, reason);
+  if (!found) found = FirstMatch(OwnSkipRules(), text::Lowercase(reason));
+  return reasons_[reason] = found.value_or(SkipReason::kOther);
 }
 
 }  // namespace tcid::analysis

@@ -84,9 +84,9 @@ void CountTest(JunitTest test, ModelResult& model) {
   if (test.marked_flaky || (test.has_failed && test.last_passed)) ++model.flaky;
   if (!model.skips) model.skips.emplace();
 
-  std::string& passes = model.passes[mode];
+  TestList& passes = model.passes[mode];
   if (status == Status::kPassed) {
-    passes.append(test.id).push_back('\n');
+    passes.Add(test.id);
   } else if (status == Status::kSkipped) {
     model.skips->push_back({test.record->message, 1});
     model.skipped_tests.push_back(std::move(test.id));

@@ -13,15 +13,6 @@ bool RanInMode(const Observation& seen, GpuMode mode) {
   return seen.complete && (mode == GpuMode::kUnknown || seen.job.by_mode[mode][Status::kFailed].has_value());
 }
 
-bool IsListed(std::string_view passes, std::string_view test, Ids ids) {
-  for (std::size_t at = passes.find(test); at != std::string_view::npos; at = passes.find(test, at + 1)) {
-    const std::string_view after = passes.substr(at + test.size());
-    const bool ends = after.starts_with('\n') || (ids == Ids::kMayBeCut && after.starts_with(' '));
-    if (ends && (at == 0 || passes[at - 1] == '\n')) return true;
-  }
-  return false;
-}
-
 // What a test that is not among the failures did. Empty if the run cannot tell.
 std::optional<Departure> FateOf(const TestHistory& test, const Observation& seen) {
   if (!RanInMode(seen, test.mode)) return std::nullopt;
@@ -29,7 +20,7 @@ std::optional<Departure> FateOf(const TestHistory& test, const Observation& seen
     // A module that could not be collected has no pass of its own.
     const bool is_module = test.status == Status::kError && !text::Contains(test.test, "::") &&
                            !std::ranges::binary_search(seen.job.skipped_tests, test.test);
-    return is_module || IsListed(passes->second, test.test, seen.ids) ? Departure::kPassed : Departure::kNotRun;
+    return is_module || passes->second.Contains(test.test, seen.ids) ? Departure::kPassed : Departure::kNotRun;
   }
   // Today's files name no errors, or count failures without naming them.
   if (test.status == Status::kError || (seen.job.failures.empty() && seen.job.counts.Of(Status::kFailed) > 0)) {
@@ -115,6 +106,7 @@ void RecordJob(const Observation& seen, const config::Thresholds& thresholds, Te
 std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::Thresholds& thresholds,
                                          TestsHistory& history) {
   std::vector<TestHistory> tests;
+  tests.reserve(std::max(seen.job.failures.size(), history.tests.size()));
   std::vector<Claim> claims(history.tests.size(), Claim::kNone);
   for (const Failure& failure : seen.job.failures) {
     tests.push_back(RecordFailing(failure, seen, thresholds, history, claims));
@@ -135,7 +127,9 @@ std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::
       tests.push_back(std::move(test));
     }
   }
-  std::ranges::sort(tests, {}, [](const TestHistory& test) { return std::tie(test.test, test.mode); });
+  std::inplace_merge(
+      tests.begin(), tests.begin() + std::ssize(seen.job.failures), tests.end(),
+      [](const TestHistory& a, const TestHistory& b) { return std::tie(a.test, a.mode) < std::tie(b.test, b.mode); });
   history.tests = std::move(tests);
   RecordJob(seen, thresholds, history);
   return gone;

@@ -115,6 +115,7 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
     const Result<void> taken = TakeIn(batch, listed, stop);
     failed_batches = taken ? 0 : failed_batches + 1;
     if (outcome) outcome = taken;
+    if (!rest.empty()) on_change_();
   }
   if (stop.stop_requested()) return outcome;
   intake_.DropVanished(listed);
@@ -193,12 +194,11 @@ Result<void> Ingester::TakeIn(std::span<Arrival> batch, const std::set<std::stri
     status_.files_read += unavailable || arrival.entry.problem ? 0 : 1;
   });
   intake_.Keep(batch, {listed, mode_ == Mode::kOnce || Status().importing, stop});
-  on_change_();
 
   Result<void> outcome;
   for (Arrival& arrival : batch) {
     const std::string& path = arrival.entry.path;
-    arrival.packed_report = {};
+    std::string().swap(arrival.packed_report);
     if (arrival.problem && arrival.problem->fault == Fault::kUnavailable) {
       // With no message, it was not tried.
       failed_downloads_[path] += arrival.problem->message.empty() ? 0 : 1;

@@ -66,10 +66,11 @@ Outline CollatedOutline(Json root, std::string_view path) {
 
 }  // namespace
 
-Result<Report> ReadCollated(Json root, std::string_view path) {
+Result<Report> ReadCollated(const JsonDocument& document, std::string_view path) {
+  const Json root = document.root();
   Report report{.outline = CollatedOutline(root, path)};
   std::size_t entries = 0;
-  root["results"].ForEachItem([&](Json entry) {
+  const Result<void> read = document.ForEachItemOfLongList([&](Json entry) {
     if (++entries > kMaxModels) return;
     if (entry["model"].text().empty()) {
       return report.outline.notes.push_back(fmt::format(R"(entry {} of "results" names no model)", entries));
@@ -83,11 +84,12 @@ Result<Report> ReadCollated(Json root, std::string_view path) {
                                                  text::Abridge(job.model, 80), kMaxCount));
     }
   });
+  if (!read) return Fail(read.error());
   if (entries > kMaxModels) {
     return Fail(Fault::kOverLimit, fmt::format("has more than the limit of {} models", kMaxModels));
   }
   // An early version of the file, written before any job had finished, has an empty list.
-  const bool is_early = entries == 0 && root["results"].is_array() && root["machine_type"].is_text();
+  const bool is_early = entries == 0 && root[kCollatedList].is_array() && root["machine_type"].is_text();
   if (report.jobs.empty() && !is_early) return Fail(Fault::kForeign, R"(has no list of models under "results")");
   if (is_early || std::ranges::find(report.jobs, kModelsSuite, &Job::suite) != report.jobs.end()) {
     report.outline.suites.push_back({std::string(kModelsSuite), 0});

@@ -3,10 +3,9 @@
 #include <simdjson.h>
 
 #include <optional>
-#include <string>
 #include <string_view>
 
-#include "results/result.h"
+#include "results/limits.h"
 
 namespace tcid::formats {
 
@@ -32,7 +31,11 @@ class Json {
     return element_ && element_->is_number() ? std::optional(element_->get_double().value_unsafe()) : std::nullopt;
   }
   // A whole number from 0 to kMaxCount.
-  std::optional<int> count() const;
+  std::optional<int> count() const {
+    const double value = number().value_or(-1);
+    const bool is_count = value >= 0 && value <= kMaxCount && value == static_cast<int>(value);
+    return is_count ? std::optional(static_cast<int>(value)) : std::nullopt;
+  }
 
   template <typename Visit>
   void ForEachItem(const Visit& visit) const {
@@ -51,17 +54,5 @@ class Json {
  private:
   std::optional<simdjson::dom::element> element_;
 };
-
-class JsonDocument {
- public:
-  explicit JsonDocument(simdjson::dom::document document) : document_(std::move(document)) {}
-  Json root() const { return Json(document_.root()); }
-
- private:
-  simdjson::dom::document document_;
-};
-
-// Accepts what Python writes: NaN and Infinity become null, and lone surrogates and invalid bytes U+FFFD.
-Result<JsonDocument> ParseJson(std::string bytes);
 
 }  // namespace tcid::formats

@@ -4,6 +4,7 @@
 
 #include "formats/json.h"
 #include "results/report.h"
+#include "results/result.h"
 
 namespace tcid::formats {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "formats/collated.h"
-#include "formats/json.h"
+#include "formats/json_document.h"
 #include "formats/junit.h"
 #include "formats/model_results.h"
 #include "formats/report_folder.h"
@@ -25,10 +25,10 @@ char FirstCharacter(const std::string& bytes) {
 
 // Shapes are told apart by content: names have changed over the years.
 Result<Report> ParseEitherJson(Drop drop) {
-  const auto document = ParseJson(std::move(*drop.bytes));
+  const auto document = JsonDocument::Parse(std::move(*drop.bytes), kCollatedList);
   if (!document) return Fail(document.error());
   const Json root = document->root();
-  if (drop.kind == DropKind::kCollated || root["results"].is_array()) return ReadCollated(root, drop.path);
+  if (drop.kind == DropKind::kCollated || root[kCollatedList].is_array()) return ReadCollated(*document, drop.path);
   return ReadModelResults(root, drop.path);
 }
 

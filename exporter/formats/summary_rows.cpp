@@ -40,7 +40,7 @@ void SummaryRows::Add(Status status, std::string_view row, int count) {
   if (IsFailing(status)) return AddFailure(status, row, count);
   counts_.Add(status, count);
   if (status == Status::kPassed) {
-    passes_.append(text::Trim(text::Before(row, "\n"))).push_back('\n');
+    passes_.push_back(text::Trim(text::Before(row, "\n")));
     return;
   }
   int& skipped = skips_[text::Abridge(SkipReasonOf(row), kMaxLabelBytes)];
@@ -66,18 +66,13 @@ void SummaryRows::AddFailure(Status status, std::string_view row, int count) {
 
 int SummaryRows::MoveInto(Job& job) && {
   int not_passes = 0;
-  if (with_failed_subtests_.empty()) {
-    job.passes = std::move(passes_);
-  } else {
-    for (const std::string_view test : text::Split(passes_, '\n')) {
-      if (with_failed_subtests_.contains(std::string(test))) {
-        ++not_passes;
-      } else if (!test.empty()) {
-        job.passes.append(test).push_back('\n');
-      }
+  for (const std::string_view test : passes_) {
+    if (with_failed_subtests_.contains(test)) {
+      ++not_passes;
+    } else {
+      job.passes.Add(test);
     }
   }
-  job.passes.shrink_to_fit();
   job.counts = counts_;
   job.counts.Set(Status::kPassed, std::max(0, static_cast<int>(counts_.Of(Status::kPassed)) - not_passes));
   for (auto& [key, message] : failures_) job.failures.push_back({key.first, job.mode, key.second, std::move(message)});

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "results/report.h"
 
@@ -15,6 +16,7 @@ namespace tcid::formats {
 bool StartsWithTestId(std::string_view row);
 
 // Builds a job from the rows of pytest's short summary, which are what collated reports and report folders hold.
+// The rows must outlive it.
 class SummaryRows {
  public:
   // `row` is the text after the status: "id - message", or for skips "[3] file:line: reason".
@@ -30,10 +32,10 @@ class SummaryRows {
   void AddFailure(Status status, std::string_view row, int count);
 
   Counts counts_ = Counts::Zero();
-  std::string passes_;
+  std::vector<std::string_view> passes_;
   std::map<std::string, int, std::less<>> skips_;
   std::map<std::pair<std::string, Status>, std::string> failures_;  // With their messages.
-  std::set<std::string> with_failed_subtests_;
+  std::set<std::string_view> with_failed_subtests_;
 };
 
 }  // namespace tcid::formats

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "results/counts.h"
+#include "results/test_list.h"
 #include "results/time.h"
 
 // What one file says, before any setting is applied. The store keeps these types: see store/facts.h before changing
@@ -46,7 +47,7 @@ struct Job {
   PerMode<std::string> links;
   std::vector<Failure> failures;
   std::vector<Skip> skips;
-  std::string passes;  // Test ids, each followed by a newline. They are most of a report, and are only ever searched.
+  TestList passes;
 
   bool operator==(const Job&) const = default;
 };

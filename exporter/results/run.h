@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,9 +8,6 @@
 #include "results/report.h"
 
 namespace tcid {
-
-// The transformers CI cuts some test ids at their first space. In JUnit a title can be a whole sentence.
-enum class Ids : std::uint8_t { kWhole, kMayBeCut };
 
 // One model in one run, from all of the run's files.
 struct ModelResult {
@@ -24,7 +20,7 @@ struct ModelResult {
   std::vector<Failure> failures;           // By test and mode, each pair once.
   std::optional<std::vector<Skip>> skips;  // Empty if the files give no reasons.
   std::vector<std::string> skipped_tests;  // Sorted. Only JUnit names them.
-  std::map<GpuMode, std::string> passes;   // As Job::passes, for the modes in which passes and errors are named.
+  std::map<GpuMode, TestList> passes;      // For the modes in which passes and errors are named.
   int flaky = 0;
 };
 

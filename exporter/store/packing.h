@@ -7,7 +7,8 @@
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
-#include <sstream>
+#include <istream>
+#include <ostream>
 #include <string>
 #include <string_view>
 
@@ -35,16 +36,18 @@ namespace tcid::store {
 // A value as sealed bytes that read the same on any machine.
 template <typename T>
 std::string Pack(const T& value) {
-  std::ostringstream stream;
+  Sealer sealer;
+  std::ostream stream(&sealer);
   cereal::PortableBinaryOutputArchive archive(stream, cereal::PortableBinaryOutputArchive::Options::LittleEndian());
   archive(value);
-  return Seal(stream.view());
+  return sealer.Finish();
 }
 
 // Throws StoreError if the bytes are damaged.
 template <typename T>
 T Unpack(std::string_view sealed) {
-  std::istringstream stream(Unseal(sealed));
+  Unsealer unsealer(sealed);
+  std::istream stream(&unsealer);
   cereal::PortableBinaryInputArchive archive(stream);
   T value;
   archive(value);

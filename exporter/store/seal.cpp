@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <zstd.h>
 
-#include <memory>
-
 #include "store/sqlite.h"
 #include "text/strings.h"
 
@@ -13,40 +11,79 @@ namespace {
 
 constexpr std::size_t kChecksumSize = 16;
 constexpr std::size_t kWorthCompressing = 1024;
+constexpr std::size_t kChunkSize = 64 << 10;
 constexpr int kZstdLevel = 1;
 constexpr char kPlain = 'p';
 constexpr char kZstd = 'z';
 
 std::string ChecksumOf(std::string_view bytes) { return fmt::format("{:016x}", text::Fingerprint(bytes)); }
 
-std::string Compressed(std::string_view bytes) {
-  // Left uninitialised, so that the pages which the output never reaches cost nothing.
-  const std::size_t capacity = ZSTD_compressBound(bytes.size());
-  const auto buffer = std::make_unique_for_overwrite<char[]>(capacity);  // NOLINT(modernize-avoid-c-arrays)
-  const std::size_t size = ZSTD_compress(buffer.get(), capacity, bytes.data(), bytes.size(), kZstdLevel);
-  if (ZSTD_isError(size) != 0) throw StoreError(ZSTD_getErrorName(size));
-  return {buffer.get(), size};
+std::size_t CheckZstd(std::size_t result) {
+  if (ZSTD_isError(result) != 0) throw StoreError(ZSTD_getErrorName(result));
+  return result;
 }
 
 }  // namespace
 
-std::string Seal(std::string_view bytes) {
-  const std::string body = bytes.size() < kWorthCompressing ? kPlain + std::string(bytes) : kZstd + Compressed(bytes);
-  return ChecksumOf(body) + body;
-}
-
 bool IsIntact(std::string_view sealed) {
-  return sealed.size() > kChecksumSize && sealed.starts_with(ChecksumOf(sealed.substr(kChecksumSize)));
+  return sealed.size() > kChecksumSize && sealed.ends_with(ChecksumOf(sealed.substr(0, sealed.size() - kChecksumSize)));
 }
 
-std::string Unseal(std::string_view sealed) {
+std::string Sealer::Finish() {
+  if (!context_ && pending_.size() < kWorthCompressing) {
+    sealed_ = kPlain + pending_;
+  } else {
+    Compress(Flush::kEnd);
+  }
+  return sealed_ + ChecksumOf(sealed_);
+}
+
+std::streamsize Sealer::xsputn(const char* bytes, std::streamsize count) {
+  pending_.append(bytes, count);
+  if (pending_.size() >= kChunkSize) Compress(Flush::kMore);
+  return count;
+}
+
+void Sealer::Compress(Flush flush) {
+  if (!context_) {
+    context_.reset(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    CheckZstd(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, kZstdLevel));
+    sealed_ = kZstd;
+  }
+  ZSTD_inBuffer input{pending_.data(), pending_.size(), 0};
+  for (bool done = false; !done;) {
+    constexpr std::size_t kRoom = 16 << 10;
+    sealed_.resize(sealed_.size() + kRoom);
+    ZSTD_outBuffer output{sealed_.data(), sealed_.size(), sealed_.size() - kRoom};
+    const std::size_t unwritten = CheckZstd(
+        ZSTD_compressStream2(context_.get(), &output, &input, flush == Flush::kEnd ? ZSTD_e_end : ZSTD_e_continue));
+    sealed_.resize(output.pos);
+    done = flush == Flush::kEnd ? unwritten == 0 : input.pos == input.size;
+  }
+  pending_.clear();
+}
+
+Unsealer::Unsealer(std::string_view sealed) {
   if (!IsIntact(sealed)) throw StoreError("a record does not match its checksum");
-  const std::string_view payload = sealed.substr(kChecksumSize + 1);
-  if (sealed[kChecksumSize] == kPlain) return std::string(payload);
-  std::string bytes(ZSTD_getFrameContentSize(payload.data(), payload.size()), '\0');
-  const std::size_t size = ZSTD_decompress(bytes.data(), bytes.size(), payload.data(), payload.size());
-  if (ZSTD_isError(size) != 0) throw StoreError(ZSTD_getErrorName(size));
-  return bytes;
+  const std::string_view payload = sealed.substr(1, sealed.size() - 1 - kChecksumSize);
+  if (sealed.front() == kPlain) {
+    plain_ = payload;
+    setg(plain_.data(), plain_.data(), plain_.data() + plain_.size());
+  } else {
+    compressed_ = payload;
+    plain_.resize(kChunkSize);
+    context_.reset(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  }
+}
+
+Unsealer::int_type Unsealer::underflow() {
+  if (!context_) return traits_type::eof();
+  ZSTD_inBuffer input{compressed_.data(), compressed_.size(), 0};
+  ZSTD_outBuffer output{plain_.data(), plain_.size(), 0};
+  CheckZstd(ZSTD_decompressStream(context_.get(), &output, &input));
+  compressed_.remove_prefix(input.pos);
+  setg(plain_.data(), plain_.data(), plain_.data() + output.pos);
+  return output.pos == 0 ? traits_type::eof() : traits_type::to_int_type(plain_.front());
 }
 
 }  // namespace tcid::store

@@ -1,16 +1,46 @@
 #pragma once
 
+#include <memory>
+#include <streambuf>
 #include <string>
 #include <string_view>
 
-// Every blob in the store is sealed: 16 hex digits of checksum, a letter for the compression, and the payload.
-// SQLite checks its own structure but not what a blob holds.
+struct ZSTD_CCtx_s;
+struct ZSTD_DCtx_s;
+
+// Every blob in the store is sealed: a letter for the compression, the payload, and 16 hex digits of checksum.
+// SQLite checks its own structure but not what a blob holds. Both ways stream, so a large value is never in memory
+// a second time.
 namespace tcid::store {
 
-std::string Seal(std::string_view bytes);
 bool IsIntact(std::string_view sealed);
 
-// Throws StoreError unless the blob is intact.
-std::string Unseal(std::string_view sealed);
+class Sealer : public std::streambuf {
+ public:
+  // Call once, after the last write.
+  std::string Finish();
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override;
+  enum class Flush { kMore, kEnd };
+  void Compress(Flush flush);
+
+  std::string pending_;
+  std::string sealed_;
+  std::shared_ptr<ZSTD_CCtx_s> context_;
+};
+
+// Throws StoreError unless the blob is intact. It must outlive the unsealer.
+class Unsealer : public std::streambuf {
+ public:
+  explicit Unsealer(std::string_view sealed);
+
+ private:
+  int_type underflow() override;
+
+  std::string_view compressed_;  // What is left of it.
+  std::string plain_;
+  std::shared_ptr<ZSTD_DCtx_s> context_;
+};
 
 }  // namespace tcid::store

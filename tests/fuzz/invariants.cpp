@@ -66,7 +66,6 @@ void RequireSound(const Report& report) {
   for (const Job& job : report.jobs) {
     RequireSoundModel(job, job.model);
     RequireUtf8(job.suite, "a suite's name");
-    RequireUtf8(job.passes, "the list of passes");
     for (const Status status : kStatuses) Require(job.counts.Of(status) <= kMaxCount, "no count is absurd");
     for (const Skip& skip : job.skips) {
       RequireUtf8(skip.reason, "a skip's reason");

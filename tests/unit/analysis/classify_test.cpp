@@ -5,6 +5,8 @@
 namespace tcid::analysis {
 namespace {
 
+const config::Analysis kNoRules;
+
 TEST(Classify, ACauseComesFromTheKindOfException) {
   const std::vector<std::pair<std::string_view, std::string_view>> cases{
       {"out_of_memory", "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 2.00 GiB"},
@@ -27,13 +29,13 @@ TEST(Classify, ACauseComesFromTheKindOfException) {
       {"other", "TypeError: request() got an unexpected keyword argument 'timeout'"},
       {"other", ""},
   };
-  for (const auto& [cause, message] : cases) EXPECT_EQ(Name(CauseOf(message, {})), cause) << message;
+  for (const auto& [cause, message] : cases) EXPECT_EQ(Name(Classifier(kNoRules).CauseOf(message)), cause) << message;
 }
 
 TEST(Classify, OnlyTheFinalExceptionOfATracebackCounts) {
-  EXPECT_EQ(CauseOf("collection failure\n\nE   ConnectionError: refused\n\nDuring handling:\n>   import x\n"
-                    "E   ImportError: no x\n\ntest_a.py:3: ImportError",
-                    {}),
+  EXPECT_EQ(Classifier(kNoRules).CauseOf(
+                "collection failure\n\nE   ConnectionError: refused\n\nDuring handling:\n>   import x\n"
+                "E   ImportError: no x\n\ntest_a.py:3: ImportError"),
             Cause::kImport);
   EXPECT_EQ(FinalException(
                 "assert 0\n\n    wait(timeout=3)\nE   TimeoutError: x\nE       assert 0\n\na.py:1: AssertionError"),
@@ -57,12 +59,14 @@ TEST(Classify, ASkipsReasonComesFromItsWords) {
       {"other", "requires network access"},
       {"other", "flaky, to be mended"},
   };
-  for (const auto& [reason, words] : cases) EXPECT_EQ(Name(ReasonOfSkip(words, {})), reason) << words;
+  for (const auto& [reason, words] : cases) EXPECT_EQ(Name(Classifier(kNoRules).ReasonOfSkip(words)), reason) << words;
 }
 
 TEST(Classify, TheUsersRulesComeFirst) {
-  EXPECT_EQ(CauseOf("AssertionError: runner lost", {{text::Pattern("runner lost"), Cause::kDevice}}), Cause::kDevice);
-  EXPECT_EQ(ReasonOfSkip("test is slow", {{text::Pattern("slow"), SkipReason::kOther}}), SkipReason::kOther);
+  const config::Analysis settings{.causes = {{text::Pattern("runner lost"), Cause::kDevice}},
+                                  .skip_reasons = {{text::Pattern("slow"), SkipReason::kOther}}};
+  EXPECT_EQ(Classifier(settings).CauseOf("AssertionError: runner lost"), Cause::kDevice);
+  EXPECT_EQ(Classifier(settings).ReasonOfSkip("test is slow"), SkipReason::kOther);
 }
 
 }  // namespace

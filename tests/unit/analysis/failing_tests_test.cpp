@@ -72,7 +72,7 @@ TEST(Streak, GoesOnWhetherAnIdIsWholeOrCut) {
 TEST(Streak, AnErrorIsNeitherNewNorFixedBecauseADayLackedItsName) {
   ModelResult named = JobWith("m");
   named.failures.push_back({.test = "t::e", .status = Status::kError});
-  named.passes[GpuMode::kUnknown] = "";
+  named.passes[GpuMode::kUnknown] = {};
   MadeUpLane lane;
   lane.Next({JobWith("m")});
   EXPECT_EQ(lane.Next({named}).tests.at(0).failing.at(0).state, State::kPersistent);
@@ -88,10 +88,10 @@ TEST(NoLongerFailing, SaysWhatIsKnownAndOnlyForACompleteJob) {
   };
   ModelResult job = JobWith("m");
   EXPECT_EQ(departure(job), "unknown");
-  job.passes[GpuMode::kUnknown] = "t::0001\nt::000\n";
-  EXPECT_EQ(departure(job), "passed");
-  job.passes[GpuMode::kUnknown] = "t::0001\nxt::000\n";
+  job.passes[GpuMode::kUnknown].Add("t::0001");
   EXPECT_EQ(departure(job), "not_run");
+  job.passes[GpuMode::kUnknown].Add("t::000");
+  EXPECT_EQ(departure(job), "passed");
   EXPECT_EQ(departure(CrashedJob("m")), "");
   EXPECT_EQ(departure(JobWith("m", 0, 50)), "");
 }

@@ -51,7 +51,7 @@ class MadeUpLane {
       ModelResult job =
           JobWith("m", letter == 'F' || letter == 'O' ? tests : 0, 100, letter == 'O' ? "MemoryError" : "ValueError");
       if (letter == '-') job = CrashedJob("m");
-      if (letter == 'S') job.passes[GpuMode::kUnknown] = "";
+      if (letter == 'S') job.passes[GpuMode::kUnknown] = {};
       for (int test = 0; letter == 'S' && test < tests; ++test)
         job.skipped_tests.push_back(fmt::format("t::{:03}", test));
       regressed += std::to_string(Next({job}).models.at(0).regressed_tests);

@@ -55,6 +55,18 @@ TEST(Collated, SkipsAreSummedByCountAndLineIsAnotherWordForTest) {
   EXPECT_EQ(report->outline.commit, "abc1234");
 }
 
+TEST(Collated, EachItemIsCheckedAndRepairedLikeAWholeFile) {
+  const auto parse = [](const std::string& field) {
+    return ParseDrop(R"({"results": [{"model": "a", "results": []},)"
+                     "\n"
+                     R"({"model": "b", "results": [], "x": )" +
+                     field + "}]}");
+  };
+  EXPECT_EQ(parse("NaN").value().jobs.size(), 2U);
+  EXPECT_THAT(parse("nope").error().message, testing::HasSubstr("line 2"));
+  EXPECT_EQ(parse(std::string(99, '[') + std::string(99, ']')).error().fault, Fault::kOverLimit);
+}
+
 TEST(Collated, MangledNamesAreMended) {
   EXPECT_EQ(Identity(CollatedJob({}, "gpu_generation")), "models/generation/single");
   EXPECT_EQ(Identity(CollatedJob({}, "single-gpu_run_pipelines_torch_gpu")), "pipelines/pipelines/single");
@@ -85,7 +97,8 @@ TEST(ReportFolder, CountsWhatPytestMeant) {
           .jobs.at(0);
   EXPECT_EQ(Tally(job.counts), "1/2/2/1");
   EXPECT_EQ(job.seconds, 75.2);
-  EXPECT_EQ(job.passes, "a.py::ok\n");
+  EXPECT_TRUE(job.passes.Contains("a.py::ok", Ids::kWhole));
+  EXPECT_FALSE(job.passes.Contains("a.py::sub", Ids::kWhole));
   EXPECT_EQ(job.skips.at(0).reason, "two\nlines");
   EXPECT_EQ(job.failures.at(1).message, "AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted");
 }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tcid {
+
+// The transformers CI cuts some test ids at their first space. In JUnit a title can be a whole sentence.
+enum class Ids : std::uint8_t { kWhole, kMayBeCut };
+
+// The ids of tests that passed. They are most of a report and are only ever searched, so they are kept as one string
+// in which neighbours share their file and class.
+class TestList {
+ public:
+  // `id` must be valid UTF-8.
+  void Add(std::string_view id);
+
+  // With Ids::kMayBeCut, `id` may also be the part of a listed id before its first space.
+  bool Contains(std::string_view id, Ids ids) const;
+
+  bool operator==(const TestList& other) const { return groups_ == other.groups_; }
+
+  template <typename Archive>
+  friend void serialize(Archive& archive, TestList& list) {
+    archive(list.groups_);
+  }
+
+ private:
+  // Each group is 0xFE, a prefix and 0xFF, and then its names, each followed by 0xFF. Neither byte occurs in UTF-8.
+  std::string groups_;
+  std::string last_prefix_;
+};
+
+}  // namespace tcid
