@@ -6,6 +6,7 @@
 #include <map>
 
 #include "app/commands.h"
+#include "app/heap.h"
 #include "logging/log.h"
 #include "store/sqlite.h"
 #include "text/dates.h"
@@ -98,6 +99,7 @@ void AddCommands(CLI::App& app, Options& options, Command& chosen) {
 }
 
 ExitCode RunCommand(Command command, const Options& options) {
+  ConfigureHeap();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like any full disk.
   try {
     const ExitCode code = command(options);

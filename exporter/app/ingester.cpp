@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "app/heap.h"
 #include "history/parallel.h"
 #include "logging/log.h"
 #include "sources/folder/folder_source.h"
@@ -15,6 +16,7 @@ namespace {
 
 using metrics::SourceStatus;
 
+constexpr std::size_t kManyFiles = 20;
 constexpr Duration kRefusedDownloadPause = std::chrono::minutes(15);
 constexpr int kDownloadAttemptsInImport = 3;  // After these, one file no longer keeps a first import open.
 
@@ -118,6 +120,7 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
     if (!rest.empty()) on_change_();
   }
   if (stop.stop_requested()) return outcome;
+  if (arrivals.size() > kManyFiles) ReleaseFreeMemory();
   intake_.DropVanished(listed);
   std::erase_if(failed_downloads_, [&](const auto& failed) { return !listed.contains(failed.first); });
   Tally(listing);

@@ -1,9 +1,8 @@
 #include "app/publisher.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 
+#include "app/heap.h"
 #include "metrics/exposition.h"
 
 namespace tcid::app {
@@ -76,7 +75,7 @@ void Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
     snapshot_.swap(published);
   }
   published.reset();
-  if (rebuilt) malloc_trim(0);  // glibc would keep what parsing and rendering took.
+  if (rebuilt) ReleaseFreeMemory();
 }
 
 void Publisher::Rebuild(Inputs inputs, web::Snapshot& next, const std::stop_token& stop) {

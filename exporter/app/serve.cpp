@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <csignal>
 #include <cstdlib>
 
@@ -116,7 +114,6 @@ std::jthread ExitAtTheLatestIn(Duration patience) {
 }  // namespace
 
 ExitCode Serve(const Options& options) {
-  mallopt(M_ARENA_MAX, 2);  // Each arena keeps its own free memory, and glibc would make eight a core.
   const sigset_t signals = BlockSignals();
   auto config = LoadWithSources(options.config);
   if (!config) return Refuse(config.error().message);
