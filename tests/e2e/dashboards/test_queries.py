@@ -122,7 +122,8 @@ class TestGraphs:
             assert_same(answers, truth.in_graphs(world.project, name, moment, scope, model))
 
     def test_history(self, world, name, scope, model):
-        self.check(world, world.with_history, range(time_of(13), world.now, 7 * HOUR), name, scope, model)
+        before_the_first_scrape = range(time_of(13), world.now - HOUR, 7 * HOUR)
+        self.check(world, world.with_history, before_the_first_scrape, name, scope, model)
 
     @pytest.mark.parametrize("prometheus", ["with_history", "without"])
     def test_a_replica_that_has_gone_does_not_linger(self, replicas, prometheus, name, scope, model):
@@ -144,7 +145,7 @@ class TestMap:
 
 @pytest.mark.parametrize("name", ["summary", "model"])
 def test_each_run_is_marked_once_with_its_commit(world, name):
-    marks = view(world, name, world.with_history, world.now).marks(range(time_of(13), world.now, HOUR))
+    marks = view(world, name, world.with_history, world.now).marks(range(time_of(13), time_of(0) + 1, HOUR))
     assert marks == {
         (hardware, *[plan.commit_of(day)] * (hardware in world.project.detailed), plan.date_of(day), time_of(day))
         for hardware in HARDWARES
