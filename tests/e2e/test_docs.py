@@ -94,3 +94,36 @@ def test_what_remote_read_carries(exporter):
 def test_no_unknown_metric_is_used(path):
     used = set(re.findall(r"\btcid_\w+[a-z]\b(?!\*)", (ROOT / path).read_text())) - {"tcid_exporter"}
     assert used and used <= set(documented_metrics())
+
+
+def documented_settings():
+    return {name for rows in tables("configuration.md").values() for name in rows}
+
+
+def test_flags():
+    overview = run("--help").stdout
+    commands = re.findall(r"^  (\w+) ", overview.partition("Subcommands:")[2], re.MULTILINE)
+    helps = overview + "".join(run(command, "--help").stdout for command in commands)
+    accepted = set(re.findall(r"^  (--[\w.-]+)", helps, re.MULTILINE))
+
+    documented = set(re.findall(r"--[\w.-]+", " ".join(documented_settings())))
+
+    assert documented - {"--help"} == accepted
+
+
+def test_configuration_keys():
+    """The binary cannot list its keys, so they are taken from the calls that refuse all others."""
+    sources = "".join(path.read_text() for path in (ROOT / "exporter/config").glob("*.cpp"))
+    accepted = set(re.findall(r'"(\w+)"', "".join(re.findall(r"AllowKeys\(\{(.*?)\}\)", sources, re.DOTALL))))
+    commands = set(re.findall(r"^  (\w+) ", run("--help").stdout, re.MULTILINE))
+
+    keys = {name for name in documented_settings() - commands if re.fullmatch(r"[a-z][\w.\[\]]*", name)}
+
+    assert {part for key in keys for part in re.findall(r"\w+", key)} == accepted
+
+
+def test_the_configuration_examples_are_valid(tmp_path):
+    examples = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/configuration.md").read_text(), re.DOTALL)
+    assert examples
+    for example in examples:
+        run("check", "--config-only", "--source=spare=drops", f"--config.file={put(tmp_path / 'a.yml', example)}")
