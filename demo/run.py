@@ -90,7 +90,7 @@ def prepare(folder: Path, settings: Settings) -> None:
 def announce(folder: Path, exporter: Server, prometheus: Server, days: int) -> None:
     # Debian's Prometheus has its pages under /classic.
     pages = prometheus.address + prometheus.get("/").headers["Location"].rpartition("/")[0]
-    graph = urllib.parse.urlencode({"g0.expr": TREND, "g0.range_input": f"{days}d", "g0.tab": 0})
+    graph = f"g0.expr={urllib.parse.quote(TREND)}&g0.range_input={days}d&g0.tab=0"
     print(
         f"""
   Summary      http://{exporter.address}/
