@@ -96,8 +96,8 @@ def test_no_unknown_metric_is_used(path):
     assert used and used <= set(documented_metrics())
 
 
-def documented_settings():
-    return {name for rows in tables("configuration.md").values() for name in rows}
+def documented_settings(page="configuration.md"):
+    return {name for rows in tables(page).values() for name in rows}
 
 
 def test_flags():
@@ -119,7 +119,10 @@ def test_configuration_keys():
 
     keys = {name for name in documented_settings() - commands if re.fullmatch(r"[a-z][\w.\[\]]*", name)}
 
-    assert {part for key in keys for part in re.findall(r"\w+", key)} == accepted
+    documented = {part for key in keys for part in re.findall(r"\w+", key)}
+    on_the_hub_page = {name.removeprefix("hub.") for name in documented_settings("hub.md")}
+    assert documented - accepted == set()
+    assert accepted - documented - on_the_hub_page == set()
 
 
 def test_the_configuration_examples_are_valid(tmp_path):
