@@ -98,14 +98,14 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
   // Files that were settling when we first looked belong to the first scan, but one that never rests does not.
   const bool waited_enough = Clock::now() - *first_listing_ >= scanning_.settle;
   std::vector<Arrival> arrivals = Arrivals(listing);
-  // What is still settling is the newest, which a first import should serve first.
-  if (!waited_enough && !settling_.empty() && Status().importing) return {};
   std::set<std::string> listed;
   for (const sources::Entry& entry : listing.entries) listed.insert(entry.path);
   Update([&](SourceStatus& status) {
     status.to_read = static_cast<int>(arrivals.size());
     status.pending = static_cast<int>(arrivals.size() + settling_.size());
   });
+  // What is still settling is the newest, which a first import should serve first.
+  if (!waited_enough && !settling_.empty() && Status().importing) return {};
 
   // The first batch is small, so that something is served soon: two runs, to tell whether the newer is finished.
   Result<void> outcome;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "formats/artifact_name.h"
 #include "formats/summary_rows.h"
@@ -25,26 +26,33 @@ std::optional<Status> StatusNamed(std::string_view name) {
   for (const Status status : kStatuses) {
     if (name == Name(status)) return status;
   }
-  return std::nullopt;
+  const std::string plain = text::Lowercase(text::Trim(name));
+  return plain == name ? std::nullopt : StatusNamed(plain);
 }
 
 // Returns false if a row makes no sense.
-bool ReadRows(Json rows, Job& job) {
+bool ReadRows(Json rows, Job& job, std::set<std::string>& other_statuses) {
   SummaryRows summary;
   bool sound = rows.is_array();
+  bool after_message = false;
   rows.ForEachItem([&](Json row) {
     sound = sound && row.is_object();
     const auto status = StatusNamed(row["status"].text());
+    if (!status && row["status"].is_text()) other_statuses.insert(text::Abridge(row["status"].text(), 40));
     if (!status) return;
     const Json test = row["test"];
     const std::string_view text = test.is_text() ? test.text() : row["line"].text();
     const Json stated = row["count"];
     const auto count = stated.is_absent() ? 1 : stated.count();
     sound = sound && count.has_value();
+    // The collator makes a row of any line that starts with a status, also inside a message.
+    const bool is_line_of_message =
+        after_message && status != Status::kSkipped && !text.empty() && !StartsWithTestId(text);
     if (text.starts_with("Missing summary_short.txt")) {
       job.ending = Ending::kCrashed;
-    } else if (count > 0 && (status == Status::kSkipped || StartsWithTestId(text))) {
+    } else if (count > 0 && !is_line_of_message) {
       summary.Add(*status, text, *count);
+      after_message = status != Status::kPassed && (status == Status::kSkipped || text::Contains(text, " - "));
     }
   });
   std::move(summary).MoveInto(job);
@@ -70,6 +78,7 @@ Result<Report> ReadCollated(const JsonDocument& document, std::string_view path)
   const Json root = document.root();
   Report report{.outline = CollatedOutline(root, path)};
   std::size_t entries = 0;
+  std::set<std::string> other_statuses;
   const Result<void> read = document.ForEachItemOfLongList([&](Json entry) {
     if (++entries > kMaxModels) return;
     if (entry["model"].text().empty()) {
@@ -77,7 +86,7 @@ Result<Report> ReadCollated(const JsonDocument& document, std::string_view path)
     }
     Job blank = JobCalled(entry["model"].text());
     if (blank.mode == GpuMode::kUnknown) blank.mode = report.outline.mode;
-    if (Job& job = report.jobs.emplace_back(blank); !ReadRows(entry["results"], job)) {
+    if (Job& job = report.jobs.emplace_back(blank); !ReadRows(entry["results"], job, other_statuses)) {
       job = blank;
       job.ending = Ending::kMalformed;
       report.outline.notes.push_back(fmt::format(R"(in "{}", the rows are not a list with counts from 0 to {})",
@@ -87,6 +96,9 @@ Result<Report> ReadCollated(const JsonDocument& document, std::string_view path)
   if (!read) return Fail(read.error());
   if (entries > kMaxModels) {
     return Fail(Fault::kOverLimit, fmt::format("has more than the limit of {} models", kMaxModels));
+  }
+  for (const std::string& status : other_statuses) {
+    report.outline.notes.push_back(fmt::format(R"(rows with the status "{}" are not counted)", status));
   }
   // An early version of the file, written before any job had finished, has an empty list.
   const bool is_early = entries == 0 && root[kCollatedList].is_array() && root["machine_type"].is_text();

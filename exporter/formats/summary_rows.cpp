@@ -54,6 +54,7 @@ void SummaryRows::AddSubtestFailure(std::string_view row) {
 
 void SummaryRows::AddFailure(Status status, std::string_view row, int count) {
   const std::string_view test = TestIdOf(row);
+  if (test.empty()) return counts_.Add(status, count);
   std::string_view message = row.substr(test.data() + test.size() - row.data());
   text::ConsumePrefix(message, kMessageSeparator);
   // A test that runs in a subprocess is listed twice: by the child with its message, and by the parent without.

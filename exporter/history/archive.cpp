@@ -112,12 +112,12 @@ void Archive::Save(const std::set<RunKey>& runs, const std::set<RunKey>& checkpo
   Flush(stale);
 }
 
-void Archive::Put(std::map<store::CacheKey, std::string> parts) {
+void Archive::Put(const std::map<store::CacheKey, std::string>& parts) {
   const std::scoped_lock lock(mutex_);
-  for (auto& [key, packed] : parts) {
+  for (const auto& [key, packed] : parts) {
     if (!known_.insert(key).second) continue;
     bytes_since_flush_ += packed.size();
-    unsaved_[key] = std::move(packed);
+    unsaved_[key] = packed;
   }
   try {
     if (bytes_since_flush_ >= kFlushBytes) Flush({});

@@ -42,7 +42,7 @@ class Archive {
   void Save(const std::set<RunKey>& runs, const std::set<RunKey>& checkpoints);
 
  private:
-  void Put(std::map<store::CacheKey, std::string> parts);
+  void Put(const std::map<store::CacheKey, std::string>& parts);
   std::string Get(store::CacheKey key);
   void Flush(const std::vector<store::CacheKey>& removed);
 

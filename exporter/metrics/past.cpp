@@ -27,7 +27,7 @@ std::unique_ptr<SeriesRecorder> RecorderFor(std::vector<Label> common, const Sel
       return nullptr;
     }
   }
-  return std::make_unique<SeriesRecorder>(std::move(common), std::move(undecided));
+  return std::make_unique<SeriesRecorder>(std::move(common), undecided);
 }
 
 // The moments that bear on the window, from the last one before it.

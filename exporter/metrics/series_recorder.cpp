@@ -18,7 +18,7 @@ bool AllAccept(const std::vector<const Matcher*>& matchers, std::span<const Labe
 
 }  // namespace
 
-SeriesRecorder::SeriesRecorder(std::vector<Label> common, std::vector<const Matcher*> matchers)
+SeriesRecorder::SeriesRecorder(std::vector<Label> common, const std::vector<const Matcher*>& matchers)
     : common_(std::move(common)) {
   for (const Matcher* matcher : matchers) (matcher->is_regex() ? regex_matchers_ : plain_matchers_).push_back(matcher);
 }

@@ -23,7 +23,7 @@ class SeriesRecorder : public Sink {
   };
 
   // `common` is on every series, and `matchers` are those about other labels. Both must outlive the recorder.
-  SeriesRecorder(std::vector<Label> common, std::vector<const Matcher*> matchers);
+  SeriesRecorder(std::vector<Label> common, const std::vector<const Matcher*>& matchers);
 
   // Every series of one time is added between these two. One that is not added has ended.
   enum class Occasion { kOwnRun, kOtherChange };

@@ -88,7 +88,8 @@ def test_bars_are_in_proportion_and_a_crash_has_none(browser, site):
     rows = {row.text.split()[0]: row for row in browser.find_elements(By.CSS_SELECTOR, "#models tbody tr")}
 
     bar = rows["bert"].find_element(By.CSS_SELECTOR, ".bar")
-    assert bar.find_element(By.CSS_SELECTOR, ".failed").size["width"] / bar.size["width"] == pytest.approx(0.03, abs=0.005)
+    failed = bar.find_element(By.CSS_SELECTOR, ".failed")
+    assert failed.size["width"] / bar.size["width"] == pytest.approx(0.03, abs=0.005)
     assert texts(rows["bert"], "td") == ["3 failed, 97 passed", "100 passed"]
     assert texts(rows["gpt2"], "td")[0] == "incomplete: the job crashed"
     assert not rows["gpt2"].find_elements(By.CSS_SELECTOR, "td:nth-of-type(1) .passed")

@@ -33,6 +33,16 @@ TEST(Collated, ALineOfSomeMessageIsNotATest) {
       "0/1/0/0");
 }
 
+TEST(Collated, ARowWithAnOddIdOrNoneStillCounts) {
+  EXPECT_EQ(Tally(CollatedJob({"passed an odd title", "failed another one", "failed ", "failed "}).counts), "1/3/0/0");
+}
+
+TEST(Collated, AStatusThatWeDoNotKnowIsNotPassedOverInSilence) {
+  const Report report = ParseDrop(CollatedReport("toy", {"FAILED a.py::t", "xfailed a.py::u"})).value();
+  EXPECT_EQ(Tally(report.jobs.at(0).counts), "0/1/0/0");
+  EXPECT_THAT(report.outline.notes, testing::ElementsAre(testing::HasSubstr("xfailed")));
+}
+
 TEST(Collated, ASubprocessTestIsCountedOnceWithItsRealMessage) {
   const Job job = CollatedJob({"failed a.py::t - Failed: (subprocess) x", "failed a.py::t - ValueError: no"});
   EXPECT_EQ(Tally(job.counts), "0/1/0/0");
