@@ -47,6 +47,8 @@ std::optional<Url> Url::Join(const std::string& base, const std::string& referen
   if (!handle || reference.empty()) return std::nullopt;
   if (!base.empty() && !SetUrl(handle.get(), base)) return std::nullopt;
   if (!SetUrl(handle.get(), reference)) return std::nullopt;
+  // A fragment is never sent, and libcurl would leave the spaces in it.
+  curl_url_set(handle.get(), CURLUPART_FRAGMENT, nullptr, 0);
 
   const std::string scheme = UrlPart(handle.get(), CURLUPART_SCHEME);
   if (scheme != "http" && scheme != "https") return std::nullopt;

@@ -17,6 +17,7 @@ TEST(HubUrl, ResolvesRelativeReferences) {
   EXPECT_EQ(Resolved("c"), "https://hub.test/datasets/a/c");
   EXPECT_EQ(Resolved("?cursor=2"), "https://hub.test/datasets/a/b?cursor=2");
   EXPECT_EQ(Resolved("//cdn.test/x"), "https://cdn.test/x");
+  EXPECT_EQ(Resolved("https://cdn.test/x?a#b c"), "https://cdn.test/x?a");
 }
 
 TEST(HubUrl, KeepsASignedQueryByteForByte) {
