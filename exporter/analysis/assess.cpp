@@ -85,7 +85,8 @@ class Assessor {
                            {run_.time, findings_.headline.Info("commit")},
                            run_.ids,
                            incomplete == Incomplete::kNo,
-                           memory.size.skip_jump_runs};
+                           memory.size.skip_jump_runs,
+                           memory.size.error_jump_tests > 0};
     ModelTests& tests = findings_.tests.emplace_back(ModelTests{
         .no_longer_failing = RecordTests(seen, thresholds_, memory.tests),
         .skipped = job.skipped_tests,
@@ -101,7 +102,15 @@ class Assessor {
       if (const config::KnownIssue* issue = KnownIssueOf(name, &failure)) test.known_issue = issue->link;
       HistoryOf(test, memory).known_issue = test.known_issue.has_value();
     }
-    if (IsBroken(memory.tests.tests, thresholds_)) ++findings_.headline.broken_models;
+    const bool broken =
+        IsBroken(memory.tests.tests, thresholds_) || (!model.known_issue && IsBrokenByCounts(memory.size));
+    if (broken) ++findings_.headline.broken_models;
+  }
+
+  // A bad import or fixture breaks a model without naming its tests.
+  bool IsBrokenByCounts(const SizeHistory& size) const {
+    const int runs = size.normal.empty() ? 0 : std::max(size.empty_runs, size.error_jump_runs);
+    return runs >= 1 && runs <= memory_.mass_failure_runs + 1 && runs <= thresholds_.hold_runs;
   }
 
   Weather JudgeWeather() {
@@ -119,6 +128,7 @@ class Assessor {
     ModelMemory& memory = memory_.models.at(model.model);
     std::vector<FailingTest>& failing = findings_.tests[index].failing;
     model.regressed_tests = JudgeRegression(failing, weather, thresholds_, memory.tests.tests);
+    if (weather != Weather::kMassFailure && !model.known_issue) model.regressed_tests += memory.size.error_jump_tests;
     for (FailingTest& test : failing) {
       const TestHistory& history = HistoryOf(test, memory);
       const bool flaky = IsKnownFlaky(memory.tests.tests, history, thresholds_);

@@ -36,6 +36,17 @@ int TurnedIntoSkips(const Counts& counts, std::vector<Counts> normal, const conf
   return turned >= least ? static_cast<int>(std::lround(turned)) : 0;
 }
 
+// The results file counts errors without their names, and once in each GPU mode.
+int TurnedIntoErrors(const ModelResult& job, std::vector<Counts> normal, const config::Thresholds& thresholds) {
+  std::erase_if(normal, [](const Counts& past) { return !past[Status::kError]; });
+  if (normal.empty() || !job.passes.empty()) return 0;
+  const double more =
+      Median(normal, [&](const Counts& past) { return job.counts.Of(Status::kError) - past.Of(Status::kError); });
+  const bool in_both_modes = job.by_mode.single[Status::kFailed] && job.by_mode.multi[Status::kFailed];
+  const auto tests = static_cast<int>(more / (in_both_modes ? 2 : 1));
+  return tests >= thresholds.regression_tests ? tests : 0;
+}
+
 }  // namespace
 
 bool IsShortOf(const Counts& counts, const Counts& other, const config::Thresholds& thresholds) {
@@ -52,7 +63,8 @@ Incomplete JudgeSize(const ModelResult* job, const config::Thresholds& threshold
   if (job == nullptr) return Incomplete::kMissing;
   if (job->ending == Ending::kMalformed) return Incomplete::kMalformed;
   if (job->ending == Ending::kCrashed) return Incomplete::kCrashed;
-  if (IsEmptyJob(*job)) return Incomplete::kEmpty;
+  history.empty_runs = IsEmptyJob(*job) ? history.empty_runs + 1 : 0;
+  if (history.empty_runs > 0) return Incomplete::kEmpty;
 
   const Counts& counts = job->counts;
   const Counts last = history.last.value_or(counts);
@@ -65,12 +77,16 @@ Incomplete JudgeSize(const ModelResult* job, const config::Thresholds& threshold
 
   history.skip_jump_tests = TurnedIntoSkips(counts, history.normal, thresholds);
   history.skip_jump_runs = history.skip_jump_tests > 0 ? history.skip_jump_runs + 1 : 0;
-  if (std::max(history.short_runs, history.skip_jump_runs) > thresholds.hold_runs) {
+  history.error_jump_tests = TurnedIntoErrors(*job, history.normal, thresholds);
+  history.error_jump_runs = history.error_jump_tests > 0 ? history.error_jump_runs + 1 : 0;
+  if (std::max({history.short_runs, history.skip_jump_runs, history.error_jump_runs}) > thresholds.hold_runs) {
     // It has been reported for long enough, and is the new normal.
     history.normal.clear();
     history.short_runs = history.skip_jump_runs = history.skip_jump_tests = 0;
+    history.error_jump_runs = history.error_jump_tests = 0;
   }
-  if (history.skip_jump_runs == 0) Remember(counts, thresholds.baseline_runs, history.normal);
+  if (history.skip_jump_runs == 0 && history.error_jump_runs == 0)
+    Remember(counts, thresholds.baseline_runs, history.normal);
   return Incomplete::kNo;
 }
 

@@ -6,7 +6,7 @@
 #include "analysis/findings.h"
 #include "config/config.h"
 
-// Judges a model's job by its counts: is it complete, and did its tests turn into skips?
+// Judges a model's job by its counts: is it complete, and did its tests turn into skips or errors?
 namespace tcid::analysis {
 
 struct SizeHistory {
@@ -14,9 +14,12 @@ struct SizeHistory {
   std::optional<Counts> last;  // The last job that finished.
   int steady_runs = 0;
   int missing_runs = 0;
+  int empty_runs = 0;
   int short_runs = 0;
   int skip_jump_runs = 0;
   int skip_jump_tests = 0;
+  int error_jump_runs = 0;
+  int error_jump_tests = 0;  // Tests that turned into errors which the files count but do not name.
 };
 
 // Whether `counts` has markedly fewer tests than `other`.

@@ -12,8 +12,8 @@ namespace {
 
 // What the transformers files say about one model.
 struct ModelJobs {
-  std::optional<Job> summary;      // From the results file.
-  std::map<GpuMode, Job> details;  // From collated reports and report folders.
+  std::map<GpuMode, Job> summaries;  // From results files: one, unless a pattern gives each a GPU mode.
+  std::map<GpuMode, Job> details;    // From collated reports and report folders.
 };
 
 void CollectJobs(RunPart& part, std::map<std::string, ModelJobs>& models) {
@@ -22,7 +22,7 @@ void CollectJobs(RunPart& part, std::map<std::string, ModelJobs>& models) {
   for (Job& job : jobs) {
     ModelJobs& model = models[!part.model.empty() && jobs.size() == 1 ? part.model : job.model];
     if (part.report.outline.format == Format::kResults) {
-      model.summary = std::move(job);
+      model.summaries[part.mode] = std::move(job);
       continue;
     }
     if (part.mode != GpuMode::kUnknown) job.mode = part.mode;
@@ -57,6 +57,21 @@ void AddSummaryFailures(std::vector<Failure> failures, ModelResult& model) {
       same->second->message = std::move(failure.message);
     }
   }
+}
+
+Job SumOf(std::map<GpuMode, Job> summaries) {
+  Job sum;
+  for (auto& [given_mode, job] : summaries) {
+    sum.ending = std::max(sum.ending, job.ending);
+    sum.counts += job.counts;
+    if (job.seconds) sum.seconds = sum.seconds.value_or(0) + *job.seconds;
+    std::ranges::move(job.failures, std::back_inserter(sum.failures));
+    for (const GpuMode mode : kGpuModes) {
+      sum.by_mode[mode] += job.by_mode[mode];
+      if (!job.links[mode].empty()) sum.links[mode] = std::move(job.links[mode]);
+    }
+  }
+  return sum;
 }
 
 void AddSummary(Job summary, ModelResult& model) {
@@ -98,7 +113,7 @@ Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_prop
   for (auto& [name, of_model] : jobs) {
     ModelResult& model = models[name];
     for (auto& [mode, job] : of_model.details) AddDetail(std::move(job), model);
-    if (of_model.summary) AddSummary(std::move(*of_model.summary), model);
+    if (!of_model.summaries.empty()) AddSummary(SumOf(std::move(of_model.summaries)), model);
   }
   AddJunitTests(parts, models);
 

@@ -22,8 +22,9 @@ std::optional<Departure> FateOf(const TestHistory& test, const Observation& seen
                            !std::ranges::binary_search(seen.job.skipped_tests, test.test);
     return is_module || passes->second.Contains(test.test, seen.ids) ? Departure::kPassed : Departure::kNotRun;
   }
-  // Today's files name no errors, or count failures without naming them.
-  if (test.status == Status::kError || (seen.job.failures.empty() && seen.job.counts.Of(Status::kFailed) > 0)) {
+  // Today's files name no errors, or count failures without naming them. And a failure may have become an error.
+  if (test.status == Status::kError || seen.has_error_jump ||
+      (seen.job.failures.empty() && seen.job.counts.Of(Status::kFailed) > 0)) {
     return std::nullopt;
   }
   return Departure::kUnknown;

@@ -47,6 +47,7 @@ struct Observation {
   Ids ids = Ids::kWhole;
   bool complete = false;
   int skip_jump_runs = 0;
+  bool has_error_jump = false;
 };
 
 // Appends the run to every history. Failures count even in an incomplete job, but nothing passes in one.

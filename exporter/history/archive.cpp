@@ -18,7 +18,7 @@ TCID_STORED_FIELDS(Headline, it.id, it.time, it.info, it.ids, it.has_important_m
                    it.mass_failure, it.suspect_files, it.present_models, it.vanished_models, it.failing_tests)
 
 TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.steady_runs, it.missing_runs, it.short_runs, it.skip_jump_runs,
-                   it.skip_jump_tests)
+                   it.skip_jump_tests, it.empty_runs, it.error_jump_runs, it.error_jump_tests)
 TCID_STORED_FIELDS(TestHistory, it.test, it.mode, it.status, it.outcomes, it.last_good, it.first_bad, it.may_regress,
                    it.known_issue, it.suspect_runs, it.regressed_runs)
 TCID_STORED_FIELDS(ModeHistory, it.outcomes, it.last_complete)
@@ -36,7 +36,7 @@ namespace {
 enum Part { kHeadlinePart, kModelsPart, kTestsPart, kCheckpointPart };
 
 constexpr std::size_t kFlushBytes = 4 << 20;
-constexpr std::size_t kMostCachedModels = 400'000;  // About 65 MB: a year of 520 models on two hardwares.
+constexpr std::size_t kMostCachedModels = 100'000;  // About 16 MB: three months of 520 models on two hardwares.
 
 }  // namespace
 

@@ -133,6 +133,15 @@ TEST(Regression, AMachinesCauseInBothGpuModesNeedNotWaitUnlessItIsTheNetwork) {
   EXPECT_EQ(RegressedInBothGpuModes(3, "ConnectionError"), 0);
 }
 
+TEST(Regression, TestsThatTurnIntoUnnamedErrorsAreOneAndFixNothing) {
+  const ModelResult erring{.name = "m", .counts = Counts(20, 0, 0, 80)};
+  MadeUpLane lane;
+  lane.Play("F", 2);
+  EXPECT_TRUE(lane.Next({erring}).tests.at(0).no_longer_failing.empty());
+  EXPECT_EQ(lane.Repeat(6, {erring}).models.at(0).regressed_tests, 80);
+  EXPECT_EQ(lane.Repeat(2, {erring}).models.at(0).regressed_tests, 0);
+}
+
 TEST(KnownIssue, SilencesARegressionUntilItExpiresAndChangesNoCount) {
   MadeUpLane lane;
   lane.settings.known_issues.push_back({.test = text::Pattern("t::00"), .expires = text::ParseDate("2026-03-03")});

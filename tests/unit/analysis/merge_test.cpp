@@ -36,6 +36,14 @@ TEST(Merge, ALaterReportOnTheSameJobReplacesTheEarlier) {
   EXPECT_EQ(Tally(run.models.at(0).counts), "1/0/0/0");
 }
 
+TEST(Merge, ResultsFilesOfDifferentGpuModesAddUp) {
+  const Report report = ParseDrop(ToyResults(ResultsEntry(7))).value();
+  const tcid::Run run = Merge({{.report = report, .suite = "models", .mode = GpuMode::kSingle},
+                               {.report = report, .suite = "models", .mode = GpuMode::kMulti}},
+                              {});
+  EXPECT_EQ(Tally(run.models.at(0).counts), "14/0/0/0");
+}
+
 TEST(Merge, CutIdsBecomeOneOrYieldToTheWholeOnes) {
   const std::string results = ToyResults(ResultsEntry(0, {"a.py::t[a", "a.py::t[a", "a.py::late"}));
   EXPECT_THAT(FailingIds(RunOfFiles({results}).models.at(0)), ElementsAre("a.py::late", "a.py::t[a"));

@@ -119,6 +119,15 @@ TEST(MassFailure, ReplacesTheModelsAlertsButNotTheJump) {
   EXPECT_GT(JumpOf(findings), 0);
 }
 
+TEST(MassFailure, ModelsThatCanNoLongerBeImportedAreBroken) {
+  std::vector<ModelResult> unimportable = Ten(0);
+  for (ModelResult& job : unimportable) job.counts = Counts::Zero();
+  MadeUpLane lane;
+  lane.Next(Ten(0));
+  EXPECT_TRUE(lane.Repeat(7, unimportable).headline.mass_failure);
+  for (int run = 0; run < 3; ++run) EXPECT_FALSE(lane.Next(unimportable).headline.mass_failure);
+}
+
 TEST(MassFailure, FewerModelsHaveTheirOwnAlerts) {
   MadeUpLane lane;
   lane.Next(Ten(0));
