@@ -106,6 +106,7 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
   });
   // What is still settling is the newest, which a first import should serve first.
   if (!waited_enough && !settling_.empty() && Status().importing) return {};
+  if (!arrivals.empty()) intake_.NoteListing(listed);
 
   // The first batch is small, so that something is served soon: two runs, to tell whether the newer is finished.
   Result<void> outcome;
@@ -114,7 +115,7 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
   for (int most_runs = 2; !rest.empty() && failed_batches < 2 && !stop.stop_requested(); most_runs = 32) {
     const std::span<Arrival> batch = NextBatch(rest, most_runs);
     rest = rest.subspan(batch.size());
-    const Result<void> taken = TakeIn(batch, listed, stop);
+    const Result<void> taken = TakeIn(batch, stop);
     failed_batches = taken ? 0 : failed_batches + 1;
     if (outcome) outcome = taken;
     if (!rest.empty()) on_change_();
@@ -178,8 +179,7 @@ bool Ingester::HasSettled(const sources::Entry& entry, Settling& settling) {
   return false;
 }
 
-Result<void> Ingester::TakeIn(std::span<Arrival> batch, const std::set<std::string>& listed,
-                              const std::stop_token& stop) {
+Result<void> Ingester::TakeIn(std::span<Arrival> batch, const std::stop_token& stop) {
   constexpr int kFailuresThatEndABatch = 3;
   std::atomic<int> failures = 0;
   history::InParallel(batch.size(), [&](std::size_t index) {
@@ -196,7 +196,7 @@ Result<void> Ingester::TakeIn(std::span<Arrival> batch, const std::set<std::stri
     status_.pending -= unavailable ? 0 : 1;
     status_.files_read += unavailable || arrival.entry.problem ? 0 : 1;
   });
-  intake_.Keep(batch, {listed, mode_ == Mode::kOnce || Status().importing, stop});
+  intake_.Keep(batch, {mode_ == Mode::kOnce || Status().importing, stop});
 
   Result<void> outcome;
   for (Arrival& arrival : batch) {

@@ -51,7 +51,7 @@ class Ingester {
   std::vector<Arrival> Arrivals(sources::Listing& listing);
   bool IsUnchanged(const sources::Entry& entry) const;
   bool HasSettled(const sources::Entry& entry, Settling& settling);
-  Result<void> TakeIn(std::span<Arrival> batch, const std::set<std::string>& listed, const std::stop_token& stop);
+  Result<void> TakeIn(std::span<Arrival> batch, const std::stop_token& stop);
   void ConcludeFirstScan();
   void Tally(sources::Listing& listing);
   void Update(const std::function<void(metrics::SourceStatus&)>& change);

@@ -49,6 +49,8 @@ void Intake::Read(Arrival& arrival, const std::stop_token& stop) {
   const auto seen = sightings_.find(arrival.entry.path);
   const bool had_results = seen != sightings_.end() && seen->second.version != 0;
   if (had_results && seen->second.hash == arrival.hash) return;
+  // A report folder that has been emptied was cleaned up, not killed.
+  if (had_results && !drop->bytes && !arrival.place.folder.empty()) return;
 
   // Shared by all sources, and taken only now, so that a read which hangs holds up no other source.
   static std::mutex large_parse;
@@ -63,6 +65,13 @@ void Intake::Read(Arrival& arrival, const std::stop_token& stop) {
   // Other files may lie about, but not where results were asked for or have been.
   if (arrival.problem->fault == Fault::kForeign && (had_results || arrival.entry.named_directly)) {
     arrival.problem->fault = Fault::kMalformed;
+  }
+}
+
+void Intake::NoteListing(const std::set<std::string>& listed) {
+  vanished_.clear();
+  for (const auto& [path, sighting] : sightings_) {
+    if (sighting.version != 0 && !listed.contains(path)) vanished_.emplace(sighting.hash, path);
   }
 }
 
@@ -85,7 +94,7 @@ store::Sighting Intake::Record(const Arrival& arrival, const Circumstances& circ
   const sources::Entry& entry = arrival.entry;
   const auto seen = sightings_.find(entry.path);
   store::Sighting sighting = seen == sightings_.end() ? store::Sighting() : seen->second;
-  const std::string* former = sighting.version == 0 ? FormerName(arrival, circumstances.listed, renamed) : nullptr;
+  const std::string* former = sighting.version == 0 ? FormerName(arrival, renamed) : nullptr;
   if (former != nullptr) {
     sighting = sightings_.at(*former);
     writer.MoveVersion(sighting.version, entry.path);
@@ -98,9 +107,11 @@ store::Sighting Intake::Record(const Arrival& arrival, const Circumstances& circ
 
   const Time now = Now();
   const Time written = entry.modified.value_or(now);
+  // A job makes its report folder when it starts, and until it ends that looks like a job that was killed.
+  const bool ends_job = sighting.hash == HashOf({}) && written - sighting.modified < settings_.wait;
   if (sighting.version == 0) {
     sighting.modified = written;
-  } else if (arrival.place.folder.empty()) {
+  } else if (arrival.place.folder.empty() && !ends_job) {
     sighting.modified = std::max(written, sighting.modified + Duration(1));  // The next run, whatever its clock says.
   } else {
     writer.RemoveVersion(sighting.version);  // A correction, which leaves its run where it is in time.
@@ -117,19 +128,20 @@ store::Sighting Intake::Record(const Arrival& arrival, const Circumstances& circ
   return sighting;
 }
 
-// History outlives deleted files, so a file that was renamed within its run, or moved from no run folder into one,
-// would otherwise count twice.
-const std::string* Intake::FormerName(const Arrival& arrival, const std::set<std::string>& listed,
-                                      const std::set<std::string>& renamed) const {
-  if (arrival.packed_report.empty() || arrival.entry.kind == DropKind::kReportFolder) return nullptr;
-  for (const auto& [path, sighting] : sightings_) {
-    if (sighting.hash != arrival.hash || sighting.version == 0 || listed.contains(path) || renamed.contains(path))
-      continue;
-    const auto place = sources::Place(path, settings_);
-    if (!place) continue;
-    const bool was_loose =
-        place->folder.empty() && !place->date && text::FileName(path) == text::FileName(arrival.entry.path);
-    if (*place == arrival.place || (was_loose && !settings_.pattern)) return &path;
+// History outlives deleted files, so a file that was renamed, moved with its run folder, or moved from no run folder
+// into one, would otherwise count twice.
+const std::string* Intake::FormerName(const Arrival& arrival, const std::set<std::string>& renamed) const {
+  if (arrival.packed_report.empty()) return nullptr;
+  for (auto [alike, end] = vanished_.equal_range(arrival.hash); alike != end; ++alike) {
+    const std::string& path = alike->second;
+    if (renamed.contains(path) || !sightings_.contains(path)) continue;
+    auto place = sources::Place(path, settings_);
+    // A report folder's name is its model, and all killed jobs look alike.
+    const bool same_name = text::FileName(path) == text::FileName(arrival.entry.path);
+    if (!place || (!same_name && arrival.entry.kind == DropKind::kReportFolder)) continue;
+    const bool was_loose = place->folder.empty() && !place->date && same_name && !settings_.pattern;
+    place->folder = arrival.place.folder;  // The run folder itself may have been moved.
+    if (*place == arrival.place || was_loose) return &path;
   }
   return nullptr;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -37,8 +38,10 @@ class Intake {
   // Several threads may read at once, but not during Keep.
   void Read(Arrival& arrival, const std::stop_token& stop);
 
+  // Tells it every path that the source has now. Call once a scan, before Keep.
+  void NoteListing(const std::set<std::string>& listed);
+
   struct Circumstances {
-    const std::set<std::string>& listed;  // Every path that the source has now.
     bool backfill = false;
     std::stop_token stop;
   };
@@ -52,13 +55,13 @@ class Intake {
  private:
   store::Sighting Record(const Arrival& arrival, const Circumstances& circumstances, store::SourceWriter& writer,
                          std::set<std::string>& renamed);
-  const std::string* FormerName(const Arrival& arrival, const std::set<std::string>& listed,
-                                const std::set<std::string>& renamed) const;
+  const std::string* FormerName(const Arrival& arrival, const std::set<std::string>& renamed) const;
 
   const config::Source& settings_;
   sources::Source& source_;
   store::Store& store_;
   store::Sightings sightings_;
+  std::multimap<std::uint64_t, std::string> vanished_;  // Paths that held results and are gone, by their hash.
   std::mutex large_read_;
 };
 

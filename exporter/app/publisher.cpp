@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/heap.h"
+#include "logging/log.h"
 #include "metrics/exposition.h"
 
 namespace tcid::app {
@@ -53,7 +54,9 @@ void Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
     inputs.generation = store_.Generation();
     rebuilt = inputs != built_from_ || Now() >= rebuild_at_;
     if (rebuilt) Rebuild(std::move(inputs), next, stop);
-    if (unsaved_) historian_.Save();
+    if (const std::size_t expired = unsaved_ ? historian_.Save() : 0; expired > 0) {
+      logging::Info("removed the results of {} files that are past the retention", expired);
+    }
     unsaved_ = false;
     status.store_bytes = store_.SizeInBytes();
   } catch (const store::StoreError& error) {

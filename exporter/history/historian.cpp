@@ -16,10 +16,7 @@ std::optional<Time> DueAfter(Time time, const config::Source& source, Duration d
   return interval == Duration(0) ? std::nullopt : std::optional(time + interval + source.grace);
 }
 
-std::optional<Time> NextDue(const PlannedRun& run) {
-  const bool dated = run.place().date && !run.place().folder.empty();
-  return DueAfter(run.time, run.source(), dated ? kDay : Duration(0));
-}
+bool IsInDateFolder(const PlannedRun& run) { return run.place().date && !run.place().folder.empty(); }
 
 bool ComesFrom(const PlannedRun& run, const std::set<std::string>& sources) {
   return std::ranges::any_of(run.files,
@@ -93,26 +90,37 @@ void Historian::Expire(sources::RunPlan& plan, Time cutoff) {
 }
 
 void Historian::FillLane(Lane& lane, std::span<const PlannedRun> runs, std::span<const RunKey> keys, Time now) {
+  // One stray file among date folders must not switch the overdue alert off.
+  std::set<const config::Source*> daily;
   for (std::size_t index = 0; index < runs.size(); ++index) {
-    lane.runs.push_back({keys[index], archive_->HeadlineOf(keys[index]), runs[index].slot, NextDue(runs[index])});
+    const config::Source& source = runs[index].source();
+    if (IsInDateFolder(runs[index])) daily.insert(&source);
+    lane.runs.push_back({keys[index], archive_->HeadlineOf(keys[index]), runs[index].slot,
+                         DueAfter(runs[index].time, source, daily.contains(&source) ? kDay : Duration(0))});
     drafted_.insert(keys[index]);
     if (IsCheckpoint(index, runs.size())) checkpoints_.insert(keys[index]);
     const Slot slot{lane.id.hardware, lane.id.suite, runs[index].slot};
     const auto is_live = [](const sources::RunFile& file) { return !file.version->backfilled; };
     if (!effects_.contains(slot) && std::ranges::any_of(runs[index].files, is_live)) live_.insert(slot);
   }
-  const std::size_t newest = runs.size() - 1;
-  const Slot slot{lane.id.hardware, lane.id.suite, runs[newest].slot};
-  if (role_ == Role::kDaemon && newest > 0 && !effects_.contains(slot)) {
-    const auto held =
-        WhatIsLacking(runs[newest], *lane.runs[newest].headline, runs[newest - 1], *lane.runs[newest - 1].headline);
-    if (held && held->until > now) {
-      lane.held = held;
-      lane.runs.pop_back();
-      live_.insert(slot);
-    }
-  }
+  if (role_ == Role::kDaemon && runs.size() > 1) HoldBack(lane, runs, now);
   if (lane.findings_pending) lane.runs.erase(lane.runs.begin(), lane.runs.end() - 1);
+}
+
+void Historian::HoldBack(Lane& lane, std::span<const PlannedRun> runs, Time now) {
+  const auto slot_of = [&](std::size_t index) { return Slot{lane.id.hardware, lane.id.suite, runs[index].slot}; };
+  // Builds can overlap, and one that is itself held back is no measure for the next.
+  std::size_t measure = runs.size() - 2;
+  while (measure > 0 && held_.contains(slot_of(measure))) --measure;
+  for (std::size_t newest = runs.size() - 1; newest > measure && !effects_.contains(slot_of(newest)); --newest) {
+    const auto held =
+        WhatIsLacking(runs[newest], *lane.runs[newest].headline, runs[measure], *lane.runs[measure].headline);
+    if (!held || held->until <= now) return;
+    if (!lane.held || held->until < lane.held->until) lane.held = held;
+    lane.runs.pop_back();
+    held_.insert(slot_of(newest));
+    live_.insert(slot_of(newest));
+  }
 }
 
 std::shared_ptr<const Timeline> Historian::Date(Timeline draft, Time now) {
@@ -132,6 +140,7 @@ std::shared_ptr<const Timeline> Historian::Date(Timeline draft, Time now) {
       const Slot slot{lane.id.hardware, lane.id.suite, run.slot};
       effects_[slot] = run.effective;
       live_.erase(slot);
+      held_.erase(slot);
       unsaved_effects_.push_back({lane.id.hardware, lane.id.suite, run.slot, run.effective});
     }
   }
@@ -140,11 +149,12 @@ std::shared_ptr<const Timeline> Historian::Date(Timeline draft, Time now) {
   return timeline;
 }
 
-void Historian::Save() {
-  if (!store_.writable()) return;
+std::size_t Historian::Save() {
+  if (!store_.writable()) return 0;
   if (!unsaved_effects_.empty()) store_.SaveEffects(unsaved_effects_);
   unsaved_effects_.clear();
-  if (!expired_.empty()) store_.Forget(expired_);
+  const std::size_t expired = role_ == Role::kDaemon ? expired_.size() : 0;
+  if (expired > 0) store_.Forget(expired_);
   expired_.clear();
 
   std::set<RunKey> in_use = drafted_;
@@ -157,6 +167,7 @@ void Historian::Save() {
     return false;
   });
   archive_->Save(in_use, checkpoints_);
+  return expired;
 }
 
 }  // namespace tcid::history

@@ -66,7 +66,7 @@ std::size_t DaysRun(const std::vector<PlannedRun>& runs, const std::vector<std::
   return std::ranges::max(day, {}, [&](std::size_t index) {
     const PlannedRun& run = runs[index];
     const bool on_wanted_gpu = !run.source().gpu_name.empty() && GpuNameOf(run) == run.source().gpu_name;
-    return std::tuple(on_wanted_gpu, 2 * ModelCount(run) > largest, run.Has(Format::kResults), index);
+    return std::tuple(2 * ModelCount(run) > largest, on_wanted_gpu, run.Has(Format::kResults), index);
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "results/limits.h"
 #include "results/suites.h"
@@ -16,22 +17,30 @@ namespace {
 
 using Folders = std::span<const std::string_view>;
 
-bool IsNumbered(std::string_view folder) {
-  static const text::Pattern kNumbered(R"((?i)(?:(?:build|run|pipeline|nightly|ci)[-_ #.]?)?\d+)");
-  return kNumbered.MatchesWhole(folder);
+bool IsBuildFolder(std::string_view folder) {
+  static const text::Pattern kBuild(R"((?i)(?:build|run|pipeline|nightly|ci)[-_ #.]?\d+)");
+  return kBuild.MatchesWhole(folder);
 }
 
-// The last number in a name: the run id of "95-19000000000", not its run number.
-std::optional<std::uint64_t> LastNumber(std::string_view name) {
+bool IsNumber(std::string_view folder) { return text::ParseNumber<std::uint64_t>(folder).has_value(); }
+
+// All of them, so that "2026-03-01_08-45-30" is ordered by its time of day.
+std::vector<std::uint64_t> NumbersIn(std::string_view name) {
   constexpr std::string_view kDigits = "0123456789";
-  name = name.substr(0, name.find_last_of(kDigits) + 1);
-  return text::ParseNumber<std::uint64_t>(name.substr(name.find_last_not_of(kDigits) + 1));
+  std::vector<std::uint64_t> numbers;
+  for (std::size_t at = name.find_first_of(kDigits); at != std::string_view::npos; at = name.find_first_of(kDigits)) {
+    name.remove_prefix(at);
+    const std::string_view digits = name.substr(0, name.find_first_not_of(kDigits));
+    numbers.push_back(text::ParseNumber<std::uint64_t>(digits).value_or(UINT64_MAX));
+    name.remove_prefix(digits.size());
+  }
+  return numbers;
 }
 
 void SetRunFolder(Folders folders, Placement& place) {
   place.folder = fmt::format("{}", fmt::join(folders, "/"));
   place.run_id = folders.back();
-  place.number = LastNumber(folders.back());
+  place.numbers = NumbersIn(folders.back());
 }
 
 // The date that ends at folders[index]: in its name, or spread over three as 2026/03/01.
@@ -43,16 +52,17 @@ std::optional<Time> DateAt(Folders folders, std::size_t index) {
 
 void PlaceBelowDate(Folders folders, std::size_t date_index, Placement& place) {
   const Folders below = folders.subspan(date_index + 1);
-  if (below.size() >= 2 && below[0] == "runs" && LastNumber(below[1])) {
+  if (below.size() >= 2 && below[0] == "runs" && !NumbersIn(below[1]).empty()) {
     SetRunFolder(folders.first(date_index + 3), place);
+    place.numbers = {place.numbers.back()};  // The run id. The run number before it is per workflow.
     place.level = HubLevel::kRuns;
-  } else if (!below.empty() && IsNumbered(below[0])) {
+  } else if (!below.empty() && (IsBuildFolder(below[0]) || IsNumber(below[0]))) {
     SetRunFolder(folders.first(date_index + 2), place);
   } else {
     SetRunFolder(folders.first(date_index + 1), place);
     if (place.run_id.size() == 2 || text::ParseDate(place.run_id)) {
       place.run_id = text::FormatDate(*place.date);
-      place.number.reset();
+      place.numbers.clear();
       place.level = HubLevel::kDate;
     }
   }
@@ -61,11 +71,16 @@ void PlaceBelowDate(Folders folders, std::size_t date_index, Placement& place) {
 void PlaceByFolders(std::string_view path, Placement& place) {
   const std::vector<std::string_view> parts = text::Split(path, '/');
   const Folders folders = Folders(parts).first(parts.size() - 1);
+  const auto build = std::ranges::find_if(folders, IsBuildFolder);
   for (std::size_t index = folders.size(); index-- > 0;) {
+    // Below build-7, "unit-2026-03-01" is a part of that build.
+    if (std::cmp_greater(index, build - folders.begin()) && !text::ParseDate(folders[index])) continue;
     place.date = DateAt(folders, index);
     if (place.date) return PlaceBelowDate(folders, index, place);
   }
-  if (const auto numbered = std::ranges::find_if(folders, IsNumbered); numbered != folders.end()) {
+  // A bare number may be a year, so it counts only where no folder says more.
+  const auto numbered = build == folders.end() ? std::ranges::find_if(folders, IsNumber) : build;
+  if (numbered != folders.end()) {
     SetRunFolder(folders.first(numbered - folders.begin() + 1), place);
   } else if (const auto found = text::FindDate(parts.back())) {
     place.date = found->midnight;
@@ -94,7 +109,7 @@ Result<void> PlaceByGroups(const text::Pattern::Match& match, Placement& place) 
   }
   place.folder = fmt::format("{}/{}", date, run);
   place.run_id = run.empty() ? date : run;
-  place.number = LastNumber(run);
+  place.numbers = NumbersIn(place.run_id);
   return {};
 }
 

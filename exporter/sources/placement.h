@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "config/config.h"
 #include "results/counts.h"
@@ -20,8 +21,8 @@ struct Placement {
   std::string hardware;
   std::string folder;  // The run folder. Empty for a loose file.
   std::string run_id;
-  std::optional<Time> date;             // Of the run folder, or in a loose file's name.
-  std::optional<std::uint64_t> number;  // The numeric run id.
+  std::optional<Time> date;            // Of the run folder, or in a loose file's name.
+  std::vector<std::uint64_t> numbers;  // They order the runs of one time.
   HubLevel level = HubLevel::kNeither;
 
   // Set only by a pattern. They override what the file says.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <unordered_map>
 
 #include "sources/daily_choice.h"
 #include "sources/selection.h"
@@ -62,6 +63,10 @@ class LooseRuns {
   std::size_t present_ = 0;
 };
 
+bool IsForgotten(const RunFile& file) {
+  return std::ranges::find(file.version->forgotten, file.part.suite) != file.version->forgotten.end();
+}
+
 std::vector<PlannedRun> Group(std::vector<RunFile> files) {
   std::ranges::sort(files, {}, [](const RunFile& file) {
     return std::tie(file.version->modified, file.version->path, file.version->source, file.version->id);
@@ -76,7 +81,7 @@ std::vector<PlannedRun> Group(std::vector<RunFile> files) {
     // A path has several versions here if it was a loose file under earlier settings.
     std::vector<RunFile>& folder = folders[file.place.folder];
     const auto same_path = [&file](const RunFile& other) {
-      return other.version->path == file.version->path && other.source == file.source;
+      return other.version->path == file.version->path && other.source == file.source && !IsForgotten(other);
     };
     std::erase_if(folder, same_path);
     folder.push_back(std::move(file));
@@ -86,27 +91,52 @@ std::vector<PlannedRun> Group(std::vector<RunFile> files) {
   return runs;
 }
 
-bool IsForgotten(const RunFile& file) {
-  return std::ranges::find(file.version->forgotten, file.part.suite) != file.version->forgotten.end();
+// A run folder is forgotten with whatever lands in it later. Loose files are forgotten one by one, since a new one
+// joins the present run whichever that is.
+void DropForgotten(std::vector<PlannedRun>& runs) {
+  for (PlannedRun& run : runs) {
+    const bool in_folder = !run.place().folder.empty();
+    if (std::erase_if(run.files, IsForgotten) > 0 && in_folder) run.files.clear();
+  }
+  std::erase_if(runs, [](const PlannedRun& run) { return run.files.empty(); });
 }
 
-Time TimeOf(const PlannedRun& run) {
+// How many files in run folders have each content.
+using Copies = std::unordered_map<std::uint64_t, int>;
+
+Copies CopiesInRunFolders(const std::vector<PlannedRun>& runs) {
+  Copies copies;
+  for (const PlannedRun& run : runs) {
+    for (const RunFile& file : run.files) copies[file.version->hash] += file.place.folder.empty() ? 0 : 1;
+  }
+  return copies;
+}
+
+// Such as a folder called `latest`.
+bool IsLooseCopy(const PlannedRun& run, const Copies& copies) {
+  return run.place().folder.empty() &&
+         std::ranges::all_of(run.files, [&copies](const RunFile& file) { return copies.at(file.version->hash) > 0; });
+}
+
+Time TimeOf(const PlannedRun& run, const Copies& copies) {
   const Placement& place = run.place();
   if (place.date && !place.folder.empty()) return *place.date;
-  std::optional<Time> stated;
+  // A report that other runs have too came from a build cache, with the timestamp of an older run.
+  std::optional<std::pair<bool, Time>> best;
   for (const RunFile& file : run.files) {
-    if (const auto& timestamp = file.version->outline.timestamp)
-      stated = std::min(*timestamp, stated.value_or(*timestamp));
+    if (!file.version->outline.timestamp) continue;
+    const std::pair candidate(copies.at(file.version->hash) > 1, *file.version->outline.timestamp);
+    best = std::min(candidate, best.value_or(candidate));
   }
   // Whole seconds, so that folders which were copied in one go are ordered by their numbers.
-  const Time time = std::chrono::floor<std::chrono::seconds>(stated.value_or(run.files.front().version->modified));
+  const Time time = std::chrono::floor<std::chrono::seconds>(best ? best->second : run.files.front().version->modified);
   return place.date && Midnight(time) != *place.date ? *place.date : time;
 }
 
 bool IsEarlier(const PlannedRun& a, const PlannedRun& b) {
   const auto order = [](const PlannedRun& run) {
     const FileVersion& first = *run.files.front().version;
-    return std::tie(run.time, run.place().number, run.place().folder, first.modified, first.id);
+    return std::tie(run.time, run.place().numbers, run.place().folder, first.modified, first.id);
   };
   return order(a) < order(b);
 }
@@ -121,13 +151,19 @@ RunPlan PlanRuns(std::span<const FileVersion> files, std::span<const config::Sou
   RunPlan plan;
   for (auto& [lane, lane_files] : FilesByLane(files, sources)) {
     // Forgotten files take part in the grouping, or their neighbours would move to other runs.
-    std::vector<PlannedRun> runs = Group(std::move(lane_files));
-    for (PlannedRun& run : runs) std::erase_if(run.files, IsForgotten);
-    std::erase_if(runs, [](const PlannedRun& run) { return run.files.empty(); });
-    for (PlannedRun& run : runs) {
-      run.time = TimeOf(run);
+    std::vector<PlannedRun> grouped = Group(std::move(lane_files));
+    const Copies copies = CopiesInRunFolders(grouped);
+    DropForgotten(grouped);
+    std::vector<PlannedRun> runs;
+    for (PlannedRun& run : grouped) {
+      run.time = TimeOf(run, copies);
       run.id = run.place().run_id;
       if (run.id.empty()) run.id = run.place().date ? text::FormatDate(run.time) : text::FormatTime(run.time);
+      if (IsLooseCopy(run, copies)) {
+        plan.passed_over.push_back({lane, std::move(run), "it is a copy of files in a run folder"});
+      } else {
+        runs.push_back(std::move(run));
+      }
     }
     std::ranges::sort(runs, IsEarlier);
     KeepDailyRuns(lane, runs, plan.passed_over);

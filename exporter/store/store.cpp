@@ -41,8 +41,8 @@ std::int64_t SourceWriter::AddVersion(const FileVersion& version, std::string_vi
 }
 
 void SourceWriter::RemoveVersion(std::int64_t id) {
-  database_.Execute("DELETE FROM versions WHERE id = ?", id);
-  database_.Execute("DELETE FROM reports WHERE version = ?", id);
+  database_.Execute("DELETE FROM versions WHERE id = ? AND forgotten = ''", id);
+  database_.Execute("DELETE FROM reports WHERE version = ? AND version NOT IN (SELECT id FROM versions)", id);
 }
 
 void SourceWriter::MoveVersion(std::int64_t id, const std::string& path) {

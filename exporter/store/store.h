@@ -60,6 +60,7 @@ class SourceWriter {
   void Unnote(const std::string& path);
   // Returns the new id.
   std::int64_t AddVersion(const FileVersion& version, std::string_view packed_report);
+  // One that was forgotten stays, as the mark of that.
   void RemoveVersion(std::int64_t id);
   void MoveVersion(std::int64_t id, const std::string& path);
   void MarkImported();

@@ -54,7 +54,11 @@ std::optional<FoundDate> FindDate(std::string_view name) {
     if (!digit_at(at) || (at > 0 && digit_at(at - 1))) continue;
     for (const std::size_t length : {10, 8}) {
       const std::string_view text = name.substr(at, length);
-      if (const auto date = ParseDate(text); date && !digit_at(at + length)) return FoundDate{*date, text};
+      const std::size_t more_digits =
+          std::min(name.find_first_not_of("0123456789", at + text.size()), name.size()) - at - text.size();
+      const bool may_be_time_of_day = length == 8 && (more_digits == 4 || more_digits == 6);
+      if (const auto date = ParseDate(text); date && (more_digits == 0 || may_be_time_of_day))
+        return FoundDate{*date, text};
     }
   }
   return std::nullopt;

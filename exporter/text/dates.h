@@ -16,7 +16,7 @@ struct FoundDate {
   std::string_view text;
 };
 
-// The first such date inside a name such as "nightly-2026-03-01.xml".
+// The first such date inside a name such as "nightly-2026-03-01.xml" or "TEST-a-20260301120000.xml".
 std::optional<FoundDate> FindDate(std::string_view name);
 
 // An ISO 8601 time, to the second. Empty without a zone, which could be any, and for placeholders such as 1970.

@@ -164,3 +164,20 @@ def test_a_hardware_that_never_delivered_falls_due_and_a_restart_does_not_put_th
     exporter.close()
 
     assert start.exporter(*flags).scrape().value(DUE, hardware="amd", suite="") == due
+
+
+def test_overlapping_unfinished_builds_are_both_held_back(tmp_path, start):
+    def shard(build, model):
+        put(tmp_path / f"drops/build-{build}/{model}.xml", junit(cases(model, passed=build)))
+
+    for model in ("bert", "gpt2", "t5"):
+        shard(1, model)
+    exporter = start.exporter(write_config(tmp_path / "exporter.yml"), f"--source=amd={tmp_path / 'drops'}")
+    shard(2, "bert")
+    exporter.wait_for_log("run build-2 is held back")
+    shard(3, "bert")
+
+    assert exporter.wait_for_scans("amd").label_values("tcid_run_info", "run") == {"build-1"}
+    shard(2, "gpt2")
+    shard(2, "t5")
+    exporter.wait_for_value("tcid_run_info", 1, run="build-2")

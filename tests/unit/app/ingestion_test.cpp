@@ -95,19 +95,55 @@ TEST_F(Ingestion, ShuffledRepeatedAndInterruptedEndsInTheSameOutput) {
   }));
 }
 
-TEST_F(Ingestion, AFileThatIsRenamedOrMovedIntoARunFolderCountsOnce) {
+// "2 runs, the last with 1/0/0/0"
+std::string RunsAfterAScan(const Options& options) {
+  const auto survey = TakeSurvey(options);
+  const std::vector<history::PastRun>& runs = survey.value().timeline->lanes.at(0).runs;
+  return fmt::format("{} runs, the last with {}", runs.size(),
+                     Tally((*runs.back().headline)[analysis::Scope::kAll].counts));
+}
+
+TEST_F(Ingestion, AFileThatIsRenamedOrMovedCountsOnce) {
   const ScratchFolder scratch;
-  const auto runs_and_tests = [&scratch] {
-    const auto survey = TakeSurvey(OptionsFor(scratch));
-    const std::vector<history::PastRun>& runs = survey.value().timeline->lanes.at(0).runs;
-    return std::pair(runs.size(), Tally((*runs.back().headline)[analysis::Scope::kAll].counts));
-  };
   scratch.Write("amd/incoming/a.xml", JunitSuite("<testcase classname='m' name='t'/>"));
-  const auto before = runs_and_tests();
-  std::filesystem::rename(scratch / "amd/incoming", scratch / "amd/2026-03-01");
-  EXPECT_EQ(runs_and_tests(), before);
-  std::filesystem::rename(scratch / "amd/2026-03-01/a.xml", scratch / "amd/2026-03-01/b.xml");
-  EXPECT_EQ(runs_and_tests(), before);
+  std::filesystem::create_directory(scratch / "amd/old");
+  for (const auto& [from, to] : {std::pair("incoming", "2026-03-01"),
+                                 {"2026-03-01/a.xml", "2026-03-01/b.xml"},
+                                 {"2026-03-01", "old/2026-03-01"}}) {
+    RunsAfterAScan(OptionsFor(scratch));
+    std::filesystem::rename(scratch / "amd" / from, scratch / "amd" / to);
+    EXPECT_EQ(RunsAfterAScan(OptionsFor(scratch)), "1 runs, the last with 1/0/0/0") << to;
+  }
+}
+
+TEST_F(Ingestion, AReportFolderThatFillsLateIsOneRun) {
+  const ScratchFolder scratch;
+  for (const std::string model : {"a", "b"}) {
+    const std::string folder = "amd/single-gpu_run_models_gpu_models_" + model + "_test_reports/";
+    scratch.Write(folder + "dummy.txt", "");
+    RunsAfterAScan(OptionsFor(scratch));
+    scratch.Write(folder + "summary_short.txt", "PASSED a.py::t\n");
+  }
+  EXPECT_EQ(RunsAfterAScan(OptionsFor(scratch)), "1 runs, the last with 2/0/0/0");
+}
+
+TEST_F(Ingestion, AReportFolderThatIsCleanedOutDidNotCrash) {
+  const ScratchFolder scratch;
+  const std::string summary = "amd/2026-03-01/single-gpu_run_models_gpu_models_a_test_reports/summary_short.txt";
+  scratch.Write(summary, "PASSED a.py::t\n");
+  RunsAfterAScan(OptionsFor(scratch));
+  std::filesystem::remove(scratch / summary);
+  EXPECT_EQ(RunsAfterAScan(OptionsFor(scratch)), "1 runs, the last with 1/0/0/0");
+}
+
+TEST_F(Ingestion, TryingARetentionRemovesNothing) {
+  const ScratchFolder scratch;
+  for (const auto& [path, bytes] : MadeUpHistory()) scratch.Write(path, bytes);
+  scratch.Write("trial.yml", "retention: 1d");
+  Options trial = OptionsFor(scratch);
+  trial.config.file = scratch / "trial.yml";
+  EXPECT_TRUE(RunsAfterAScan(trial).starts_with("1 runs"));
+  EXPECT_TRUE(RunsAfterAScan(OptionsFor(scratch)).starts_with("5 runs"));
 }
 
 // Makes SQLite's writes fail as on a full disk, from a given one on.

@@ -21,6 +21,8 @@ TEST(Placement, ARunFolderIsNamedByADateOrANumber) {
   EXPECT_EQ(RunFolderOf("build-123/4/a.xml"), "build-123");
   EXPECT_EQ(RunFolderOf("2026-03-01/run_7/a.xml"), "2026-03-01/run_7");
   EXPECT_EQ(RunFolderOf("2026-03-01/runs/95-19000000000/ci_results_x/a.json"), "2026-03-01/runs/95-19000000000");
+  EXPECT_EQ(RunFolderOf("2026/build-1/a.xml"), "2026/build-1");
+  EXPECT_EQ(RunFolderOf("build-7/unit-2026-03-01/a.xml"), "build-7");
   EXPECT_EQ(RunFolderOf("py311/shard-2/a.xml"), "");
 }
 
@@ -52,6 +54,7 @@ class Planning : public testing::Test {
         .id = id,
         .source = "s",
         .path = path,
+        .hash = static_cast<std::uint64_t>(id),
         .modified = *text::ParseDate("2026-06-01") + id * std::chrono::minutes(1),
         .outline = {.format = junit ? Format::kJunit : format, .suites = {{junit ? "tests" : "models", models}}}});
   }
@@ -92,6 +95,34 @@ TEST_F(Planning, AZonedTimestampOutranksTheModificationTime) {
   EXPECT_THAT(Runs(), ElementsAre("2", "1"));
 }
 
+TEST_F(Planning, FoldersWithATimeOfDayAreOrderedByIt) {
+  for (const char* path : {"2026-03-01_20-15-07/a.xml", "2026-03-01_8-45-30/a.xml"}) Add(path);
+  EXPECT_THAT(Runs(), ElementsAre("2", "1"));
+}
+
+TEST_F(Planning, AReportFromABuildCacheDoesNotDateItsRun) {
+  Add("build-1/b.xml").outline.timestamp = text::ParseDate("2026-01-01");
+  Add("build-2/a.xml").outline.timestamp = text::ParseDate("2026-01-02");
+  Add("build-3/a.xml").outline.timestamp = text::ParseDate("2026-01-03");
+  FileVersion& cached = Add("build-3/b.xml");
+  cached.outline = files_.front().outline;
+  cached.hash = files_.front().hash;
+  EXPECT_THAT(Runs(), ElementsAre("1", "2", "34"));
+}
+
+TEST_F(Planning, ACopyOfARunFolderIsNoRun) {
+  Add("2026-03-01/a.xml");
+  Add("latest/a.xml").hash = 1;
+  EXPECT_THAT(Runs(), ElementsAre("1"));
+}
+
+TEST_F(Planning, AForgottenRunFolderStaysForgottenWhateverLandsInIt) {
+  Add("2026-03-01/a.xml");
+  Add("2026-03-02/a.xml").forgotten = {"tests"};
+  for (const char* path : {"2026-03-02/a.xml", "2026-03-02/late.xml"}) Add(path);
+  EXPECT_THAT(Runs(), ElementsAre("1"));
+}
+
 TEST_F(Planning, AForgottenFileDoesNotMoveItsNeighbours) {
   Add("a.xml");
   Add("a.xml").forgotten = {"tests"};
@@ -121,8 +152,10 @@ TEST_F(Planning, ASourceCanKeepOneGpu) {
   Add("2026-03-01/runs/1-1/collated_reports.json").outline.gpu_name = "mi300";
   Add("2026-03-01/runs/2-2/collated_reports.json").outline.gpu_name = "mi325";
   Add("2026-03-01/runs/3-3/model_results.json");
+  Add("2026-03-03/runs/5-5/model_results.json");
+  Add("2026-03-03/runs/6-6/collated_reports.json", 1).outline.gpu_name = "mi300";
   Add("2026-03-02/runs/4-4/collated_reports.json").outline.gpu_name = "mi325";
-  EXPECT_THAT(Runs(), ElementsAre("1"));
+  EXPECT_THAT(Runs(), ElementsAre("1", "4"));
 }
 
 }  // namespace

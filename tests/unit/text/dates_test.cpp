@@ -19,6 +19,7 @@ TEST(Dates, AreReadYearFirstInTheUsualSpellings) {
 TEST(Dates, AreFoundInNamesButNotInLongerNumbers) {
   EXPECT_EQ(FindDate("nightly-2026-03-01.xml").value().text, "2026-03-01");
   EXPECT_EQ(FindDate("r_20260301").value().text, "20260301");
+  EXPECT_EQ(FindDate("TEST-a.T-20260301020000.xml").value().text, "20260301");
   EXPECT_FALSE(FindDate("95-20260301123"));
 }
 
