@@ -20,8 +20,10 @@ std::string PlainText(std::string bytes) {
   std::string plain;
   plain.reserve(decoded.size());
   for (std::size_t at = 0; at < decoded.size(); ++at) {
-    if (decoded.compare(at, 2, "\x1b[") == 0) {
-      at = std::min(decoded.find_first_not_of("0123456789;", at + 2), decoded.size());
+    const bool escape = decoded.compare(at, 2, "\x1b[") == 0;
+    const std::size_t code_end = escape ? decoded.find_first_not_of("0123456789;", at + 2) : std::string::npos;
+    if (code_end != std::string::npos && decoded[code_end] == 'm') {
+      at = code_end;
     } else if (decoded.compare(at, 2, "\r\n") != 0) {
       plain += decoded[at] == '\r' ? '\n' : decoded[at];
     }

@@ -113,6 +113,11 @@ TEST(ReportFolder, CountsWhatPytestMeant) {
   EXPECT_EQ(job.failures.at(1).message, "AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted");
 }
 
+TEST(ReportFolder, ColourCodesAreRemovedAndNothingElse) {
+  const auto report = ReportFolder("\x1b[31mFAILED\x1b[0m a.py::\x1b[1;2mt\x1b[0m[\x1b[é]\n", {});
+  EXPECT_EQ(report.value().jobs.at(0).failures.at(0).test, "a.py::t[\x1b[é]");
+}
+
 TEST(ReportFolder, ASummaryThatLacksFailuresIsTruncated) {
   EXPECT_EQ(ReportFolder("FAILED a.py::t\n", "= 2 failed in 1s =").error().fault, Fault::kTruncated);
 }
