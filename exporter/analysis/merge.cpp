@@ -59,7 +59,7 @@ void AddSummaryFailures(std::vector<Failure> failures, ModelResult& model) {
   }
 }
 
-Job SumOf(std::map<GpuMode, Job> summaries) {
+Job SumOf(std::map<GpuMode, Job>&& summaries) {
   Job sum;
   for (auto& [given_mode, job] : summaries) {
     sum.ending = std::max(sum.ending, job.ending);

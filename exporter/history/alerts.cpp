@@ -6,10 +6,24 @@
 #include <set>
 #include <tuple>
 
+#include "history/effect_times.h"
 #include "text/dates.h"
 #include "text/strings.h"
 
 namespace tcid::history {
+namespace {
+
+Timeline AtOwnTimes(Timeline timeline) {
+  for (Lane& lane : timeline.lanes) {
+    std::vector<EffectInput> inputs;
+    for (const PastRun& run : lane.runs) inputs.push_back({.own = run.headline->time});
+    const std::vector<Time> times = EffectTimes(inputs, Time::max());
+    for (std::size_t index = 0; index < times.size(); ++index) lane.runs[index].effective = times[index];
+  }
+  return timeline;
+}
+
+}  // namespace
 
 std::vector<Alert> AlertsOf(const RunView& view) {
   std::vector<Alert> alerts;
@@ -62,7 +76,8 @@ std::string_view Explain(analysis::Incomplete reason) {
   return kExplanations.at(static_cast<std::size_t>(reason));
 }
 
-std::vector<StartedAlert> Replay(const Timeline& timeline) {
+std::vector<StartedAlert> Replay(const Timeline& served) {
+  const Timeline timeline = AtOwnTimes(served);
   using Identity = std::tuple<std::string_view, sources::LaneId, std::string, std::string>;
   std::vector<StartedAlert> started;
   std::set<Identity> firing;

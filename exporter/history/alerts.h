@@ -33,7 +33,8 @@ struct StartedAlert {
   std::string run;
 };
 
-// Each alert that starts, up to the last run, oldest first.
-std::vector<StartedAlert> Replay(const Timeline& timeline);
+// Each alert that starts, up to the last run, oldest first. Runs count from their own times, so the result does not
+// depend on when they arrived or whether the exporter was running.
+std::vector<StartedAlert> Replay(const Timeline& served);
 
 }  // namespace tcid::history

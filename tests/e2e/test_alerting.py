@@ -63,15 +63,18 @@ def test_regressions_reach_a_webhook_in_one_message_and_then_resolve(start, drop
     wait_until(lambda: prometheus.api("alertmanagers")["activeAlertmanagers"] and prometheus.query("up == 1").samples)
     assert prometheus.firing() == []
 
-    def last_message():
-        alerts = webhook.messages[-1]["alerts"] if webhook.messages else []
-        return sorted((*(a["labels"][key] for key in ("alertname", "model", "severity")), a["status"]) for a in alerts)
+    def alerts_in(message):
+        labels = ("alertname", "model", "severity")
+        return sorted((*(alert["labels"][key] for key in labels), alert["status"]) for alert in message["alerts"])
+
+    def resolved():
+        return sorted({alert for m in list(webhook.messages) for alert in alerts_in(m) if "resolved" in alert})
 
     def both(status):
         return [("TcidModelRegression", "bert", "warning", status), ("TcidModelRegression", "vit", "info", status)]
 
     put_results(drops / days_ago(3), bert=failing("bert", 4), vit=failing("vit", 3))
-    wait_for(last_message, both("firing"))
+    wait_for(lambda: webhook.messages and alerts_in(webhook.messages[-1]), both("firing"))
 
     message = webhook.messages[-1]
     [notes] = [alert["annotations"] for alert in message["alerts"] if alert["labels"]["model"] == "bert"]
@@ -82,7 +85,8 @@ def test_regressions_reach_a_webhook_in_one_message_and_then_resolve(start, drop
     assert link.netloc == exporter.address and "test_3" in page and f'id="{link.fragment}"' in page
 
     put_results(drops / days_ago(2), bert=entry(), vit=entry())
-    wait_for(last_message, both("resolved"))
+    # The two severities are two rules, and a scrape can land between their evaluations.
+    wait_for(resolved, both("resolved"))
 
 
 def test_two_replicas_one_of_them_replaced_give_the_same_numbers_and_one_alert(start, drops, config):

@@ -9,4 +9,4 @@ target_compile_definitions(unit_tests PRIVATE TCID_TEST_DATA="${PROJECT_SOURCE_D
 target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE tcid_app OpenSSL::SSL SQLite::SQLite3 Snappy::snappy ZLIB::ZLIB protozero GTest::gmock GTest::gtest_main rapidcheck)
 
-add_test(NAME unit COMMAND unit_tests)
+add_test(NAME unit COMMAND unit_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

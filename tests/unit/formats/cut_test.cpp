@@ -61,7 +61,7 @@ TEST(CutDrops, OurSamplesAreRejectedOrReadWhole) { EXPECT_GT(CutEverySampleIn(TC
 
 TEST(CutDrops, OtherProjectsReportsAreRejectedOrReadWhole) {
   const char* corpus = std::getenv("TCID_CORPUS");
-  if (corpus == nullptr) GTEST_SKIP() << "TCID_CORPUS is not set";
+  if (corpus == nullptr || !fs::exists(corpus)) GTEST_SKIP() << "TCID_CORPUS names no folder";
   EXPECT_GT(CutEverySampleIn(fs::path(corpus) / "junit" / "public"), 50);
 }
 
