@@ -85,8 +85,9 @@ Incomplete JudgeSize(const ModelResult* job, const config::Thresholds& threshold
     history.short_runs = history.skip_jump_runs = history.skip_jump_tests = 0;
     history.error_jump_runs = history.error_jump_tests = 0;
   }
-  if (history.skip_jump_runs == 0 && history.error_jump_runs == 0)
+  if (history.skip_jump_runs == 0 && history.error_jump_runs == 0) {
     Remember(counts, thresholds.baseline_runs, history.normal);
+  }
   return Incomplete::kNo;
 }
 

@@ -71,11 +71,13 @@ void SayFiles(const Ingester& ingester, const std::vector<FileVersion>& versions
                                                       : fmt::format("{}", fmt::join(runs, "; "))));
     for (const std::string& note : file.outline.notes) lines.emplace(file.path, "  note    " + note);
   }
-  for (const auto& [path, reason] : ingester.ignored())
+  for (const auto& [path, reason] : ingester.ignored()) {
     lines.emplace(path, fmt::format("ignored   {}: {}", path, reason));
+  }
   for (const auto& [path, line] : lines) Say("  {}", line);
-  for (const auto& [location, error] : status.rejected)
+  for (const auto& [location, error] : status.rejected) {
     Say("  REJECTED  {}: {} ({})", location, error.message, Name(error.fault));
+  }
   if (status.up == true && status.files == 0 && status.rejected.empty()) {
     Say("  No result file is here. Looked for: *.xml, model_results.json and its siblings, collated reports, report "
         "folders.");
@@ -137,8 +139,9 @@ ExitCode Check(const Options& options) {
   }
   SayRuns(*survey->timeline, plan);
   Print("\n");
-  if (const std::string warning = DescribeUnmatchedNames(history::Scene(*survey->timeline)); !warning.empty())
+  if (const std::string warning = DescribeUnmatchedNames(history::Scene(*survey->timeline)); !warning.empty()) {
     Say("{}", warning);
+  }
   Say("{} read, {} rejected.", text::Plural(std::ssize(versions), "file"), rejected);
   return survey->Verdict();
 }

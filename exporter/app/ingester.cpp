@@ -220,8 +220,9 @@ void Ingester::ConcludeFirstScan() {
   const SourceStatus before = Status();
   if (before.importing) {
     store_.Write(settings_.name, [](store::SourceWriter& writer) { writer.MarkImported(); });
-    if (mode_ == Mode::kWatch)
+    if (mode_ == Mode::kWatch) {
       logging::Info("source {}: first import done, {}", before.name, text::Plural(before.files, "file"));
+    }
   }
   const std::scoped_lock lock(mutex_);
   status_.importing = false;

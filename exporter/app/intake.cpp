@@ -155,8 +155,9 @@ void Intake::DropVanished(const std::set<std::string>& listed) {
   }
   if (vanished.empty()) return;
   store_.Write(settings_.name, [&](store::SourceWriter& writer) {
-    for (const auto& [path, sighting] : vanished)
+    for (const auto& [path, sighting] : vanished) {
       sighting.version == 0 ? writer.Unnote(path) : writer.Note(path, sighting);
+    }
   });
   for (const auto& [path, sighting] : vanished) {
     sightings_.erase(path);

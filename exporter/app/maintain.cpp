@@ -49,8 +49,9 @@ std::vector<Candidate> RunsCalled(const sources::RunPlan& plan, const Options& o
   });
   // A folder's own name beats the date that it shares with others.
   const auto is_exact = [&options](const Candidate& it) { return UniqueName(*it.run) == options.run; };
-  if (!options.hardware.empty() && std::ranges::any_of(candidates, is_exact))
+  if (!options.hardware.empty() && std::ranges::any_of(candidates, is_exact)) {
     std::erase_if(candidates, std::not_fn(is_exact));
+  }
   return candidates;
 }
 
@@ -73,8 +74,9 @@ ExitCode Forget(const Options& options) {
     choices.insert(fmt::format("--hardware '{}' --run '{}'", lane->hardware, UniqueName(*run)));
     for (const sources::RunFile& file : run->files) files.emplace_back(file.version->id, file.part.suite);
   }
-  if (choices.empty())
+  if (choices.empty()) {
     return Refuse(fmt::format("the store has no such run as {}; see the run label of tcid_run_info", options.run));
+  }
   if (choices.size() > 1) return Refuse(fmt::format("several runs match; choose one of: {}", fmt::join(choices, "; ")));
 
   (*store)->Forget(files);
@@ -87,8 +89,9 @@ ExitCode Forget(const Options& options) {
 }
 
 ExitCode BackUp(const Options& options) {
-  if (options.storage_path.empty() || options.destination.empty())
+  if (options.storage_path.empty() || options.destination.empty()) {
     return Refuse("usage: backup --storage.path FOLDER NEW_FOLDER");
+  }
   const auto store = Store::Open(options.storage_path, Store::Access::kRead);
   if (!store) return Refuse(store.error().message);
   (*store)->BackUp(options.destination);

@@ -29,8 +29,9 @@ void ReadSources(Survey& survey) {
   }
   Progress progress;
   for (std::future<void>& scan : scans) {
-    while (scan.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready)
+    while (scan.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
       progress.Show(StatusOfEach(survey));
+    }
     scan.get();
   }
   survey.sources = StatusOfEach(survey);
@@ -86,8 +87,9 @@ Result<Survey> TakeSurvey(const Options& options) {
     ReadSources(survey);
   } else {
     if (has_sources) logging::Info("another process owns the store, so it is read as it is, and the sources are not");
-    for (const config::Source& source : survey.config->sources)
+    for (const config::Source& source : survey.config->sources) {
       survey.sources.push_back(StoredStatus(*survey.store, source));
+    }
   }
   history::Historian historian(*survey.store, history::Historian::Role::kOneShot);
   survey.timeline = historian.Date(historian.Draft(survey.config, {}, Now()).value(), Now());

@@ -16,8 +16,9 @@ std::vector<std::string_view> ItemsUnder(std::string_view key, std::string& json
   simdjson::ondemand::parser parser;
   simdjson::ondemand::document document;
   simdjson::ondemand::array list;
-  if (parser.iterate(json).get(document) != simdjson::SUCCESS || document[key].get(list) != simdjson::SUCCESS)
+  if (parser.iterate(json).get(document) != simdjson::SUCCESS || document[key].get(list) != simdjson::SUCCESS) {
     return {};
+  }
   std::vector<std::string_view> items;
   for (auto item : list) {
     simdjson::ondemand::object object;

@@ -55,8 +55,9 @@ Result<Stats> ParseStats(std::string_view stats_text) {
     const auto item = kItem.MatchWhole(text::Trim(words));
     if (!item) continue;
     const int count = text::ParseNumber<int>((*item)[1]).value_or(kMaxCount + 1);
-    if (count > kMaxCount)
+    if (count > kMaxCount) {
       return Fail(Fault::kOverLimit, fmt::format("stats.txt: a count is over the limit of {}", kMaxCount));
+    }
     for (const Status status : kStatuses) {
       if ((*item)[2] == Name(status)) stats.counts.Set(status, count);
     }

@@ -46,14 +46,16 @@ std::vector<Alert> AlertsOf(const RunView& view) {
     const auto add = [&](std::string_view name, std::string summary, std::string_view reason = "") {
       alerts.push_back({name, lane, model.model, std::string(reason), model.important, std::move(summary)});
     };
-    if (model.regressed_tests > 0)
+    if (model.regressed_tests > 0) {
       add("TcidModelRegression", text::Plural(model.regressed_tests, "test") + " began to fail");
+    }
     if (model.known_issue) continue;
     if (const analysis::Incomplete reason = view.Completeness(index); reason != analysis::Incomplete::kNo) {
       add("TcidModelIncomplete", std::string(Explain(reason)), Name(reason));
     }
-    if (model.skip_jump_tests > 0)
+    if (model.skip_jump_tests > 0) {
       add("TcidSkipJump", text::Plural(model.skip_jump_tests, "test") + " turned into skips");
+    }
   }
   return alerts;
 }

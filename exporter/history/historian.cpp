@@ -29,8 +29,9 @@ std::map<std::string, Time> AwaitedHardware(const Timeline& timeline, const std:
     const auto source = std::ranges::find(timeline.config->sources, stored.settings.name, &config::Source::name);
     if (source == timeline.config->sources.end() || source->hardware.empty()) continue;
     const Time since = std::chrono::floor<std::chrono::seconds>(stored.registered);
-    if (const auto due = DueAfter(since, *source, source->hub ? kDay : Duration(0)))
+    if (const auto due = DueAfter(since, *source, source->hub ? kDay : Duration(0))) {
       awaited.emplace(source->hardware, *due);
+    }
   }
   for (const Lane& lane : timeline.lanes) awaited.erase(lane.id.hardware);
   return awaited;
@@ -40,8 +41,9 @@ std::map<std::string, Time> AwaitedHardware(const Timeline& timeline, const std:
 
 Historian::Historian(store::Store& store, Role role)
     : store_(store), role_(role), archive_(std::make_shared<Archive>(store)) {
-  for (const store::Effect& effect : store.Effects())
+  for (const store::Effect& effect : store.Effects()) {
     effects_[{effect.hardware, effect.suite, effect.slot}] = effect.time;
+  }
 }
 
 std::optional<Timeline> Historian::Draft(std::shared_ptr<const config::Config> config,

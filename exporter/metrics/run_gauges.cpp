@@ -33,8 +33,9 @@ void Compared(const ScopeFindings& run, Label scope, Sink& sink) {
 }
 
 void RunIncompleteModels(const RunView& view, Sink& sink) {
-  for (const analysis::Scope scope : analysis::kScopes)
+  for (const analysis::Scope scope : analysis::kScopes) {
     sink.Add({{"scope", Name(scope)}}, view.IncompleteModels(scope));
+  }
 }
 
 void BrokenModels(const RunView& view, Sink& sink) { sink.Add({}, view.headline().broken_models); }

@@ -92,10 +92,12 @@ void EachModelsTests(const RunView& view, Sink& sink) {
 
 void FailingTests(const RunView& view, std::size_t index, Label model, Sink& sink) {
   std::map<std::pair<analysis::State, Cause>, int> counts;
-  for (const FailingTest* test : analysis::EachTestOnce(view.tests()[index].failing))
+  for (const FailingTest* test : analysis::EachTestOnce(view.tests()[index].failing)) {
     ++counts[{test->state, test->cause}];
-  for (const auto& [kind, count] : counts)
+  }
+  for (const auto& [kind, count] : counts) {
     sink.Add({model, {"state", Name(kind.first)}, {"cause", Name(kind.second)}}, count);
+  }
 }
 
 void NoLongerFailingTests(const RunView& view, std::size_t index, Label model, Sink& sink) {

@@ -123,8 +123,9 @@ std::vector<FileVersion> Store::Versions() {
 Report Store::LoadReport(std::int64_t version) {
   std::unique_lock lock(mutex_);
   std::string packed;
-  if (auto row = database_.Query("SELECT data FROM reports WHERE version = ?", version); row.Next())
+  if (auto row = database_.Query("SELECT data FROM reports WHERE version = ?", version); row.Next()) {
     packed = row.Text(0);
+  }
   lock.unlock();
   if (packed.empty()) throw StoreError("a run was forgotten while it was being read");
   return UnpackReport(packed);

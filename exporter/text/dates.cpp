@@ -57,8 +57,9 @@ std::optional<FoundDate> FindDate(std::string_view name) {
       const std::size_t more_digits =
           std::min(name.find_first_not_of("0123456789", at + text.size()), name.size()) - at - text.size();
       const bool may_be_time_of_day = length == 8 && (more_digits == 4 || more_digits == 6);
-      if (const auto date = ParseDate(text); date && (more_digits == 0 || may_be_time_of_day))
+      if (const auto date = ParseDate(text); date && (more_digits == 0 || may_be_time_of_day)) {
         return FoundDate{*date, text};
+      }
     }
   }
   return std::nullopt;

@@ -21,8 +21,9 @@ std::string StartGzip(std::string_view text) {
   constexpr int kLevel = 4;  // Higher levels take much longer for a few percent.
   constexpr int kGzipWindow = MAX_WBITS + 16;
   z_stream stream{};
-  if (deflateInit2(&stream, kLevel, Z_DEFLATED, kGzipWindow, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+  if (deflateInit2(&stream, kLevel, Z_DEFLATED, kGzipWindow, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
     throw std::bad_alloc();
+  }
   stream.next_in = ZlibBytes(text);
   stream.avail_in = static_cast<uInt>(text.size());
   std::string compressed;

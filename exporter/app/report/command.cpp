@@ -47,8 +47,9 @@ ExitCode PrintReport(const Options& options) {
   }
   if (!options.model.empty()) {
     subject.model = ModelMeant(options.model, subject.suites);
-    if (subject.model.empty())
+    if (subject.model.empty()) {
       return Refuse(fmt::format("the latest runs have no model called {}; see report --all", options.model));
+    }
     std::erase_if(subject.suites, [&subject](const history::SuiteBriefing& suite) {
       return std::ranges::count(suite.Models(analysis::Scope::kAll), subject.model) == 0;
     });

@@ -85,8 +85,9 @@ void WriteChanges(const std::vector<history::ModelChange>& changes, std::size_t 
       lines.push_back(fmt::format("new: {} ({})", text::Abridge(test->test, 200),
                                   text::Abridge(analysis::FinalException(test->message), 100)));
     }
-    for (const auto& [test, departure] : change.no_longer_failing)
+    for (const auto& [test, departure] : change.no_longer_failing) {
       lines.push_back(fmt::format("{}: {}", history::Describe(departure), text::Abridge(test, 200)));
+    }
     if (most == kListedModels && lines.size() > kListedTests + 1) {
       lines[kListedTests] = fmt::format("and {} more", lines.size() - kListedTests);
       lines.resize(kListedTests + 1);
@@ -118,8 +119,9 @@ void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
     document.Line(fmt::format("Incomplete: {}.", history::Explain(reason)), Tone::kWarning);
   }
   for (const GpuMode mode : kGpuModes) {
-    if (!tests.links[mode].empty())
+    if (!tests.links[mode].empty()) {
       document.Line(fmt::format("{}-GPU job: {}", Name(mode), tests.links[mode]), Tone::kDim);
+    }
   }
   const std::vector<bool> hardware_only = view.HardwareOnly(index);
   std::vector<std::string> remarks;
@@ -131,11 +133,13 @@ void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
         hardware_only[position] ? ", only on this hardware" : "",
         test.known_issue ? ", known issue " + *test.known_issue : "", history::DescribeStreak(test)));
     const FailingTest* next = position + 1 < tests.failing.size() ? &tests.failing[position + 1] : nullptr;
-    if (next == nullptr || next->test != test.test || next->message != test.message)
+    if (next == nullptr || next->test != test.test || next->message != test.message) {
       document.Item(test.test, std::exchange(remarks, {}), test.message);
+    }
   }
-  for (const auto& [test, departure] : view.NoLongerFailing(index))
+  for (const auto& [test, departure] : view.NoLongerFailing(index)) {
     document.Item(test, {std::string(history::Describe(departure))}, "");
+  }
 }
 
 }  // namespace

@@ -51,8 +51,9 @@ Json FailingTestsJson(const RunView& view, std::size_t model) {
 Json ModelJson(const RunView& view, std::size_t index) {
   const analysis::ModelFindings& model = view.models()[index];
   Json no_longer_failing = Json::array();
-  for (const auto& [test, departure] : view.NoLongerFailing(index))
+  for (const auto& [test, departure] : view.NoLongerFailing(index)) {
     no_longer_failing.push_back({{"test", test}, {"outcome", Name(departure)}});
+  }
   return {{"model", model.model},
           {"important", model.important},
           {"counts", CountsJson(model.counts)},

@@ -30,8 +30,9 @@ class Terminal : public Document {
   void Table(const TableRow& headings, const std::vector<TableRow>& rows) override {
     std::vector<std::size_t> widths(headings.size());
     const auto measure = [&widths](const TableRow& row) {
-      for (std::size_t column = 0; column < row.size(); ++column)
+      for (std::size_t column = 0; column < row.size(); ++column) {
         widths[column] = std::max(widths[column], WidthOf(row[column]));
+      }
     };
     measure(headings);
     std::ranges::for_each(rows, measure);

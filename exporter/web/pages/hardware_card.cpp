@@ -53,8 +53,9 @@ Html Trend(const history::Lane& lane) {
 
 Html RunTags(const history::RunView& view, Time now) {
   Html tags;
-  if (history::OverdueAlert(view.lane(), view.run(), now))
+  if (history::OverdueAlert(view.lane(), view.run(), now)) {
     tags += Markup(R"(<span class="tag bad">next run overdue</span>)");
+  }
   const int models = view.headline()[Scope::kAll].models;
   if (const int incomplete = view.IncompleteModels(Scope::kAll); incomplete > 0) {
     tags += Markup(R"(<span class="tag warn">{} of {} incomplete</span>)", incomplete, text::Plural(models, "model"));

@@ -26,10 +26,12 @@ class Home {
     const auto notice = [&notices](std::string_view tone, std::string_view words) {
       notices += Markup(R"(<p class="notice {}">{}</p>)", tone, words);
     };
-    if (!status_.store_problem.empty())
+    if (!status_.store_problem.empty()) {
       notice("bad", "The store cannot be written, so new drops wait: " + status_.store_problem);
-    if (!status_.reload_problem.empty())
+    }
+    if (!status_.reload_problem.empty()) {
       notice("bad", "The old configuration is still in force: " + status_.reload_problem);
+    }
     for (const metrics::SourceStatus& source : status_.sources) {
       if (source.up == false) notice("bad", fmt::format("Source {} is down: {}", source.name, source.problem));
       if (source.rejected.empty()) continue;
@@ -48,8 +50,9 @@ class Home {
     }
     Html cards;
     for (const RunView* view : shown.runs) cards += HardwareCard(*view, request_.now);
-    for (const auto& [hardware, due] : request_.snapshot.timeline->awaited)
+    for (const auto& [hardware, due] : request_.snapshot.timeline->awaited) {
       cards += AwaitedCard(hardware, due, request_.now);
+    }
     const bool is_subset = shown.Models(Scope::kImportant).size() < shown.Models(Scope::kAll).size();
     return Markup(
         R"(<h1>Failure rate<small>(failed + error) / (passed + failed + error){}</small></h1><nav>{}</nav><div class="cards">{}</div>)",
@@ -131,9 +134,10 @@ class Home {
     Html rejected;
     for (const metrics::SourceStatus& source : status_.sources) {
       Html state = Markup(R"(<span class="good">up</span>)");
-      if (source.up != true)
+      if (source.up != true) {
         state =
             source.up ? Markup(R"(<span class="bad">down: {}</span>)", source.problem) : Markup("first scan under way");
+      }
       if (source.pending > 0) state += Markup(", {} to read", text::Plural(source.pending, "file"));
       rows += Markup(
           R"(<tr><th>{}</th><td><code>{}</code></td><td>{}</td><td class="short">{}</td><td class="dim short">{}</td></tr>)",

@@ -74,8 +74,9 @@ Html FailingTests(const RunView& view, std::size_t model) {
     }
     articles += Markup(R"(<article class="test"><h4><code>{}</code></h4>{}</article>)", each->test, body);
   }
-  if (!articles.empty())
+  if (!articles.empty()) {
     articles = Markup("<h3>{}</h3>{}", text::Plural(std::ssize(newest_first), "failing test"), articles);
+  }
   if (const auto errors = view.models()[model].counts.Of(Status::kError); errors > 0 && !tests.names_errors) {
     articles += Markup(R"(<p class="dim">The drop counts {} without names. Collated reports have them.</p>)",
                        text::Plural(errors, "error"));
@@ -87,8 +88,9 @@ Html Particulars(const analysis::ModelFindings& model, const analysis::ModelTest
   Html facts = Markup("failure rate <b>{}</b>", history::FormatRate(model.counts));
   if (model.seconds) facts += Markup(" · took {}", text::FormatDuration(Duration(std::llround(*model.seconds * 1000))));
   for (const GpuMode mode : kGpuModes) {
-    if (const Html link = JobLink(tests, mode, fmt::format("{}-GPU job", Name(mode))); !link.empty())
+    if (const Html link = JobLink(tests, mode, fmt::format("{}-GPU job", Name(mode))); !link.empty()) {
       facts += Markup(" · {}", link);
+    }
   }
   Html skips;
   for (const SkipReason reason : kSkipReasons) {
@@ -118,9 +120,10 @@ Html Departures(const RunView& view, std::size_t model) {
 Html HardwareSection(const RunView& view, std::size_t index, Time now) {
   const analysis::ModelFindings& model = view.models()[index];
   Html tags = IncompleteTag(view.Completeness(index));
-  if (model.skip_jump_tests > 0)
+  if (model.skip_jump_tests > 0) {
     tags +=
         Markup(R"(<span class="tag warn">{} turned into skips</span>)", text::Plural(model.skip_jump_tests, "test"));
+  }
   if (model.known_issue) tags += Markup(R"(<span class="tag dim">known issue</span>)");
   return Markup(R"(<section class="card" id="{0}"><h2>{0}<small>{1}</small></h2>{2}{3}{4}{5}{6}</section>)",
                 view.lane().id.hardware, RunLine(view, now), StatusBar(model.counts), tags,

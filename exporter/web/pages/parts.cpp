@@ -61,8 +61,9 @@ Html StatusBar(const Counts& counts) {
   if (counts.Total() == 0) return Markup(R"(<div class="bar none"></div>)");
   Html segments;
   for (const Status status : kBarOrder) {
-    if (counts.Of(status) > 0)
+    if (counts.Of(status) > 0) {
       segments += Markup(R"(<i class="{}" style="flex:{}"></i>)", Name(status), counts.Of(status));
+    }
   }
   return Markup(R"(<div class="bar">{}</div><span class="dim counts">{}</span> )", segments, CountsInWords(counts));
 }

@@ -93,8 +93,9 @@ bool Connection::Write(std::string_view bytes) {
   constexpr std::size_t kLargestWrite = 1 << 30;  // SSL_write counts in an int.
   while (!bytes.empty() && !write_failed_) {
     const std::size_t written = Retry(POLLOUT, [&]() -> ssize_t {
-      if (tls_ != nullptr)
+      if (tls_ != nullptr) {
         return SSL_write(tls_, bytes.data(), static_cast<int>(std::min(bytes.size(), kLargestWrite)));
+      }
       return send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
     });
     write_failed_ = written == 0;

@@ -42,8 +42,9 @@ tl::expected<RequestHead, Objection> ReceiveHead(Connection& connection, std::si
 
 Response ObjectionResponse(const Objection& objection) {
   Response response = TextResponse(objection.status, objection.message);
-  if (objection.status == 401)
+  if (objection.status == 401) {
     response.headers = {{"WWW-Authenticate", R"(Basic realm="tcid_exporter", charset="UTF-8")"}};
+  }
   if (objection.status == 405) response.headers = {{"Allow", "GET, HEAD, POST"}};
   if (objection.status == 429) response.headers = {{"Retry-After", "1"}};
   return response;

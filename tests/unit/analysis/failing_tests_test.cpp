@@ -120,8 +120,9 @@ int RegressedInBothGpuModes(int tests, const std::string& message) {
   MadeUpLane lane;
   lane.Next({job});
   for (int test = 0; test < tests; ++test) {
-    for (const GpuMode mode : kGpuModes)
+    for (const GpuMode mode : kGpuModes) {
       job.failures.push_back({fmt::format("t::{}", test), mode, Status::kFailed, message});
+    }
   }
   return lane.Next({job}).models.at(0).regressed_tests;
 }

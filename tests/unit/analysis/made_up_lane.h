@@ -15,8 +15,9 @@ namespace tcid::analysis {
 inline ModelResult JobWith(const std::string& model, int failing = 0, int total = 100,
                            const std::string& message = "ValueError: no", int first = 0) {
   ModelResult job{.name = model, .counts = Counts(total - failing, failing, 0, 0)};
-  for (int test = first; test < first + failing; ++test)
+  for (int test = first; test < first + failing; ++test) {
     job.failures.push_back({.test = fmt::format("t::{:03}", test), .message = message});
+  }
   return job;
 }
 
@@ -52,8 +53,9 @@ class MadeUpLane {
           JobWith("m", letter == 'F' || letter == 'O' ? tests : 0, 100, letter == 'O' ? "MemoryError" : "ValueError");
       if (letter == '-') job = CrashedJob("m");
       if (letter == 'S') job.passes[GpuMode::kUnknown] = {};
-      for (int test = 0; letter == 'S' && test < tests; ++test)
+      for (int test = 0; letter == 'S' && test < tests; ++test) {
         job.skipped_tests.push_back(fmt::format("t::{:03}", test));
+      }
       regressed += std::to_string(Next({job}).models.at(0).regressed_tests);
     }
     return regressed;
