@@ -1,5 +1,6 @@
 """Serves the series of a text file through prometheus_client, as a hand-written exporter would."""
-# mypy: disable-error-code="import, no-untyped-call"
+# For the whole file, because an inline ignore would be an error wherever the library is not installed.
+# mypy: disable-error-code="import, no-untyped-call, arg-type"
 
 import sys
 from pathlib import Path
@@ -22,7 +23,7 @@ class Fixed:
 
 def main() -> None:
     registry = CollectorRegistry()
-    registry.register(Fixed(Path(sys.argv[1])))  # type: ignore[arg-type]
+    registry.register(Fixed(Path(sys.argv[1])))
     server = make_server("127.0.0.1", 0, make_wsgi_app(registry))
     print(f"listening on 127.0.0.1:{server.server_port}", flush=True)
     server.serve_forever()
