@@ -1,6 +1,7 @@
 #include "analysis/test_history.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "analysis/outcomes.h"
@@ -13,14 +14,33 @@ bool RanInMode(const Observation& seen, GpuMode mode) {
   return seen.complete && (mode == GpuMode::kUnknown || seen.job.by_mode[mode][Status::kFailed].has_value());
 }
 
+// How today's failures bear on a test that is already followed.
+enum class Claim { kNone, kStandsIn, kTakenOver };
+
+// For each mode whose passes are named, the followed tests among them. The views are into the tests' own names.
+using NamedPasses = std::map<GpuMode, std::set<std::string_view>>;
+
+NamedPasses PassesAmong(const std::vector<TestHistory>& tests, const std::vector<Claim>& claims,
+                        const Observation& seen) {
+  NamedPasses named;
+  for (const auto& [mode, passes] : seen.job.passes) {
+    std::set<std::string_view> not_failing;
+    for (std::size_t index = 0; index < tests.size(); ++index) {
+      if (tests[index].mode == mode && claims[index] == Claim::kNone) not_failing.insert(tests[index].test);
+    }
+    named[mode] = passes.Among(not_failing, seen.ids);
+  }
+  return named;
+}
+
 // What a test that is not among the failures did. Empty if the run cannot tell.
-std::optional<Departure> FateOf(const TestHistory& test, const Observation& seen) {
+std::optional<Departure> FateOf(const TestHistory& test, const Observation& seen, const NamedPasses& named) {
   if (!RanInMode(seen, test.mode)) return std::nullopt;
-  if (const auto passes = seen.job.passes.find(test.mode); passes != seen.job.passes.end()) {
+  if (const auto passes = named.find(test.mode); passes != named.end()) {
     // A module that could not be collected has no pass of its own.
     const bool is_module = test.status == Status::kError && !text::Contains(test.test, "::") &&
                            !std::ranges::binary_search(seen.job.skipped_tests, test.test);
-    return is_module || passes->second.Contains(test.test, seen.ids) ? Departure::kPassed : Departure::kNotRun;
+    return is_module || passes->second.contains(test.test) ? Departure::kPassed : Departure::kNotRun;
   }
   // Today's files name no errors, or count failures without naming them. And a failure may have become an error.
   if (test.status == Status::kError || seen.has_error_jump ||
@@ -31,9 +51,9 @@ std::optional<Departure> FateOf(const TestHistory& test, const Observation& seen
 }
 
 // Returns the test's fate if it has just left the failures.
-std::optional<Departure> RecordNotFailing(const Observation& seen, const config::Thresholds& thresholds,
-                                          TestHistory& test) {
-  const std::optional<Departure> fate = FateOf(test, seen);
+std::optional<Departure> RecordNotFailing(const Observation& seen, const NamedPasses& named,
+                                          const config::Thresholds& thresholds, TestHistory& test) {
+  const std::optional<Departure> fate = FateOf(test, seen, named);
   const std::size_t last_seen = test.outcomes.find_last_not_of(kUnseen);
   const char last = last_seen == std::string::npos ? kUnseen : test.outcomes[last_seen];
   const bool was_failing = StreakOf(test.outcomes).runs > 0;
@@ -57,9 +77,6 @@ TestHistory FirstHistory(const Failure& failure, const TestsHistory& history) {
   return {.outcomes = mode.outcomes,
           .last_good = skipped == history.skipped.end() ? mode.last_complete : skipped->second};
 }
-
-// How today's failures bear on a test that is already followed.
-enum class Claim { kNone, kStandsIn, kTakenOver };
 
 TestHistory RecordFailing(const Failure& failure, const Observation& seen, const config::Thresholds& thresholds,
                           const TestsHistory& history, std::vector<Claim>& claims) {
@@ -113,20 +130,23 @@ std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::
     tests.push_back(RecordFailing(failure, seen, thresholds, history, claims));
   }
 
+  const NamedPasses named = PassesAmong(history.tests, claims, seen);
   std::vector<NoLongerFailing> gone;
   for (std::size_t index = 0; index < claims.size(); ++index) {
     TestHistory& test = history.tests[index];
     if (claims[index] == Claim::kTakenOver) continue;
     if (claims[index] == Claim::kStandsIn) {
       AppendOutcome(kUnseen, thresholds, test.outcomes);
-    } else if (const auto departure = RecordNotFailing(seen, thresholds, test)) {
+    } else if (const auto departure = RecordNotFailing(seen, named, thresholds, test)) {
       bool still_fails = false;
       ForEachSameTest(seen.job.failures, test.test, seen.ids, [&](const Failure&) { still_fails = true; });
       if (!still_fails && (gone.empty() || gone.back().test != test.test)) gone.push_back({test.test, *departure});
     }
-    if (StreakOf(test.outcomes).runs > 0 || test.outcomes.find(kFail) != std::string::npos) {
-      tests.push_back(std::move(test));
-    }
+  }
+  for (std::size_t index = 0; index < claims.size(); ++index) {
+    TestHistory& test = history.tests[index];
+    const bool failed_lately = StreakOf(test.outcomes).runs > 0 || test.outcomes.find(kFail) != std::string::npos;
+    if (claims[index] != Claim::kTakenOver && failed_lately) tests.push_back(std::move(test));
   }
   std::inplace_merge(
       tests.begin(), tests.begin() + std::ssize(seen.job.failures), tests.end(),

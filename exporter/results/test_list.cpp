@@ -1,5 +1,8 @@
 #include "results/test_list.h"
 
+#include <algorithm>
+#include <map>
+
 namespace tcid {
 namespace {
 
@@ -10,6 +13,13 @@ constexpr char kTextEnd = '\xFF';
 std::string_view PrefixOf(std::string_view id) {
   const std::size_t colons = id.substr(0, id.find(' ')).rfind("::");
   return colons == std::string_view::npos ? "" : id.substr(0, colons + 2);
+}
+
+// Removes the text up to `end`, and `end` itself.
+std::string_view TakeUpTo(char end, std::string_view& text) {
+  const std::string_view taken = text.substr(0, text.find(end));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
 }
 
 }  // namespace
@@ -23,17 +33,25 @@ void TestList::Add(std::string_view id) {
   groups_.append(id.substr(prefix.size())).push_back(kTextEnd);
 }
 
-bool TestList::Contains(std::string_view id, Ids ids) const {
-  const std::string_view prefix = PrefixOf(id);
-  const std::string header = kGroupStart + std::string(prefix) + kTextEnd;
-  const std::string name = kTextEnd + std::string(id.substr(prefix.size()));
-  const std::string_view all = groups_;
-  for (std::size_t at = all.find(header); at != std::string_view::npos; at = all.find(header, at + 1)) {
-    const std::string_view group = all.substr(at, all.find(kGroupStart, at + 1) - at);
-    if (group.find(name + kTextEnd) != std::string_view::npos) return true;
-    if (ids == Ids::kMayBeCut && group.find(name + ' ') != std::string_view::npos) return true;
+std::set<std::string_view> TestList::Among(const std::set<std::string_view>& wanted, Ids ids) const {
+  std::map<std::string_view, std::map<std::string_view, std::string_view>> by_prefix_and_name;
+  for (const std::string_view id : wanted) by_prefix_and_name[PrefixOf(id)][id.substr(PrefixOf(id).size())] = id;
+
+  std::set<std::string_view> listed;
+  for (std::string_view rest = groups_; !rest.empty() && listed.size() < wanted.size();) {
+    std::string_view group = TakeUpTo(kGroupStart, rest);
+    const auto names = by_prefix_and_name.find(TakeUpTo(kTextEnd, group));
+    if (names == by_prefix_and_name.end()) continue;
+    const auto note = [&](std::string_view name) {
+      if (const auto id = names->second.find(name); id != names->second.end()) listed.insert(id->second);
+    };
+    while (!group.empty()) {
+      const std::string_view name = TakeUpTo(kTextEnd, group);
+      note(name);
+      if (ids == Ids::kMayBeCut) note(name.substr(0, name.find(' ')));
+    }
   }
-  return false;
+  return listed;
 }
 
 }  // namespace tcid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -16,8 +17,9 @@ class TestList {
   // `id` must be valid UTF-8.
   void Add(std::string_view id);
 
-  // With Ids::kMayBeCut, `id` may also be the part of a listed id before its first space.
-  bool Contains(std::string_view id, Ids ids) const;
+  // Those of `wanted` that are listed, found in one pass. With Ids::kMayBeCut, the part of a listed id before its first
+  // space counts as listed too.
+  std::set<std::string_view> Among(const std::set<std::string_view>& wanted, Ids ids) const;
 
   bool operator==(const TestList& other) const { return groups_ == other.groups_; }
 

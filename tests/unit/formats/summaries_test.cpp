@@ -107,8 +107,7 @@ TEST(ReportFolder, CountsWhatPytestMeant) {
           .jobs.at(0);
   EXPECT_EQ(Tally(job.counts), "1/2/2/1");
   EXPECT_EQ(job.seconds, 75.2);
-  EXPECT_TRUE(job.passes.Contains("a.py::ok", Ids::kWhole));
-  EXPECT_FALSE(job.passes.Contains("a.py::sub", Ids::kWhole));
+  EXPECT_EQ(job.passes.Among({"a.py::ok", "a.py::sub"}, Ids::kWhole), std::set<std::string_view>{"a.py::ok"});
   EXPECT_EQ(job.skips.at(0).reason, "two\nlines");
   EXPECT_EQ(job.failures.at(1).message, "AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted");
 }
