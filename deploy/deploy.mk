@@ -1,6 +1,6 @@
 # Packages and manifests, and their tests. docs/install.md describes them.
 
-.PHONY: package kubernetes test-deploy check-newest-libraries
+.PHONY: package kubernetes test-deploy check-newest-libraries check-newest-servers
 
 package: build packages-package ## Build the Debian package into build/package/
 	rm -rf build/package
@@ -37,3 +37,8 @@ check-newest-libraries: packages-build packages-test $(SERVERS) ## Test with the
 	cmake --build build/newest --parallel $(JOBS)
 	ctest --test-dir build/newest --output-on-failure --no-tests=error
 	TCID_EXPORTER=build/newest/tcid_exporter $(PYTEST) -m asan
+
+# The demo's test reads Prometheus's web pages, which this build lacks.
+check-newest-servers: build packages-test ## Test with Prometheus 3 and the other servers of Debian unstable
+	for server in $(notdir $(SERVERS)); do scripts/unpack-server $$server build/unstable unstable || exit; done
+	TCID_TOOLS=build/unstable/bin TCID_EXPORTER=$(EXPORTER) $(PYTEST) --ignore=tests/e2e/test_demo.py

@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, check, check-newest-libraries]
+        target: [test, check, check-newest-libraries, check-newest-servers]
     steps:
       # The make targets install the rest.
       - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git make
