@@ -122,7 +122,7 @@ def test_a_new_run_takes_effect_when_it_is_first_served_and_a_restart_remembers_
     before = time.time()
     put_results(tmp_path / "drops" / days_ago(1), bert=failing("bert", 2))
     exporter.wait_for_value("tcid_tests", 2, status="failed")
-    after = time.time()
+    after = int(time.time() * 1000) / 1000  # Rounded up, it could lie in the future, where there are no samples.
 
     [(_, samples)] = read(exporter, before - 5 * DAY, after, *FAILED)
     values = [value for _, value in samples]
