@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "analysis/merge.h"
 #include "findings_version.h"
@@ -113,10 +114,19 @@ void Fold(const sources::LaneId& lane, std::span<const sources::PlannedRun> runs
       break;
     }
   }
+  // Runs are assessed in order, but meanwhile the next one is loaded and the findings of the last one are packed.
+  const auto load = [&](std::size_t index) { return LoadRun(lane, runs[index], settings, store); };
+  std::future<Run> loading = std::async(std::launch::deferred, load, next);
+  std::future<void> packing = std::async(std::launch::deferred, [] {});
   for (; next < runs.size() && !stop.stop_requested(); ++next) {
-    archive.Add(keys[next], analysis::Assess(LoadRun(lane, runs[next], settings, store), settings, memory));
+    const Run run = loading.get();
+    if (next + 1 < runs.size()) loading = std::async(std::launch::async, load, next + 1);
+    analysis::Findings findings = analysis::Assess(run, settings, memory);
+    packing.get();
+    packing = std::async(std::launch::async, &Archive::Add, &archive, keys[next], std::move(findings));
     if (IsCheckpoint(next, runs.size())) archive.AddCheckpoint(keys[next], memory);
   }
+  packing.get();
 }
 
 }  // namespace tcid::history
