@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <memory>
 #include <system_error>
 
 #include "sources/folder/descriptor.h"
@@ -17,6 +19,19 @@ std::optional<Error> Obstacle(const struct stat& status, const config::Limits& l
   if (status.st_size <= limits.file_size) return std::nullopt;
   return Error{Fault::kOverLimit,
                fmt::format("{} bytes, over the limit of {} (limits.file_size)", status.st_size, limits.file_size)};
+}
+
+// Asks for huge pages where they fit: faulting in a large buffer 4 KB at a time costs more than reading the file.
+std::string BufferOf(std::size_t size) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  std::string buffer;
+  buffer.reserve(size);
+  void* start = buffer.data();
+  if (std::size_t room = size; std::align(kHugePage, kHugePage, start, room) != nullptr) {
+    madvise(start, room - room % kHugePage, MADV_HUGEPAGE);
+  }
+  buffer.resize(size);
+  return buffer;
 }
 
 }  // namespace
@@ -40,7 +55,7 @@ Result<std::string> ReadFile(const std::filesystem::path& path, const config::Li
   if (const auto obstacle = Obstacle(status, limits)) return Fail(*obstacle);
 
   const auto size = static_cast<std::size_t>(status.st_size);
-  std::string bytes(size + kDropPadding, '\0');
+  std::string bytes = BufferOf(size + kDropPadding);
   std::size_t filled = 0;
   while (filled < size) {
     const ssize_t count = read(file.get(), bytes.data() + filled, size - filled);
