@@ -13,7 +13,7 @@ namespace tcid::sources {
 ChangeAlarm::ChangeAlarm()
     : inotify_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), stop_event_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
 
-void ChangeAlarm::Watch(const std::filesystem::path& folder, Inode inode) {
+void ChangeAlarm::Watch(const std::string& folder, Inode inode) {
   constexpr auto kEvents = IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB | IN_MOVE_SELF;
   if (watched_.contains(inode)) return;
   if (const int watch = inotify_add_watch(inotify_.get(), folder.c_str(), kEvents); watch >= 0) {

@@ -2,10 +2,10 @@
 
 #include <sys/types.h>
 
-#include <filesystem>
 #include <map>
 #include <set>
 #include <stop_token>
+#include <string>
 #include <utility>
 
 #include "results/time.h"
@@ -22,7 +22,7 @@ class ChangeAlarm {
   ChangeAlarm();
 
   // Cheap for a folder that is already watched.
-  void Watch(const std::filesystem::path& folder, Inode inode);
+  void Watch(const std::string& folder, Inode inode);
 
   // Returns after `longest`, or once something has changed and then been left alone for `quiet`.
   void Wait(Duration longest, Duration quiet, const std::stop_token& stop);

@@ -39,7 +39,7 @@ class FolderSource : public Source {
     std::string start = TellingEnd(root_, source_);
     if (!S_ISDIR(status.st_mode) && start.empty()) start = text::FileName(root_);
     base_ = root_.substr(0, root_.size() - start.size());
-    if (S_ISDIR(status.st_mode)) return WalkFolder(base_, start, source_, scanning_.limits, alarm_, stop);
+    if (S_ISDIR(status.st_mode)) return WalkFolder(base_, start, source_, scanning_.limits, reader_, alarm_, stop);
 
     WatchNearestAncestor();
     Entry entry{.path = start, .named_directly = true};
@@ -88,6 +88,7 @@ class FolderSource : public Source {
   const config::Scanning scanning_;
   const std::string root_;
   std::filesystem::path base_;  // What the paths of entries are relative to.
+  FolderReader reader_;
   ChangeAlarm alarm_;
 };
 

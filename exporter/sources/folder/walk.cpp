@@ -1,13 +1,11 @@
 #include "sources/folder/walk.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <deque>
-#include <memory>
 
 #include "results/limits.h"
 #include "sources/folder/files.h"
@@ -16,11 +14,6 @@
 
 namespace tcid::sources {
 namespace {
-
-struct Child {
-  std::string name;
-  unsigned char type;
-};
 
 std::string JoinPath(const std::string& folder, const std::string& name) {
   return folder.empty() ? name : folder + "/" + name;
@@ -42,8 +35,8 @@ bool IsReportFolder(const std::string& path, const std::vector<Child>& children)
 class Walk {
  public:
   Walk(const std::filesystem::path& base, const config::Source& source, const config::Limits& limits,
-       ChangeAlarm& alarm)
-      : base_(base.string()), source_(source), limits_(limits), alarm_(alarm) {}
+       FolderReader& reader, ChangeAlarm& alarm)
+      : base_(base.string()), source_(source), limits_(limits), reader_(reader), alarm_(alarm) {}
 
   Result<Listing> From(const std::string& start, const std::stop_token& stop) && {
     if (const auto visited = VisitFolder(start); !visited) return Fail(visited.error());
@@ -73,43 +66,24 @@ class Walk {
       return Fail(Fault::kOverLimit, fmt::format("folders nest deeper than the limit of {}", kMaxFolderDepth));
     }
     const std::string full_path = JoinPath(base_, path);
-    const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(full_path.c_str()), closedir);
     struct stat status {};
-    if (!folder || fstat(dirfd(folder.get()), &status) != 0) return Fail(SystemFault());
+    if (stat(full_path.c_str(), &status) != 0) return Fail(SystemFault());
     if (!IsFirstVisit(status, path)) return {};
     alarm_.Watch(full_path, {status.st_dev, status.st_ino});
 
-    const auto children = ChildrenOf(folder.get());
-    if (!children) return Fail(children.error());
-    if (IsReportFolder(path, *children)) {
-      AddReportFolder(path, dirfd(folder.get()), status);
+    const auto read = reader_.ChildrenOf(full_path, status, limits_.files_per_scan - names_);
+    if (!read) return Fail(read.error());
+    const std::vector<Child>& children = **read;
+    names_ += std::ssize(children);
+    if (IsReportFolder(path, children)) {
+      AddReportFolder(path, status);
       return {};
     }
-    for (const Child& child : *children) VisitChild(JoinPath(path, child.name), child, dirfd(folder.get()));
+    for (const Child& child : children) VisitChild(JoinPath(path, child.name), child);
     return {};
   }
 
-  Result<std::vector<Child>> ChildrenOf(DIR* folder) {
-    std::vector<Child> children;
-    while (names_ <= limits_.files_per_scan) {
-      errno = 0;
-      const dirent* child = readdir(folder);
-      if (child == nullptr && errno != 0) return Fail(SystemFault());
-      if (child == nullptr) break;
-      if (const std::string_view name = child->d_name; name == "." || name == "..") continue;
-      unsigned char type = child->d_type;
-      struct stat status {};
-      if (type == DT_UNKNOWN && fstatat(dirfd(folder), child->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
-        type = IFTODT(status.st_mode);  // Some NFS servers give no types.
-      }
-      children.push_back({child->d_name, type});
-      ++names_;
-    }
-    std::ranges::sort(children, {}, &Child::name);
-    return children;
-  }
-
-  void VisitChild(std::string path, const Child& child, int parent) {
+  void VisitChild(std::string path, const Child& child) {
     if (IsTemporary(child.name)) {
       listing_.ignored.push_back({std::move(path), "hidden or temporary"});
     } else if (child.type == DT_DIR) {
@@ -118,7 +92,7 @@ class Walk {
       links_.push_back(std::move(path));
     } else if (auto entry = Wanted(path)) {
       struct stat status {};
-      if (fstatat(parent, child.name.c_str(), &status, 0) == 0) {
+      if (Stat(path, status)) {
         visited_.insert({status.st_dev, status.st_ino});
         Describe(status, limits_, *entry);
       } else if (errno == ENOENT) {
@@ -132,7 +106,7 @@ class Walk {
 
   void VisitLink(const std::string& path) {
     struct stat status {};
-    const bool leads_somewhere = stat(JoinPath(base_, path).c_str(), &status) == 0;
+    const bool leads_somewhere = Stat(path, status);
     const Error fault = SystemFault();
     if (leads_somewhere && S_ISDIR(status.st_mode)) return folders_.push_back(path);
     auto entry = Wanted(path);
@@ -145,16 +119,20 @@ class Walk {
     listing_.entries.push_back(std::move(*entry));
   }
 
-  void AddReportFolder(const std::string& path, int folder, const struct stat& folder_status) {
+  void AddReportFolder(const std::string& path, const struct stat& folder_status) {
     Entry entry{.path = path, .kind = DropKind::kReportFolder};
     for (const char* name : {kSummaryFile, kStatsFile}) {
-      if (struct stat status{}; fstatat(folder, name, &status, 0) == 0) Describe(status, limits_, entry);
+      if (struct stat status{}; Stat(JoinPath(path, name), status)) Describe(status, limits_, entry);
     }
     if (!entry.modified) {
       entry.stamp = "no report";
       entry.modified = Time(std::chrono::seconds(folder_status.st_mtim.tv_sec));
     }
     listing_.entries.push_back(std::move(entry));
+  }
+
+  bool Stat(const std::string& path, struct stat& status) const {
+    return stat(JoinPath(base_, path).c_str(), &status) == 0;
   }
 
   std::optional<Entry> Wanted(const std::string& path) {
@@ -173,19 +151,22 @@ class Walk {
   const std::string base_;
   const config::Source& source_;
   const config::Limits& limits_;
+  FolderReader& reader_;
   ChangeAlarm& alarm_;
   Listing listing_;
   std::deque<std::string> folders_;
   std::deque<std::string> links_;  // Followed only when no real folder is left.
   std::set<Inode> visited_;
-  int names_ = 0;
+  std::int64_t names_ = 0;
 };
 
 }  // namespace
 
 Result<Listing> WalkFolder(const std::filesystem::path& base, const std::string& start, const config::Source& source,
-                           const config::Limits& limits, ChangeAlarm& alarm, const std::stop_token& stop) {
-  return Walk(base, source, limits, alarm).From(start, stop);
+                           const config::Limits& limits, FolderReader& reader, ChangeAlarm& alarm,
+                           const std::stop_token& stop) {
+  reader.BeginScan(Now());
+  return Walk(base, source, limits, reader, alarm).From(start, stop);
 }
 
 }  // namespace tcid::sources

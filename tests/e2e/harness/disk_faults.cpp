@@ -1,9 +1,9 @@
 // Preloaded into the exporter, this makes the files below $FAULT_FOLDER misbehave. A fault lasts for as long as a file
 // with its name is in the folder $FAULT_SWITCHES. With $FAULT_WRITES_LEFT, the disk is full after that many writes.
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -61,9 +61,9 @@ bool RefusesWrite(int descriptor) {
 
 extern "C" {
 
-DIR* opendir(const char* path) {
+int stat(const char* path, struct stat* status) {
   if (IsAffected(path)) HangWhile("listing_hangs");
-  return REAL(opendir)(path);
+  return REAL(stat)(path, status);
 }
 
 ssize_t read(int descriptor, void* buffer, size_t size) {
