@@ -3,13 +3,9 @@
 #include <algorithm>
 #include <string_view>
 
-#include "results/run.h"
-#include "text/strings.h"
+#include "results/test_list.h"
 
 namespace tcid::analysis {
-
-// An id as model_results.json has it: test_p[a b] is test_p[a there.
-inline std::string_view CutId(std::string_view id) { return text::Before(id, " "); }
 
 // Calls `visit` for each item that is the test `id`, which may be under its whole or its cut id.
 // The items have a member `test`, by which they are sorted.

@@ -11,7 +11,7 @@ constexpr char kTextEnd = '\xFF';
 
 // Up to the last "::" before any space, so that an id and its cut form have the same.
 std::string_view PrefixOf(std::string_view id) {
-  const std::size_t colons = id.substr(0, id.find(' ')).rfind("::");
+  const std::size_t colons = CutId(id).rfind("::");
   return colons == std::string_view::npos ? "" : id.substr(0, colons + 2);
 }
 
@@ -48,7 +48,7 @@ std::set<std::string_view> TestList::Among(const std::set<std::string_view>& wan
     while (!group.empty()) {
       const std::string_view name = TakeUpTo(kTextEnd, group);
       note(name);
-      if (ids == Ids::kMayBeCut) note(name.substr(0, name.find(' ')));
+      if (ids == Ids::kMayBeCut) note(CutId(name));
     }
   }
   return listed;

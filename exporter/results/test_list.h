@@ -10,6 +10,9 @@ namespace tcid {
 // The transformers CI cuts some test ids at their first space. In JUnit a title can be a whole sentence.
 enum class Ids : std::uint8_t { kWhole, kMayBeCut };
 
+// An id as model_results.json has it: test_p[a b] is test_p[a there.
+inline std::string_view CutId(std::string_view id) { return id.substr(0, id.find(' ')); }
+
 // The ids of tests that passed. They are most of a report and are only ever searched, so they are kept as one string
 // in which neighbours share their file and class.
 class TestList {
