@@ -75,35 +75,8 @@ class Home {
   }
 
   Html Changes(const SuiteBriefing& suite) const {
-    const auto link = [&](const history::ModelChange& change) {
-      return ModelLink(request_, suite.suite, change.name(), change.view->lane().id.hardware);
-    };
-    std::vector<history::ModelChange> changes = suite.Changes();
-    Html recovered;
-    for (const RunView* view : suite.runs) {
-      Html links;
-      for (const history::ModelChange& change : changes) {
-        if (change.view != view || change.no_longer_failing.empty()) continue;
-        links += Markup("{}{}&nbsp;{}", links.empty() ? "" : ", ", link(change), change.no_longer_failing.size());
-      }
-      if (!links.empty()) recovered += Markup("<p><b>{}</b> {}</p>", view->lane().id.hardware, links);
-    }
-    if (!recovered.empty()) {
-      recovered = Markup(R"(<section id="recovered"><h2>No longer failing<small>tests in each model</small></h2>)"
-                         R"(<div class="card">{}</div></section>)",
-                         recovered);
-    }
-    std::erase_if(changes, [](const history::ModelChange& change) { return change.new_failures.empty(); });
-    if (changes.empty()) return recovered;
-    const auto row = [&](const history::ModelChange& change) {
-      return Markup(
-          R"(<tr><th>{}</th><td class="short">{}</td><td class="bad short">{}</td><td class="dim">{}</td></tr>)",
-          link(change), change.view->lane().id.hardware, text::Plural(std::ssize(change.new_failures), "test"),
-          text::Abridge(analysis::FinalException(change.new_failures.front()->message), 120));
-    };
-    const Html headings = Markup("<th>Model</th><th>Hardware</th><th>New</th><th>First message</th>");
-    return Markup(R"(<section id="new"><h2>Newly failing</h2>{}</section>{})",
-                  ListTable(headings, Rows(changes, suite, row)), recovered);
+    const std::vector<history::ModelChange> changes = suite.Changes();
+    return Markup("{}{}", NewlyFailing(suite, changes), NoLongerFailing(suite, changes));
   }
 
   Html Models(const SuiteBriefing& suite) const {
@@ -158,6 +131,41 @@ class Home {
   }
 
  private:
+  Html LinkTo(const SuiteBriefing& suite, const history::ModelChange& change) const {
+    return ModelLink(request_, suite.suite, change.name(), change.view->lane().id.hardware);
+  }
+
+  Html NewlyFailing(const SuiteBriefing& suite, std::vector<history::ModelChange> changes) const {
+    std::erase_if(changes, [](const history::ModelChange& change) { return change.new_failures.empty(); });
+    if (changes.empty()) return {};
+    const auto row = [&](const history::ModelChange& change) {
+      return Markup(
+          R"(<tr><th>{}</th><td class="short">{}</td><td class="bad short">{}</td><td class="dim">{}</td></tr>)",
+          LinkTo(suite, change), change.view->lane().id.hardware, text::Plural(std::ssize(change.new_failures), "test"),
+          text::Abridge(analysis::FinalException(change.new_failures.front()->message), 120));
+    };
+    const Html headings = Markup("<th>Model</th><th>Hardware</th><th>New</th><th>First message</th>");
+    return Markup(R"(<section id="new"><h2>Newly failing</h2>{}</section>)",
+                  ListTable(headings, Rows(changes, suite, row)));
+  }
+
+  Html NoLongerFailing(const SuiteBriefing& suite, const std::vector<history::ModelChange>& changes) const {
+    Html lines;
+    for (const RunView* view : suite.runs) {
+      Html links;
+      for (const history::ModelChange& change : changes) {
+        if (change.view != view || change.no_longer_failing.empty()) continue;
+        links +=
+            Markup("{}{}&nbsp;{}", links.empty() ? "" : ", ", LinkTo(suite, change), change.no_longer_failing.size());
+      }
+      if (!links.empty()) lines += Markup("<p><b>{}</b> {}</p>", view->lane().id.hardware, links);
+    }
+    if (lines.empty()) return {};
+    return Markup(R"(<section id="recovered"><h2>No longer failing<small>tests in each model</small></h2>)"
+                  R"(<div class="card">{}</div></section>)",
+                  lines);
+  }
+
   Html ShowAllLink(const SuiteBriefing& suite, std::size_t count) const {
     return Markup(R"(<a href="{}&amp;all=1">show all {}</a>)", HomeUrl(request_, suite.suite), count);
   }
