@@ -15,8 +15,5 @@ bench: $(BENCH_NEEDS) packages-bench $(BENCH_PEERS) $(TCID_TOOLS)/prometheus ## 
 soak: $(BENCH_NEEDS) ## Feed a year of drops under load, and check that resources stay level
 	@$(BENCH_PYTHON) tests/bench/soak.py --data $(BENCH_DATA) $(SOAK_FLAGS)
 
-# Unpacked, because installing them would start system services.
 $(BENCH_PEERS):
-	@mkdir -p $(@D) && scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
-	  (cd "$$scratch" && apt-get -qq -o APT::Sandbox::User="$$(id -un)" download $(@F) && dpkg-deb --extract ./*.deb .) && \
-	  install "$$scratch/usr/bin/$(@F)" $@
+	@scripts/unpack-server $(@F) $(@D)/..
