@@ -22,6 +22,7 @@ ROOT: Path = paths.ROOT
 EXPORTER: Path = paths.EXPORTER
 TOOLS: Path = paths.TOOLS
 PATIENCE = 900
+SCAN_INTERVAL = 30
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class Daemon(Target):
         self.watched, self.store = folder / "drops", folder / "data"
         self.config = folder / "exporter.yml"
         sources = [{"hardware": hardware, "path": self.watched / hardware} for hardware in HARDWARES]
-        flag = exporter.write_config(self.config, scan_interval="30s", important_models=IMPORTANT, sources=sources)
+        interval = f"{SCAN_INTERVAL}s"
+        flag = exporter.write_config(self.config, scan_interval=interval, important_models=IMPORTANT, sources=sources)
 
         start = time.monotonic()
         super().__init__(exporter.Exporter(folder, flag))

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from statistics import median
 
 import data
-from servers import Bench, Daemon, importing
+from servers import SCAN_INTERVAL, Bench, Daemon, importing
 from table import Row, figure, under, versus
-
-SCAN_INTERVAL = 30
 
 
 def year(bench: Bench) -> Iterator[Row]:
