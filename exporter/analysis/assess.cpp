@@ -15,46 +15,46 @@ namespace {
 // A run is assessed in three passes: each model alone, then whether it is a mass failure, then what depends on that.
 class Assessor {
  public:
-  Assessor(const Run& run, const config::Analysis& settings, Memory& memory)
+  Assessor(const Run& run, const config::Analysis& settings, AnalysisState& state)
       : run_(run),
         settings_(settings),
         thresholds_(settings.thresholds),
         important_(settings.important_models),
         classifier_(settings),
-        memory_(memory),
-        findings_{.headline = {.id = run.id, .time = run.time, .info = run.info, .ids = run.ids}} {}
+        state_(state),
+        findings_{.summary = {.id = run.id, .time = run.time, .info = run.info, .ids = run.ids}} {}
 
   Findings Assess() && {
     RestartOnAnotherGpu();
     ObserveModels();
-    const Weather weather = JudgeWeather();
-    for (std::size_t index = 0; index < findings_.models.size(); ++index) Conclude(index, weather);
-    for (const Scope scope : kScopes) Summarise(scope, weather);
+    const MassFailureState mass_failure = JudgeMassFailure();
+    for (std::size_t index = 0; index < findings_.models.size(); ++index) Conclude(index, mass_failure);
+    for (const Scope scope : kScopes) Summarise(scope, mass_failure);
     return std::move(findings_);
   }
 
  private:
   void RestartOnAnotherGpu() {
-    const std::string gpu_name = findings_.headline.Info("gpu_name");
+    const std::string gpu_name = findings_.summary.Info("gpu_name");
     if (gpu_name.empty()) return;
-    if (!memory_.gpu_name.empty() && memory_.gpu_name != gpu_name) memory_ = {};
-    memory_.gpu_name = gpu_name;
+    if (!state_.gpu_name.empty() && state_.gpu_name != gpu_name) state_ = {};
+    state_.gpu_name = gpu_name;
   }
 
   void ObserveModels() {
-    Headline& headline = findings_.headline;
-    headline.suspect_files = run_.suspect_files;
-    headline.present_models = static_cast<int>(run_.models.size());
-    const bool has_past = !memory_.models.empty();
+    RunSummary& summary = findings_.summary;
+    summary.suspect_files = run_.suspect_files;
+    summary.present_models = static_cast<int>(run_.models.size());
+    const bool has_past = !state_.models.empty();
     for (const ModelResult& job : run_.models) {
-      if (memory_.models.try_emplace(job.name).second && has_past) newcomers_.insert(job.name);
+      if (state_.models.try_emplace(job.name).second && has_past) newcomers_.insert(job.name);
     }
     auto job = run_.models.begin();
-    for (auto model = memory_.models.begin(); model != memory_.models.end();) {
+    for (auto model = state_.models.begin(); model != state_.models.end();) {
       const bool present = job != run_.models.end() && job->name == model->first;
-      if (!present && model->second.size.missing_runs == 0) ++headline.vanished_models;
+      if (!present && model->second.size.missing_runs == 0) ++summary.vanished_models;
       if (!present && model->second.size.missing_runs >= thresholds_.gone_after_runs) {
-        model = memory_.models.erase(model);
+        model = state_.models.erase(model);
         continue;
       }
       Observe(model->first, present ? &*job++ : nullptr, model->second);
@@ -62,10 +62,10 @@ class Assessor {
     }
   }
 
-  void Observe(const std::string& name, const ModelResult* present, ModelMemory& memory) {
+  void Observe(const std::string& name, const ModelResult* present, ModelState& state) {
     const ModelResult absent;
     const ModelResult& job = present == nullptr ? absent : *present;
-    const Incomplete incomplete = JudgeSize(present, thresholds_, memory.size);
+    const Incomplete incomplete = JudgeSize(present, thresholds_, state.size);
     const ModelFindings& model = findings_.models.emplace_back(ModelFindings{
         .model = name,
         .counts = job.counts,
@@ -75,20 +75,20 @@ class Assessor {
         .incomplete = incomplete,
         .important = important_.Contains(name),
         .known_issue = KnownIssueOf(name, nullptr) != nullptr,
-        .skip_jump_tests = memory.size.skip_jump_tests,
+        .skip_jump_tests = state.size.skip_jump_tests,
         .flaky_tests = job.flaky,
-        .steady_runs = memory.size.steady_runs,
+        .steady_runs = state.size.steady_runs,
     });
-    findings_.headline.has_important_models |= model.important;
+    findings_.summary.has_important_models |= model.important;
 
     const Observation seen{job,
-                           {run_.time, findings_.headline.Info("commit")},
+                           {run_.time, findings_.summary.Info("commit")},
                            run_.ids,
                            incomplete == Incomplete::kNo,
-                           memory.size.skip_jump_runs,
-                           memory.size.error_jump_tests > 0};
+                           state.size.skip_jump_runs,
+                           state.size.error_jump_tests > 0};
     ModelTests& tests = findings_.tests.emplace_back(ModelTests{
-        .no_longer_failing = RecordTests(seen, thresholds_, memory.tests),
+        .no_longer_failing = RecordTests(seen, thresholds_, state.tests),
         .skipped = job.skipped_tests,
         .links = job.links,
         .names_errors = !job.passes.empty(),
@@ -100,53 +100,54 @@ class Assessor {
       test.cause = classifier_.CauseOf(failure.message);
       test.message = failure.message;
       if (const config::KnownIssue* issue = KnownIssueOf(name, &failure)) test.known_issue = issue->link;
-      HistoryOf(test, memory).known_issue = test.known_issue.has_value();
+      HistoryOf(test, state).known_issue = test.known_issue.has_value();
     }
     const bool broken =
-        IsBroken(memory.tests.tests, thresholds_) || (!model.known_issue && IsBrokenByCounts(memory.size));
-    if (broken) ++findings_.headline.broken_models;
+        IsBroken(state.tests.tests, thresholds_) || (!model.known_issue && IsBrokenByCounts(state.size));
+    if (broken) ++findings_.summary.broken_models;
   }
 
   // A bad import or fixture breaks a model without naming its tests.
   bool IsBrokenByCounts(const SizeHistory& size) const {
     const int runs = size.normal.empty() ? 0 : std::max(size.empty_runs, size.error_jump_runs);
-    return runs >= 1 && runs <= memory_.mass_failure_runs + 1 && runs <= thresholds_.hold_runs;
+    return runs >= 1 && runs <= state_.mass_failure_runs + 1 && runs <= thresholds_.hold_runs;
   }
 
-  Weather JudgeWeather() {
-    const int broken = findings_.headline.broken_models;
+  MassFailureState JudgeMassFailure() {
+    const int broken = findings_.summary.broken_models;
     const bool many = broken >= thresholds_.mass_failure_models &&
                       broken >= thresholds_.mass_failure_share * static_cast<double>(findings_.models.size());
-    findings_.headline.mass_failure = many && memory_.mass_failure_runs < thresholds_.hold_runs;
-    memory_.mass_failure_runs = findings_.headline.mass_failure ? memory_.mass_failure_runs + 1 : 0;
-    if (findings_.headline.mass_failure) return Weather::kMassFailure;
-    return many ? Weather::kNewNormal : Weather::kCalm;
+    findings_.summary.mass_failure = many && state_.mass_failure_runs < thresholds_.hold_runs;
+    state_.mass_failure_runs = findings_.summary.mass_failure ? state_.mass_failure_runs + 1 : 0;
+    if (findings_.summary.mass_failure) return MassFailureState::kOpen;
+    return many ? MassFailureState::kAccepted : MassFailureState::kNone;
   }
 
-  void Conclude(std::size_t index, Weather weather) {
+  void Conclude(std::size_t index, MassFailureState mass_failure) {
     ModelFindings& model = findings_.models[index];
-    ModelMemory& memory = memory_.models.at(model.model);
+    ModelState& state = state_.models.at(model.model);
     std::vector<FailingTest>& failing = findings_.tests[index].failing;
-    model.regressed_tests = JudgeRegression(failing, weather, thresholds_, memory.tests.tests);
-    if (weather != Weather::kMassFailure && !model.known_issue) model.regressed_tests += memory.size.error_jump_tests;
+    model.regressed_tests = JudgeRegression(failing, mass_failure, thresholds_, state.tests.tests);
+    if (mass_failure != MassFailureState::kOpen && !model.known_issue)
+      model.regressed_tests += state.size.error_jump_tests;
     for (FailingTest& test : failing) {
-      const TestHistory& history = HistoryOf(test, memory);
-      const bool flaky = IsKnownFlaky(memory.tests.tests, history, thresholds_);
+      const TestHistory& history = HistoryOf(test, state);
+      const bool flaky = IsKnownFlaky(state.tests.tests, history, thresholds_);
       test.state = newcomers_.contains(model.model) ? State::kNew : StateOf(history.outcomes, flaky, thresholds_);
       test.first_bad = history.first_bad;
       test.last_good = history.last_good;
       test.recent = history.outcomes;
       test.regressed = IsInOpenRegression(history, thresholds_);
-      ++findings_.headline.failing_tests.at(RankOf(model, test));
+      ++findings_.summary.failing_tests.at(RankOf(model, test));
     }
   }
 
-  void Summarise(Scope scope, Weather weather) {
-    ScopeFindings& sums = findings_.headline.scopes.at(static_cast<std::size_t>(scope));
+  void Summarise(Scope scope, MassFailureState mass_failure) {
+    ScopeFindings& sums = findings_.summary.scopes.at(static_cast<std::size_t>(scope));
     RateTerms terms;
     for (std::size_t index = 0; index < findings_.models.size(); ++index) {
       const ModelFindings& model = findings_.models[index];
-      if (!findings_.headline.Covers(scope, model)) continue;
+      if (!findings_.summary.Covers(scope, model)) continue;
       sums.counts += model.counts;
       ++sums.models;
       if (model.incomplete != Incomplete::kNo || model.known_issue) continue;
@@ -155,7 +156,7 @@ class Assessor {
                                                 model.counts.Failing());
       terms.push_back({model.model, model.counts.Failing() - known, model.counts.Ran() - known});
     }
-    JudgeRate(std::move(terms), weather, thresholds_, memory_.rates.at(static_cast<std::size_t>(scope)), sums);
+    JudgeRate(std::move(terms), mass_failure, thresholds_, state_.rates.at(static_cast<std::size_t>(scope)), sums);
   }
 
   decltype(ModelFindings::skips) SkipsByReason(const ModelResult& job) {
@@ -178,8 +179,8 @@ class Assessor {
     return issue == settings_.known_issues.end() ? nullptr : &*issue;
   }
 
-  static TestHistory& HistoryOf(const FailingTest& test, ModelMemory& memory) {
-    return *std::ranges::lower_bound(memory.tests.tests, std::tie(test.test, test.mode), {},
+  static TestHistory& HistoryOf(const FailingTest& test, ModelState& state) {
+    return *std::ranges::lower_bound(state.tests.tests, std::tie(test.test, test.mode), {},
                                      [](const TestHistory& history) { return std::tie(history.test, history.mode); });
   }
 
@@ -188,15 +189,15 @@ class Assessor {
   const config::Thresholds& thresholds_;
   const ImportantModels important_;
   Classifier classifier_;
-  Memory& memory_;
+  AnalysisState& state_;
   Findings findings_;
   std::set<std::string> newcomers_;  // Models that earlier runs did not have.
 };
 
 }  // namespace
 
-Findings Assess(const Run& run, const config::Analysis& settings, Memory& memory) {
-  return Assessor(run, settings, memory).Assess();
+Findings Assess(const Run& run, const config::Analysis& settings, AnalysisState& state) {
+  return Assessor(run, settings, state).Assess();
 }
 
 }  // namespace tcid::analysis

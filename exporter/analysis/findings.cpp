@@ -14,9 +14,9 @@ std::string_view Name(Incomplete reason) {
 
 std::string_view Name(Scope scope) { return scope == Scope::kImportant ? "important" : "all"; }
 
-std::string_view Name(Departure departure) {
+std::string_view Name(Resolution resolution) {
   constexpr std::array kNames{"passed", "unknown", "not_run"};
-  return kNames.at(static_cast<std::size_t>(departure));
+  return kNames.at(static_cast<std::size_t>(resolution));
 }
 
 std::vector<const FailingTest*> EachTestOnce(const std::vector<FailingTest>& failing) {

@@ -12,7 +12,7 @@
 #include "results/run.h"
 
 // What one run amounts to, given the runs before it on the same hardware. It comes in three sizes, so that a question
-// about a year need not load a year of test names: a Headline, a ModelFindings for each model, and a ModelTests.
+// about a year need not load a year of test names: a RunSummary, a ModelFindings for each model, and a ModelTests.
 namespace tcid::analysis {
 
 enum class State : std::uint8_t { kNew, kPersistent, kIntermittent };
@@ -21,12 +21,12 @@ enum class Scope : std::uint8_t { kImportant, kAll };
 inline constexpr std::array kScopes{Scope::kImportant, Scope::kAll};
 
 // What became of a test that is no longer failing.
-enum class Departure : std::uint8_t { kPassed, kUnknown, kNotRun };
+enum class Resolution : std::uint8_t { kPassed, kUnknown, kNotRun };
 
 std::string_view Name(State state);
 std::string_view Name(Incomplete reason);
 std::string_view Name(Scope scope);
-std::string_view Name(Departure departure);
+std::string_view Name(Resolution resolution);
 
 struct RunMark {
   Time time;
@@ -52,7 +52,7 @@ std::vector<const FailingTest*> EachTestOnce(const std::vector<FailingTest>& fai
 
 struct NoLongerFailing {
   std::string test;
-  Departure departure = Departure::kUnknown;
+  Resolution resolution = Resolution::kUnknown;
 };
 
 struct ModelTests {
@@ -99,11 +99,11 @@ inline std::size_t RankOf(const ModelFindings& model, const FailingTest& test) {
   return (model.important ? 0U : 2U) + (test.state == State::kNew ? 0U : 1U);
 }
 
-struct Headline {
+struct RunSummary {
   std::string id;
   Time time;
   std::map<std::string, std::string> info;
-  Ids ids = Ids::kWhole;
+  TestIdForm ids = TestIdForm::kWhole;
   bool has_important_models = false;
   std::array<ScopeFindings, kScopes.size()> scopes;
   int broken_models = 0;
@@ -121,7 +121,7 @@ struct Headline {
 };
 
 struct Findings {
-  Headline headline;
+  RunSummary summary;
   std::vector<ModelFindings> models;  // By name. Models that are missing have one too.
   std::vector<ModelTests> tests;      // In step with `models`.
 };

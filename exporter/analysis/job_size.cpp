@@ -61,8 +61,8 @@ bool IsShortOf(const Counts& counts, const Counts& other, const config::Threshol
 Incomplete JudgeSize(const ModelResult* job, const config::Thresholds& thresholds, SizeHistory& history) {
   history.missing_runs = job == nullptr ? history.missing_runs + 1 : 0;
   if (job == nullptr) return Incomplete::kMissing;
-  if (job->ending == Ending::kMalformed) return Incomplete::kMalformed;
-  if (job->ending == Ending::kCrashed) return Incomplete::kCrashed;
+  if (job->ending == JobEnding::kMalformed) return Incomplete::kMalformed;
+  if (job->ending == JobEnding::kCrashed) return Incomplete::kCrashed;
   history.empty_runs = IsEmptyJob(*job) ? history.empty_runs + 1 : 0;
   if (history.empty_runs > 0) return Incomplete::kEmpty;
 

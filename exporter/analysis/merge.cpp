@@ -21,7 +21,7 @@ void CollectJobs(RunPart& part, std::map<std::string, ModelJobs>& models) {
   std::erase_if(jobs, [&part](const Job& job) { return job.suite != part.suite; });
   for (Job& job : jobs) {
     ModelJobs& model = models[!part.model.empty() && jobs.size() == 1 ? part.model : job.model];
-    if (part.report.outline.format == Format::kResults) {
+    if (part.report.header.format == Format::kResults) {
       model.summaries[part.mode] = std::move(job);
       continue;
     }
@@ -34,7 +34,7 @@ void CollectJobs(RunPart& part, std::map<std::string, ModelJobs>& models) {
 void AddDetail(Job job, ModelResult& model) {
   model.ending = std::max(model.ending, job.ending);
   model.counts += job.counts;
-  if (job.ending != Ending::kFinished) return;
+  if (job.ending != JobEnding::kFinished) return;
   if (job.mode != GpuMode::kUnknown) model.by_mode[job.mode] = job.counts;
   if (job.seconds) model.seconds = model.seconds.value_or(0) + *job.seconds;
   std::ranges::move(job.failures, std::back_inserter(model.failures));
@@ -100,7 +100,7 @@ void SortFailures(std::vector<Failure>& failures) {
 
 Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_properties) {
   // A report folder is the collated report's own input, and has more in it.
-  std::ranges::stable_sort(parts, {}, [](const RunPart& part) { return part.report.outline.format; });
+  std::ranges::stable_sort(parts, {}, [](const RunPart& part) { return part.report.header.format; });
   Run run{.info = RunInfo(parts, junit_properties)};
 
   std::map<std::string, ModelJobs> jobs;
@@ -108,7 +108,7 @@ Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_prop
     run.suspect_files += part.report.suspect ? 1 : 0;
     CollectJobs(part, jobs);
   }
-  run.ids = jobs.empty() ? Ids::kWhole : Ids::kMayBeCut;
+  run.ids = jobs.empty() ? TestIdForm::kWhole : TestIdForm::kMayBeCut;
   std::map<std::string, ModelResult> models;
   for (auto& [name, of_model] : jobs) {
     ModelResult& model = models[name];

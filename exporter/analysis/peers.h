@@ -13,7 +13,7 @@ namespace tcid::analysis {
 
 // A model in the present run of one hardware.
 struct ModelOnHardware {
-  const Headline* run = nullptr;
+  const RunSummary* run = nullptr;
   const ModelFindings* model = nullptr;
   const ModelTests* tests = nullptr;  // Not needed for CompletenessBeside.
 };

@@ -25,7 +25,7 @@ struct RateHistory {
 
 // Compares a run's complete jobs with the baseline, sets `findings.comparison` and `findings.jump`, and adds the run
 // to `history`.
-void JudgeRate(RateTerms terms, Weather weather, const config::Thresholds& thresholds, RateHistory& history,
-               ScopeFindings& findings);
+void JudgeRate(RateTerms terms, MassFailureState mass_failure, const config::Thresholds& thresholds,
+               RateHistory& history, ScopeFindings& findings);
 
 }  // namespace tcid::analysis

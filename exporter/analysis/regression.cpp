@@ -31,18 +31,18 @@ bool IsFresh(const TestHistory& test) {
 
 // Each GPU mode's job has a machine of its own, so a failure in both is as telling as one in two runs.
 // They do share the network.
-int Sightings(const std::vector<TestHistory>& tests, const TestHistory& test, Cause cause) {
-  int sightings = 0;
-  ForEachSameTest(tests, test.test, Ids::kWhole, [&](const TestHistory& in_mode) {
-    if (&in_mode == &test || cause != Cause::kNetwork) sightings += StreakOf(in_mode.outcomes).own_runs;
+int TimesSeen(const std::vector<TestHistory>& tests, const TestHistory& test, Cause cause) {
+  int times = 0;
+  ForEachSameTest(tests, test.test, TestIdForm::kWhole, [&](const TestHistory& in_mode) {
+    if (&in_mode == &test || cause != Cause::kNetwork) times += StreakOf(in_mode.outcomes).own_runs;
   });
-  return sightings;
+  return times;
 }
 
 bool IsSuspect(const std::vector<TestHistory>& tests, const TestHistory& test, Cause cause,
                const config::Thresholds& thresholds) {
   if (!test.may_regress || test.known_issue) return false;
-  if (IsMachineCause(cause) && Sightings(tests, test, cause) < thresholds.machine_cause_runs) return false;
+  if (IsMachineCause(cause) && TimesSeen(tests, test, cause) < thresholds.machine_cause_runs) return false;
   return StreakOf(test.outcomes).own_runs > thresholds.intermittent_episode_runs ||
          !IsKnownFlaky(tests, test, thresholds);
 }
@@ -50,7 +50,7 @@ bool IsSuspect(const std::vector<TestHistory>& tests, const TestHistory& test, C
 void OpenIfDue(const std::vector<FailingTest>& failing, const config::Thresholds& thresholds,
                std::vector<TestHistory>& tests) {
   for (const FailingTest& failure : failing) {
-    ForEachSameTest(tests, failure.test, Ids::kWhole, [&](TestHistory& test) {
+    ForEachSameTest(tests, failure.test, TestIdForm::kWhole, [&](TestHistory& test) {
       if (test.mode != failure.mode || test.suspect_runs > 0) return;
       if (IsSuspect(tests, test, failure.cause, thresholds)) test.suspect_runs = 1;
     });
@@ -69,7 +69,7 @@ void OpenIfDue(const std::vector<FailingTest>& failing, const config::Thresholds
 bool IsKnownFlaky(const std::vector<TestHistory>& tests, const TestHistory& test,
                   const config::Thresholds& thresholds) {
   bool flaky = false;
-  ForEachSameTest(tests, test.test, Ids::kWhole,
+  ForEachSameTest(tests, test.test, TestIdForm::kWhole,
                   [&](const TestHistory& in_mode) { flaky = flaky || HasShortEpisode(in_mode.outcomes, thresholds); });
   return flaky;
 }
@@ -84,18 +84,18 @@ bool IsBroken(const std::vector<TestHistory>& tests, const config::Thresholds& t
   return CountTests(tests, is_breaking) >= thresholds.regression_tests;
 }
 
-int JudgeRegression(const std::vector<FailingTest>& failing, Weather weather, const config::Thresholds& thresholds,
-                    std::vector<TestHistory>& tests) {
+int JudgeRegression(const std::vector<FailingTest>& failing, MassFailureState mass_failure,
+                    const config::Thresholds& thresholds, std::vector<TestHistory>& tests) {
   for (TestHistory& test : tests) {
-    if (weather == Weather::kMassFailure && IsFresh(test)) test.outcomes.back() = kMassFail;
+    if (mass_failure == MassFailureState::kOpen && IsFresh(test)) test.outcomes.back() = kMassFail;
     if (const Streak streak = StreakOf(test.outcomes);
-        weather == Weather::kNewNormal && streak.runs > streak.own_runs) {
+        mass_failure == MassFailureState::kAccepted && streak.runs > streak.own_runs) {
       test.may_regress = false;
     }
-    if (test.suspect_runs > 0 && FailsNow(test) && weather != Weather::kMassFailure) ++test.suspect_runs;
+    if (test.suspect_runs > 0 && FailsNow(test) && mass_failure != MassFailureState::kOpen) ++test.suspect_runs;
     if (test.regressed_runs > 0) ++test.regressed_runs;
   }
-  if (weather != Weather::kMassFailure) OpenIfDue(failing, thresholds, tests);
+  if (mass_failure != MassFailureState::kOpen) OpenIfDue(failing, thresholds, tests);
   return CountTests(tests, [&](const TestHistory& test) { return IsInOpenRegression(test, thresholds); });
 }
 

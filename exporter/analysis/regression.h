@@ -10,10 +10,10 @@
 namespace tcid::analysis {
 
 // What a run is, as a whole.
-enum class Weather {
-  kCalm,
-  kMassFailure,
-  kNewNormal,  // A mass failure that has lasted too long to be reported any further.
+enum class MassFailureState {
+  kNone,
+  kOpen,
+  kAccepted,  // A mass failure that has lasted too long to be reported any further.
 };
 
 bool IsKnownFlaky(const std::vector<TestHistory>& tests, const TestHistory& test, const config::Thresholds& thresholds);
@@ -23,8 +23,8 @@ bool IsBroken(const std::vector<TestHistory>& tests, const config::Thresholds& t
 
 // Marks the failures that belong to a mass failure, and opens a regression if it is due.
 // `failing` holds the run's failures with their causes. Returns the number of tests in an open regression.
-int JudgeRegression(const std::vector<FailingTest>& failing, Weather weather, const config::Thresholds& thresholds,
-                    std::vector<TestHistory>& tests);
+int JudgeRegression(const std::vector<FailingTest>& failing, MassFailureState mass_failure,
+                    const config::Thresholds& thresholds, std::vector<TestHistory>& tests);
 
 bool IsInOpenRegression(const TestHistory& test, const config::Thresholds& thresholds);
 

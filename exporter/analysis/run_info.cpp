@@ -32,8 +32,8 @@ std::map<std::string, std::string> RunInfo(const std::vector<RunPart>& parts, co
     if (!value.empty()) info[label] = value;
   };
   for (const RunPart& part : parts) {
-    set("commit", part.report.outline.commit);
-    set("gpu_name", part.report.outline.gpu_name);
+    set("commit", part.report.header.commit);
+    set("gpu_name", part.report.header.gpu_name);
     for (const auto& [property, value] : part.report.properties) {
       if (const std::string label = LabelOfProperty(property); labels.contains(label)) set(label, value);
     }

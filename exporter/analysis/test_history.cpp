@@ -15,18 +15,18 @@ bool RanInMode(const Observation& seen, GpuMode mode) {
 }
 
 // How today's failures bear on a test that is already followed.
-enum class Claim { kNone, kStandsIn, kTakenOver };
+enum class IdMatch { kNone, kStandsIn, kTakenOver };
 
 // For each mode whose passes are named, the followed tests among them. The views are into the tests' own names.
 using NamedPasses = std::map<GpuMode, std::set<std::string_view>>;
 
-NamedPasses PassesAmong(const std::vector<TestHistory>& tests, const std::vector<Claim>& claims,
+NamedPasses PassesAmong(const std::vector<TestHistory>& tests, const std::vector<IdMatch>& claims,
                         const Observation& seen) {
   NamedPasses named;
   for (const auto& [mode, passes] : seen.job.passes) {
     std::set<std::string_view> not_failing;
     for (std::size_t index = 0; index < tests.size(); ++index) {
-      if (tests[index].mode == mode && claims[index] == Claim::kNone) not_failing.insert(tests[index].test);
+      if (tests[index].mode == mode && claims[index] == IdMatch::kNone) not_failing.insert(tests[index].test);
     }
     named[mode] = passes.Among(not_failing, seen.ids);
   }
@@ -34,26 +34,26 @@ NamedPasses PassesAmong(const std::vector<TestHistory>& tests, const std::vector
 }
 
 // What a test that is not among the failures did. Empty if the run cannot tell.
-std::optional<Departure> FateOf(const TestHistory& test, const Observation& seen, const NamedPasses& named) {
+std::optional<Resolution> FateOf(const TestHistory& test, const Observation& seen, const NamedPasses& named) {
   if (!RanInMode(seen, test.mode)) return std::nullopt;
   if (const auto passes = named.find(test.mode); passes != named.end()) {
     // A module that could not be collected has no pass of its own.
     const bool is_module = test.status == Status::kError && !text::Contains(test.test, "::") &&
                            !std::ranges::binary_search(seen.job.skipped_tests, test.test);
-    return is_module || passes->second.contains(test.test) ? Departure::kPassed : Departure::kNotRun;
+    return is_module || passes->second.contains(test.test) ? Resolution::kPassed : Resolution::kNotRun;
   }
   // Today's files name no errors, or count failures without naming them. And a failure may have become an error.
   if (test.status == Status::kError || seen.has_error_jump ||
       (seen.job.failures.empty() && seen.job.counts.Of(Status::kFailed) > 0)) {
     return std::nullopt;
   }
-  return Departure::kUnknown;
+  return Resolution::kUnknown;
 }
 
 // Returns the test's fate if it has just left the failures.
-std::optional<Departure> RecordNotFailing(const Observation& seen, const NamedPasses& named,
-                                          const config::Thresholds& thresholds, TestHistory& test) {
-  const std::optional<Departure> fate = FateOf(test, seen, named);
+std::optional<Resolution> RecordNotFailing(const Observation& seen, const NamedPasses& named,
+                                           const config::Thresholds& thresholds, TestHistory& test) {
+  const std::optional<Resolution> fate = FateOf(test, seen, named);
   const std::size_t last_seen = test.outcomes.find_last_not_of(kUnseen);
   const char last = last_seen == std::string::npos ? kUnseen : test.outcomes[last_seen];
   const bool was_failing = StreakOf(test.outcomes).runs > 0;
@@ -63,7 +63,7 @@ std::optional<Departure> RecordNotFailing(const Observation& seen, const NamedPa
 
   char outcome = kPass;
   if (!fate) outcome = kUnseen;
-  if (fate == Departure::kNotRun || (fate == Departure::kUnknown && went_with_skips)) outcome = kNotRun;
+  if (fate == Resolution::kNotRun || (fate == Resolution::kUnknown && went_with_skips)) outcome = kNotRun;
   AppendOutcome(outcome, thresholds, test.outcomes);
   if (outcome == kPass) test.last_good = seen.mark;
   return was_failing && !(outcome == kNotRun && last == kNotRun) ? fate : std::nullopt;
@@ -79,13 +79,13 @@ TestHistory FirstHistory(const Failure& failure, const TestsHistory& history) {
 }
 
 TestHistory RecordFailing(const Failure& failure, const Observation& seen, const config::Thresholds& thresholds,
-                          const TestsHistory& history, std::vector<Claim>& claims) {
+                          const TestsHistory& history, std::vector<IdMatch>& claims) {
   const TestHistory* known = nullptr;
   ForEachSameTest(history.tests, failure.test, seen.ids, [&](const TestHistory& test) {
     if (test.mode != failure.mode) return;
     // A cut id stands in for its whole ids, which keep their histories. A whole id takes over from its cut one.
-    Claim& claim = claims[&test - history.tests.data()];
-    claim = std::max(claim, test.test.size() > failure.test.size() ? Claim::kStandsIn : Claim::kTakenOver);
+    IdMatch& claim = claims[&test - history.tests.data()];
+    claim = std::max(claim, test.test.size() > failure.test.size() ? IdMatch::kStandsIn : IdMatch::kTakenOver);
     const bool is_better = known == nullptr || StreakOf(test.outcomes).runs > StreakOf(known->outcomes).runs;
     if (test.test == failure.test || (is_better && (known == nullptr || known->test != failure.test))) known = &test;
   });
@@ -125,7 +125,7 @@ std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::
                                          TestsHistory& history) {
   std::vector<TestHistory> tests;
   tests.reserve(std::max(seen.job.failures.size(), history.tests.size()));
-  std::vector<Claim> claims(history.tests.size(), Claim::kNone);
+  std::vector<IdMatch> claims(history.tests.size(), IdMatch::kNone);
   for (const Failure& failure : seen.job.failures) {
     tests.push_back(RecordFailing(failure, seen, thresholds, history, claims));
   }
@@ -134,19 +134,19 @@ std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::
   std::vector<NoLongerFailing> gone;
   for (std::size_t index = 0; index < claims.size(); ++index) {
     TestHistory& test = history.tests[index];
-    if (claims[index] == Claim::kTakenOver) continue;
-    if (claims[index] == Claim::kStandsIn) {
+    if (claims[index] == IdMatch::kTakenOver) continue;
+    if (claims[index] == IdMatch::kStandsIn) {
       AppendOutcome(kUnseen, thresholds, test.outcomes);
-    } else if (const auto departure = RecordNotFailing(seen, named, thresholds, test)) {
+    } else if (const auto resolution = RecordNotFailing(seen, named, thresholds, test)) {
       bool still_fails = false;
       ForEachSameTest(seen.job.failures, test.test, seen.ids, [&](const Failure&) { still_fails = true; });
-      if (!still_fails && (gone.empty() || gone.back().test != test.test)) gone.push_back({test.test, *departure});
+      if (!still_fails && (gone.empty() || gone.back().test != test.test)) gone.push_back({test.test, *resolution});
     }
   }
   for (std::size_t index = 0; index < claims.size(); ++index) {
     TestHistory& test = history.tests[index];
     const bool failed_lately = StreakOf(test.outcomes).runs > 0 || test.outcomes.find(kFail) != std::string::npos;
-    if (claims[index] != Claim::kTakenOver && failed_lately) tests.push_back(std::move(test));
+    if (claims[index] != IdMatch::kTakenOver && failed_lately) tests.push_back(std::move(test));
   }
   std::inplace_merge(
       tests.begin(), tests.begin() + std::ssize(seen.job.failures), tests.end(),

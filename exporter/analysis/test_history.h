@@ -44,7 +44,7 @@ struct TestsHistory {
 struct Observation {
   const ModelResult& job;
   RunMark mark;
-  Ids ids = Ids::kWhole;
+  TestIdForm ids = TestIdForm::kWhole;
   bool complete = false;
   int skip_jump_runs = 0;
   bool has_error_jump = false;

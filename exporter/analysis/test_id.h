@@ -10,8 +10,8 @@ namespace tcid::analysis {
 // Calls `visit` for each item that is the test `id`, which may be under its whole or its cut id.
 // The items have a member `test`, by which they are sorted.
 template <typename Items, typename Visit>
-void ForEachSameTest(Items& items, std::string_view id, Ids ids, const Visit& visit) {
-  const auto stem = [ids](std::string_view test) { return ids == Ids::kMayBeCut ? CutId(test) : test; };
+void ForEachSameTest(Items& items, std::string_view id, TestIdForm ids, const Visit& visit) {
+  const auto stem = [ids](std::string_view test) { return ids == TestIdForm::kMayBeCut ? CutId(test) : test; };
   const std::string_view wanted = stem(id);
   auto item = std::partition_point(items.begin(), items.end(), [wanted](const auto& it) { return it.test < wanted; });
   for (; item != items.end() && stem(item->test) == wanted; ++item) {

@@ -4,10 +4,10 @@
 #include <map>
 
 #include "app/commands.h"
-#include "app/journal.h"
-#include "app/survey.h"
+#include "app/load_once.h"
+#include "app/status_logger.h"
 #include "formats/parse.h"
-#include "history/scene.h"
+#include "history/latest_runs.h"
 #include "sources/run_plan.h"
 #include "text/dates.h"
 #include "text/encoding.h"
@@ -22,11 +22,11 @@ void Say(fmt::format_string<Args...> format, Args&&... args) {
   Print(text::Printable(fmt::format(format, std::forward<Args>(args)...)) + "\n");
 }
 
-std::string DescribeFile(const Outline& outline) {
-  std::string description(formats::Name(outline.format));
-  if (outline.mode != GpuMode::kUnknown) description += fmt::format(", {}-GPU", Name(outline.mode));
-  if (!outline.gpu_name.empty()) description += ", on " + outline.gpu_name;
-  if (!outline.commit.empty()) description += ", commit " + outline.commit;
+std::string DescribeFile(const ReportHeader& header) {
+  std::string description(formats::Name(header.format));
+  if (header.mode != GpuMode::kUnknown) description += fmt::format(", {}-GPU", Name(header.mode));
+  if (!header.gpu_name.empty()) description += ", on " + header.gpu_name;
+  if (!header.commit.empty()) description += ", commit " + header.commit;
   return description;
 }
 
@@ -42,23 +42,23 @@ std::string DescribeCounts(const Counts& counts) {
 // For each file, the runs that it is a part of.
 std::map<std::int64_t, std::vector<std::string>> UsesOfFiles(const sources::RunPlan& plan) {
   std::map<std::int64_t, std::vector<std::string>> uses;
-  const auto note = [&uses](const sources::LaneId& lane, const sources::PlannedRun& run, std::string_view remark) {
+  const auto note = [&uses](const sources::StreamId& stream, const sources::PlannedRun& run, std::string_view remark) {
     for (const sources::RunFile& file : run.files) {
       const std::string models = file.part.models == 0 ? "" : text::Plural(file.part.models, "model") + " of ";
       uses[file.version->id].push_back(
-          fmt::format("{}run {} of {}/{}{}", models, run.id, lane.hardware, lane.suite, remark));
+          fmt::format("{}run {} of {}/{}{}", models, run.id, stream.hardware, stream.suite, remark));
     }
   };
-  for (const auto& [lane, runs] : plan.lanes) {
-    for (const sources::PlannedRun& run : runs) note(lane, run, "");
+  for (const auto& [stream, runs] : plan.streams) {
+    for (const sources::PlannedRun& run : runs) note(stream, run, "");
   }
-  for (const sources::PassedOver& other : plan.passed_over) note(other.lane, other.run, ", which is passed over");
+  for (const sources::PassedOver& other : plan.passed_over) note(other.stream, other.run, ", which is passed over");
   return uses;
 }
 
-void SayFiles(const Ingester& ingester, const std::vector<FileVersion>& versions,
+void SayFiles(const SourceScanner& scanner, const std::vector<FileVersion>& versions,
               std::map<std::int64_t, std::vector<std::string>>& uses) {
-  const metrics::SourceStatus status = ingester.Status();
+  const metrics::SourceStatus status = scanner.Status();
   Print("\n");
   Say("Source {}: {}", status.name, status.location);
   if (status.up == false) Say("  DOWN      {}", status.problem);
@@ -66,12 +66,12 @@ void SayFiles(const Ingester& ingester, const std::vector<FileVersion>& versions
   for (const FileVersion& file : versions) {
     if (file.source != status.name) continue;
     const std::vector<std::string>& runs = uses[file.id];
-    lines.emplace(file.path, fmt::format("read      {}: {}; {}", file.path, DescribeFile(file.outline),
+    lines.emplace(file.path, fmt::format("read      {}: {}; {}", file.path, DescribeFile(file.header),
                                          runs.empty() ? "in no suite that the source keeps"
                                                       : fmt::format("{}", fmt::join(runs, "; "))));
-    for (const std::string& note : file.outline.notes) lines.emplace(file.path, "  note    " + note);
+    for (const std::string& note : file.header.notes) lines.emplace(file.path, "  note    " + note);
   }
-  for (const auto& [path, reason] : ingester.ignored()) {
+  for (const auto& [path, reason] : scanner.ignored()) {
     lines.emplace(path, fmt::format("ignored   {}: {}", path, reason));
   }
   for (const auto& [path, line] : lines) Say("  {}", line);
@@ -85,18 +85,18 @@ void SayFiles(const Ingester& ingester, const std::vector<FileVersion>& versions
 }
 
 void SayRuns(const history::Timeline& timeline, const sources::RunPlan& plan) {
-  for (const history::Lane& lane : timeline.lanes) {
+  for (const history::Stream& stream : timeline.streams) {
     Print("\n");
-    Say("Runs of {}/{}", lane.id.hardware, lane.id.suite);
-    for (const history::PastRun& run : lane.runs) {
-      Say("  {}  {}: {}; {}{}", text::FormatTime(run.headline->time), run.headline->id,
-          text::Plural(run.headline->present_models, "model"),
-          DescribeCounts((*run.headline)[analysis::Scope::kAll].counts), &run == &lane.runs.back() ? " (latest)" : "");
+    Say("Runs of {}/{}", stream.id.hardware, stream.id.suite);
+    for (const history::PastRun& run : stream.runs) {
+      Say("  {}  {}: {}; {}{}", text::FormatTime(run.summary->time), run.summary->id,
+          text::Plural(run.summary->present_models, "model"),
+          DescribeCounts((*run.summary)[analysis::Scope::kAll].counts), &run == &stream.runs.back() ? " (latest)" : "");
     }
   }
   if (!plan.passed_over.empty()) Print("\nPassed over\n");
-  for (const auto& [lane, run, reason] : plan.passed_over) {
-    Say("  {}  {} of {}/{}: {}", text::FormatDate(run.time), run.id, lane.hardware, lane.suite, reason);
+  for (const auto& [stream, run, reason] : plan.passed_over) {
+    Say("  {}  {} of {}/{}: {}", text::FormatDate(run.time), run.id, stream.hardware, stream.suite, reason);
   }
 }
 
@@ -126,24 +126,24 @@ ExitCode Check(const Options& options) {
     Say("The store is sound.");
   }
   // In memory, so that every file is read and nothing is written.
-  const auto survey = TakeSurvey({.config = options.config});
-  if (!survey) return Refuse(survey.error().message);
+  const auto loaded = LoadOnce({.config = options.config});
+  if (!loaded) return Refuse(loaded.error().message);
 
-  const std::vector<FileVersion> versions = survey->store->Versions();
-  const sources::RunPlan plan = sources::PlanRuns(versions, survey->config->sources);
+  const std::vector<FileVersion> versions = loaded->store->Versions();
+  const sources::RunPlan plan = sources::PlanRuns(versions, loaded->config->sources);
   auto uses = UsesOfFiles(plan);
   std::int64_t rejected = 0;
-  for (const auto& ingester : survey->ingesters) {
-    SayFiles(*ingester, versions, uses);
-    rejected += std::ssize(ingester->Status().rejected);
+  for (const auto& scanner : loaded->scanners) {
+    SayFiles(*scanner, versions, uses);
+    rejected += std::ssize(scanner->Status().rejected);
   }
-  SayRuns(*survey->timeline, plan);
+  SayRuns(*loaded->timeline, plan);
   Print("\n");
-  if (const std::string warning = DescribeUnmatchedNames(history::Scene(*survey->timeline)); !warning.empty()) {
+  if (const std::string warning = DescribeUnmatchedNames(history::LatestRuns(*loaded->timeline)); !warning.empty()) {
     Say("{}", warning);
   }
   Say("{} read, {} rejected.", text::Plural(std::ssize(versions), "file"), rejected);
-  return survey->Verdict();
+  return loaded->Verdict();
 }
 
 }  // namespace tcid::app

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "app/commands.h"
-#include "app/survey.h"
+#include "app/load_once.h"
 #include "sources/run_plan.h"
 #include "text/dates.h"
 #include "text/encoding.h"
@@ -19,13 +19,13 @@ namespace {
 using store::Store;
 
 struct Candidate {
-  const sources::LaneId* lane;
+  const sources::StreamId* stream;
   const sources::PlannedRun* run;
 };
 
-// A name that no other run of its lane has.
+// A name that no other run of its stream has.
 const std::string& UniqueName(const sources::PlannedRun& run) {
-  return run.place().folder.empty() ? run.slot : run.place().folder;
+  return run.place().folder.empty() ? run.stable_id : run.place().folder;
 }
 
 // A date names the runs that are served for that day. Any other name can also pick a run that was passed over.
@@ -35,17 +35,17 @@ std::vector<Candidate> RunsCalled(const sources::RunPlan& plan, const Options& o
     return run.id == options.run || UniqueName(run) == options.run;
   };
   std::vector<Candidate> candidates;
-  for (const auto& [lane, runs] : plan.lanes) {
+  for (const auto& [stream, runs] : plan.streams) {
     for (const sources::PlannedRun& run : runs) {
-      if (is_named(run) || Midnight(run.time) == date) candidates.push_back({&lane, &run});
+      if (is_named(run) || Midnight(run.time) == date) candidates.push_back({&stream, &run});
     }
   }
   for (const sources::PassedOver& other : plan.passed_over) {
-    if (!date && is_named(other.run)) candidates.push_back({&other.lane, &other.run});
+    if (!date && is_named(other.run)) candidates.push_back({&other.stream, &other.run});
   }
   std::erase_if(candidates, [&options](const Candidate& it) {
-    return (!options.hardware.empty() && it.lane->hardware != options.hardware) ||
-           (!options.suite.empty() && it.lane->suite != options.suite);
+    return (!options.hardware.empty() && it.stream->hardware != options.hardware) ||
+           (!options.suite.empty() && it.stream->suite != options.suite);
   });
   // A folder's own name beats the date that it shares with others.
   const auto is_exact = [&options](const Candidate& it) { return UniqueName(*it.run) == options.run; };
@@ -70,8 +70,8 @@ ExitCode Forget(const Options& options) {
   const std::vector<Candidate> candidates = RunsCalled(plan, options);
   std::set<std::string> choices;
   std::vector<std::pair<std::int64_t, std::string>> files;
-  for (const auto& [lane, run] : candidates) {
-    choices.insert(fmt::format("--hardware '{}' --run '{}'", lane->hardware, UniqueName(*run)));
+  for (const auto& [stream, run] : candidates) {
+    choices.insert(fmt::format("--hardware '{}' --run '{}'", stream->hardware, UniqueName(*run)));
     for (const sources::RunFile& file : run->files) files.emplace_back(file.version->id, file.part.suite);
   }
   if (choices.empty()) {
@@ -80,8 +80,8 @@ ExitCode Forget(const Options& options) {
   if (choices.size() > 1) return Refuse(fmt::format("several runs match; choose one of: {}", fmt::join(choices, "; ")));
 
   (*store)->Forget(files);
-  for (const auto& [lane, run] : candidates) {
-    Print(text::Printable(fmt::format("Forgot run {} of {}/{} ({}).", run->id, lane->hardware, lane->suite,
+  for (const auto& [stream, run] : candidates) {
+    Print(text::Printable(fmt::format("Forgot run {} of {}/{} ({}).", run->id, stream->hardware, stream->suite,
                                       text::Plural(std::ssize(run->files), "file"))) +
           "\n");
   }

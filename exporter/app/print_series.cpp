@@ -1,18 +1,18 @@
 // The commands `metrics` and `export`.
 
 #include "app/commands.h"
-#include "app/survey.h"
+#include "app/load_once.h"
 #include "metrics/exposition.h"
 #include "metrics/open_metrics.h"
 
 namespace tcid::app {
 
 ExitCode PrintMetrics(const Options& options) {
-  const auto survey = TakeSurvey(options);
-  if (!survey) return Refuse(survey.error().message);
-  Print(metrics::RenderRuns(history::Scene(*survey->timeline)).text);
-  Print(metrics::RenderSources(survey->sources));
-  return survey->Verdict();
+  const auto loaded = LoadOnce(options);
+  if (!loaded) return Refuse(loaded.error().message);
+  Print(metrics::RenderRuns(history::LatestRuns(*loaded->timeline)).text);
+  Print(metrics::RenderSources(loaded->sources));
+  return loaded->Verdict();
 }
 
 ExitCode Export(const Options& options) {
@@ -22,11 +22,11 @@ ExitCode Export(const Options& options) {
     if (!names) return Refuse("--metrics: " + names.error().message);
     selection.matchers.push_back(std::move(*names));
   }
-  const auto survey = TakeSurvey(options);
-  if (!survey) return Refuse(survey.error().message);
+  const auto loaded = LoadOnce(options);
+  if (!loaded) return Refuse(loaded.error().message);
   selection.end = options.until ? std::min(Now(), *options.until + kDay - Duration(1)) : Now();
-  metrics::WriteOpenMetrics(*survey->timeline, selection, Print);
-  return survey->Verdict();
+  metrics::WriteOpenMetrics(*loaded->timeline, selection, Print);
+  return loaded->Verdict();
 }
 
 }  // namespace tcid::app

@@ -9,21 +9,21 @@
 namespace tcid::app {
 namespace {
 
-using history::Lane;
+using history::Stream;
 using history::Timeline;
 
 bool ShowTheSame(const Timeline& a, const Timeline& b) {
-  const auto shown = [](const Lane& lane) {
-    return std::tuple(lane.runs.back().key, lane.runs.back().next_due, lane.findings_pending);
+  const auto shown = [](const Stream& stream) {
+    return std::tuple(stream.runs.back().key, stream.runs.back().next_due, stream.findings_pending);
   };
-  return a.config == b.config && a.awaited == b.awaited && std::ranges::equal(a.lanes, b.lanes, {}, shown, shown);
+  return a.config == b.config && a.awaited == b.awaited && std::ranges::equal(a.streams, b.streams, {}, shown, shown);
 }
 
 // When the clock alone changes a timeline: a run stops being held back, or runs pass the retention.
 Time NextDeadline(const Timeline& timeline, Time now) {
   Time deadline = timeline.config->retention > Duration(0) ? Midnight(now) + kDay : Time::max();
-  for (const Lane& lane : timeline.lanes) {
-    if (lane.held) deadline = std::min(deadline, lane.held->until);
+  for (const Stream& stream : timeline.streams) {
+    if (stream.held) deadline = std::min(deadline, stream.held->until);
   }
   return deadline;
 }
@@ -32,7 +32,7 @@ Time NextDeadline(const Timeline& timeline, Time now) {
 
 Publisher::Publisher(store::Store& store, std::shared_ptr<const config::Config> config)
     : store_(store),
-      historian_(store, history::Historian::Role::kDaemon),
+      builder_(store, history::TimelineBuilder::Role::kDaemon),
       snapshot_(std::make_shared<web::Snapshot>(
           web::Snapshot{.timeline = std::make_shared<Timeline>(Timeline{.config = std::move(config)}),
                         .runs_text = std::make_shared<web::ScrapeBody>("")})) {}
@@ -54,7 +54,7 @@ void Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
     inputs.generation = store_.Generation();
     rebuilt = inputs != built_from_ || Now() >= rebuild_at_;
     if (rebuilt) Rebuild(std::move(inputs), next, stop);
-    if (const std::size_t expired = unsaved_ ? historian_.Save() : 0; expired > 0) {
+    if (const std::size_t expired = unsaved_ ? builder_.Save() : 0; expired > 0) {
       logging::Info("removed the results of {} files that are past the retention", expired);
     }
     unsaved_ = false;
@@ -71,7 +71,7 @@ void Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
     status.reload_problem = reload_problem_;
   }
   next.status_text = metrics::RenderSources(status.sources) + metrics::RenderDaemon(status, *next.timeline, series_);
-  journal_.NoteStatus(status);
+  status_logger_.NoteStatus(status);
   auto published = std::make_shared<const web::Snapshot>(std::move(next));
   {
     const std::scoped_lock lock(mutex_);
@@ -82,17 +82,17 @@ void Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
 }
 
 void Publisher::Rebuild(Inputs inputs, web::Snapshot& next, const std::stop_token& stop) {
-  auto draft = historian_.Draft(inputs.config, inputs.importing, Now(), stop);
+  auto draft = builder_.Build(inputs.config, inputs.importing, Now(), stop);
   if (!draft) return;
   if (!built_from_ || !ShowTheSame(*draft, *next.timeline)) {
-    const history::Scene scene(*draft);
-    metrics::RunsText runs = metrics::RenderRuns(scene);
-    journal_.NoteScene(scene);
+    const history::LatestRuns latest(*draft);
+    metrics::RunsText runs = metrics::RenderRuns(latest);
+    status_logger_.NoteLatestRuns(latest);
     next.runs_text = std::make_shared<web::ScrapeBody>(std::move(runs.text));
     series_ = runs.series;
   }
-  journal_.NoteHeldRuns(*draft);
-  next.timeline = historian_.Date(std::move(*draft), Now());
+  status_logger_.NoteHeldRuns(*draft);
+  next.timeline = builder_.AssignPublishTimes(std::move(*draft), Now());
   rebuild_at_ = NextDeadline(*next.timeline, Now());
   built_from_ = std::move(inputs);
   unsaved_ = true;

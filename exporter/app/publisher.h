@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "app/journal.h"
 #include "app/progress.h"
+#include "app/status_logger.h"
 #include "app/watchers.h"
-#include "history/historian.h"
+#include "history/timeline_builder.h"
 #include "web/snapshot.h"
 
 namespace tcid::app {
@@ -42,8 +42,8 @@ class Publisher {
   void Rebuild(Inputs inputs, web::Snapshot& next, const std::stop_token& stop);
 
   store::Store& store_;
-  history::Historian historian_;
-  Journal journal_;
+  history::TimelineBuilder builder_;
+  StatusLogger status_logger_;
   Progress progress_;
   std::optional<Inputs> built_from_;
   Time rebuild_at_ = Time::max();

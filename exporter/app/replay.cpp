@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands.h"
-#include "app/survey.h"
+#include "app/load_once.h"
 #include "history/alerts.h"
 #include "text/dates.h"
 #include "text/encoding.h"
@@ -21,8 +21,8 @@ void PrintAlertsAsJson(const std::vector<StartedAlert>& alerts) {
     const history::Alert& alert = started.alert;
     nlohmann::ordered_json object{{"date", text::FormatDate(started.time)},
                                   {"alert", alert.name},
-                                  {"hardware", alert.lane.hardware},
-                                  {"suite", alert.lane.suite}};
+                                  {"hardware", alert.stream.hardware},
+                                  {"suite", alert.stream.suite}};
     if (!alert.model.empty()) object["model"] = alert.model;
     object["run"] = started.run;
     if (!alert.reason.empty()) object["reason"] = alert.reason;
@@ -35,13 +35,13 @@ void PrintAlertsAsJson(const std::vector<StartedAlert>& alerts) {
 void PrintAlertsAsText(const std::vector<StartedAlert>& alerts, const history::Timeline& timeline) {
   std::map<std::string_view, int> totals;
   for (const auto& [alert, time, run] : alerts) {
-    const std::string subject = fmt::format("{}/{} {}", alert.lane.hardware, alert.lane.suite, alert.model);
+    const std::string subject = fmt::format("{}/{} {}", alert.stream.hardware, alert.stream.suite, alert.model);
     Print(fmt::format("{}  {:<19}  {:<36}  {}\n", text::FormatDate(time), alert.name, text::Printable(subject),
                       alert.summary));
     ++totals[alert.name];
   }
   std::int64_t runs = 0;
-  for (const history::Lane& lane : timeline.lanes) runs += std::ssize(lane.runs);
+  for (const history::Stream& stream : timeline.streams) runs += std::ssize(stream.runs);
   Print(fmt::format("{}{} would have started. The history has {}.\n", alerts.empty() ? "" : "\n",
                     text::Plural(std::ssize(alerts), "alert"), text::Plural(runs, "run")));
   for (const auto& [name, count] : totals) Print(fmt::format("{:>7}  {}\n", count, name));
@@ -50,12 +50,12 @@ void PrintAlertsAsText(const std::vector<StartedAlert>& alerts, const history::T
 }  // namespace
 
 ExitCode PrintReplay(const Options& options) {
-  const auto survey = TakeSurvey(options);
-  if (!survey) return Refuse(survey.error().message);
-  std::vector<StartedAlert> alerts = history::Replay(*survey->timeline);
+  const auto loaded = LoadOnce(options);
+  if (!loaded) return Refuse(loaded.error().message);
+  std::vector<StartedAlert> alerts = history::Replay(*loaded->timeline);
   std::erase_if(alerts, [&options](const StartedAlert& started) { return started.time < options.since; });
-  options.format == OutputFormat::kJson ? PrintAlertsAsJson(alerts) : PrintAlertsAsText(alerts, *survey->timeline);
-  return survey->Verdict();
+  options.format == OutputFormat::kJson ? PrintAlertsAsJson(alerts) : PrintAlertsAsText(alerts, *loaded->timeline);
+  return loaded->Verdict();
 }
 
 }  // namespace tcid::app

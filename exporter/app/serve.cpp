@@ -2,8 +2,8 @@
 #include <cstdlib>
 
 #include "app/commands.h"
+#include "app/load_once.h"
 #include "app/publisher.h"
-#include "app/survey.h"
 #include "logging/log.h"
 #include "version.h"
 #include "web/routes.h"
@@ -102,9 +102,9 @@ sigset_t BlockSignals() {
 }
 
 // A read from a dead mount cannot be interrupted. Leaving without it is safe: every write is one transaction.
-std::jthread ExitAtTheLatestIn(Duration patience) {
-  return std::jthread([patience](const std::stop_token& stop) {
-    Wakeup().Wait(patience, stop);
+std::jthread ExitAtTheLatestIn(Duration limit) {
+  return std::jthread([limit](const std::stop_token& stop) {
+    Wakeup().Wait(limit, stop);
     if (stop.stop_requested()) return;
     logging::Warn("exiting without waiting for work that does not end");
     std::_Exit(kSuccess);

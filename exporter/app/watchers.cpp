@@ -26,24 +26,24 @@ void Watchers::Apply(std::shared_ptr<const config::Config> config) {
 }
 
 Watchers::Watcher Watchers::Start(const config::Source& source, const config::Scanning& scanning) {
-  auto ingester =
-      std::make_unique<Ingester>(source, scanning, Ingester::Mode::kWatch, store_, [this] { on_change_.Ring(); });
+  auto scanner = std::make_unique<SourceScanner>(source, scanning, SourceScanner::Mode::kWatch, store_,
+                                                 [this] { on_change_.Ring(); });
   std::promise<void> ending;
   std::future<void> ended = ending.get_future();
-  std::jthread thread([watched = ingester.get(), promise = std::move(ending)](const std::stop_token& stop) mutable {
+  std::jthread thread([watched = scanner.get(), promise = std::move(ending)](const std::stop_token& stop) mutable {
     while (!stop.stop_requested()) {
       watched->Scan(stop);
       watched->WaitForNextScan(stop);
     }
     promise.set_value();
   });
-  return {source, std::move(ingester), std::move(ended), std::move(thread)};
+  return {source, std::move(scanner), std::move(ended), std::move(thread)};
 }
 
 Watchers::State Watchers::Observe() {
   const std::scoped_lock lock(mutex_);
   State state{.config = config_};
-  for (const Watcher& watcher : watching_) state.sources.push_back(watcher.ingester->Status());
+  for (const Watcher& watcher : watching_) state.sources.push_back(watcher.scanner->Status());
   return state;
 }
 

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "app/ingester.h"
+#include "app/source_scanner.h"
 #include "app/wakeup.h"
 
 namespace tcid::app {
@@ -31,7 +31,7 @@ class Watchers {
  private:
   struct Watcher {
     config::Source settings;
-    std::unique_ptr<Ingester> ingester;
+    std::unique_ptr<SourceScanner> scanner;
     std::future<void> ended;
     std::jthread thread;
   };

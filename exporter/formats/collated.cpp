@@ -49,7 +49,7 @@ bool ReadRows(Json rows, Job& job, std::set<std::string>& other_statuses) {
     const bool is_line_of_message =
         after_message && status != Status::kSkipped && !text.empty() && !StartsWithTestId(text);
     if (text.starts_with("Missing summary_short.txt")) {
-      job.ending = Ending::kCrashed;
+      job.ending = JobEnding::kCrashed;
     } else if (count > 0 && !is_line_of_message) {
       summary.Add(*status, text, *count);
       after_message = status != Status::kPassed && (status == Status::kSkipped || text::Contains(text, " - "));
@@ -59,38 +59,38 @@ bool ReadRows(Json rows, Job& job, std::set<std::string>& other_statuses) {
   return sound && std::ranges::all_of(kStatuses, [&job](Status status) { return job.counts.Of(status) <= kMaxCount; });
 }
 
-Outline CollatedOutline(Json root, std::string_view path) {
+ReportHeader CollatedHeader(Json root, std::string_view path) {
   static const text::Pattern kFileName(R"(collated_reports_(?:([^_]+)_)?([0-9a-f]{7,40})\.json$)");
   const auto name = kFileName.Find(path);
   const auto label = [](std::string_view text) { return text::Abridge(text::Trim(text), kMaxModelNameBytes); };
-  Outline outline{.format = Format::kCollated,
-                  .mode = GpuModeNamed(root["machine_type"].text()),
-                  .commit = label(root["commit_hash"].text()),
-                  .gpu_name = text::Lowercase(label(root["gpu_name"].text()))};
-  if (name && outline.mode == GpuMode::kUnknown) outline.mode = GpuModeNamed((*name)[1]);
-  if (name && outline.commit.empty()) outline.commit = (*name)[2];
-  return outline;
+  ReportHeader header{.format = Format::kCollated,
+                      .mode = GpuModeNamed(root["machine_type"].text()),
+                      .commit = label(root["commit_hash"].text()),
+                      .gpu_name = text::Lowercase(label(root["gpu_name"].text()))};
+  if (name && header.mode == GpuMode::kUnknown) header.mode = GpuModeNamed((*name)[1]);
+  if (name && header.commit.empty()) header.commit = (*name)[2];
+  return header;
 }
 
 }  // namespace
 
 Result<Report> ReadCollated(const JsonDocument& document, std::string_view path) {
   const Json root = document.root();
-  Report report{.outline = CollatedOutline(root, path)};
+  Report report{.header = CollatedHeader(root, path)};
   std::size_t entries = 0;
   std::set<std::string> other_statuses;
   const Result<void> read = document.ForEachItemOfLongList([&](Json entry) {
     if (++entries > kMaxModels) return;
     if (entry["model"].text().empty()) {
-      return report.outline.notes.push_back(fmt::format(R"(entry {} of "results" names no model)", entries));
+      return report.header.notes.push_back(fmt::format(R"(entry {} of "results" names no model)", entries));
     }
     Job blank = JobCalled(entry["model"].text());
-    if (blank.mode == GpuMode::kUnknown) blank.mode = report.outline.mode;
+    if (blank.mode == GpuMode::kUnknown) blank.mode = report.header.mode;
     if (Job& job = report.jobs.emplace_back(blank); !ReadRows(entry["results"], job, other_statuses)) {
       job = blank;
-      job.ending = Ending::kMalformed;
-      report.outline.notes.push_back(fmt::format(R"(in "{}", the rows are not a list with counts from 0 to {})",
-                                                 text::Abridge(job.model, 80), kMaxCount));
+      job.ending = JobEnding::kMalformed;
+      report.header.notes.push_back(fmt::format(R"(in "{}", the rows are not a list with counts from 0 to {})",
+                                                text::Abridge(job.model, 80), kMaxCount));
     }
   });
   if (!read) return Fail(read.error());
@@ -98,13 +98,13 @@ Result<Report> ReadCollated(const JsonDocument& document, std::string_view path)
     return Fail(Fault::kOverLimit, fmt::format("has more than the limit of {} models", kMaxModels));
   }
   for (const std::string& status : other_statuses) {
-    report.outline.notes.push_back(fmt::format(R"(rows with the status "{}" are not counted)", status));
+    report.header.notes.push_back(fmt::format(R"(rows with the status "{}" are not counted)", status));
   }
   // An early version of the file, written before any job had finished, has an empty list.
   const bool is_early = entries == 0 && root[kCollatedList].is_array() && root["machine_type"].is_text();
   if (report.jobs.empty() && !is_early) return Fail(Fault::kForeign, R"(has no list of models under "results")");
   if (is_early || std::ranges::find(report.jobs, kModelsSuite, &Job::suite) != report.jobs.end()) {
-    report.outline.suites.push_back({std::string(kModelsSuite), 0});
+    report.header.suites.push_back({std::string(kModelsSuite), 0});
   }
   return report;
 }

@@ -28,18 +28,18 @@ std::optional<double> SecondsOf(pugi::xml_node element) {
   return seconds >= 0.0 && seconds < 1e9 ? seconds : std::nullopt;
 }
 
-// The headline of a <failure> or an <error>, then its traceback.
+// The summary of a <failure> or an <error>, then its traceback.
 std::string FailureText(pugi::xml_node outcome) {
   const std::string stated = AttributeText(outcome, "message");
   const std::string type = AttributeText(outcome, "type");
   const std::string content = ElementText(outcome);
-  std::string headline(text::Trim(stated));
+  std::string summary(text::Trim(stated));
   const std::string_view body = text::Trim(content);
-  if (!headline.empty() && !type.empty() && !text::Contains(headline, type)) headline = type + ": " + headline;
-  if (headline.empty() && body.empty()) headline = type;
-  if (body.starts_with(headline)) return text::Abridge(body, kMaxMessageBytes);
-  if (body.empty()) return text::Abridge(headline, kMaxMessageBytes);
-  return text::Abridge(headline, kMaxMessageBytes / 3) + "\n\n" + text::Abridge(body, kMaxMessageBytes * 2 / 3);
+  if (!summary.empty() && !type.empty() && !text::Contains(summary, type)) summary = type + ": " + summary;
+  if (summary.empty() && body.empty()) summary = type;
+  if (body.starts_with(summary)) return text::Abridge(body, kMaxMessageBytes);
+  if (body.empty()) return text::Abridge(summary, kMaxMessageBytes);
+  return text::Abridge(summary, kMaxMessageBytes / 3) + "\n\n" + text::Abridge(body, kMaxMessageBytes * 2 / 3);
 }
 
 std::string SkipText(pugi::xml_node skipped) {
@@ -79,7 +79,7 @@ class JunitReader {
     ReadSuite(root, std::string_view(root.name()) == "testsuite" ? AttributeText(root, "name") : "");
     report_.properties.merge(case_properties_);
     report_.suspect = claims_failures_ && std::ranges::none_of(report_.cases, IsFailing, &Case::status);
-    if (report_.suspect) report_.outline.notes.emplace_back("a header claims failures, but no test case failed");
+    if (report_.suspect) report_.header.notes.emplace_back("a header claims failures, but no test case failed");
     return std::move(report_);
   }
 
@@ -89,7 +89,7 @@ class JunitReader {
     report_.junit_suites.push_back(text::Abridge(name, kMaxLabelBytes));
     claims_failures_ |= suite.attribute("failures").as_int() > 0 || suite.attribute("errors").as_int() > 0;
     if (const auto time = text::ParseZonedTime(suite.attribute("timestamp").value())) {
-      report_.outline.timestamp = std::min(*time, report_.outline.timestamp.value_or(*time));
+      report_.header.timestamp = std::min(*time, report_.header.timestamp.value_or(*time));
     }
     ReadProperties(suite, report_.properties);
     if (const pugi::xml_node broken = suite.child("error") ? suite.child("error") : suite.child("failure")) {
@@ -125,7 +125,7 @@ class JunitReader {
     }
   }
 
-  Report report_{.outline = {.format = Format::kJunit, .suites = {{std::string(kJunitSuite), 0}}}};
+  Report report_{.header = {.format = Format::kJunit, .suites = {{std::string(kJunitSuite), 0}}}};
   std::map<std::string, std::string> case_properties_;  // They yield to a suite's.
   bool claims_failures_ = false;
 };

@@ -128,7 +128,7 @@ void SetEnding(Json entry, Shape shape, Job& job) {
   if (!entry["error"].is_true()) return;
   // In a flat file the flag also says that errors.txt was not empty: a lone error, which upstream counts as none.
   if (shape == Shape::kKeyed || (job.counts.Total() == 0 && !job.seconds)) {
-    job.ending = Ending::kCrashed;
+    job.ending = JobEnding::kCrashed;
   } else if (job.counts.Of(Status::kError) == 0) {
     job.counts.Set(Status::kError, 1);
   }
@@ -153,7 +153,7 @@ Result<void> ReadEntry(Json entry, Shape shape, Job& job) {
 
   for (const GpuMode mode : kGpuModes) job.links[mode] = text::Abridge(entry["job_link"][Name(mode)].text(), 2048);
   // A device that reported has a link, except in manual drops, which have none at all.
-  const bool links_tell = !job.links.single.empty() || !job.links.multi.empty() || job.ending == Ending::kCrashed;
+  const bool links_tell = !job.links.single.empty() || !job.links.multi.empty() || job.ending == JobEnding::kCrashed;
   for (const GpuMode mode : kGpuModes) {
     const auto count = static_cast<int>((*failed)[mode]);
     if (count > 0 || !links_tell || !job.links[mode].empty()) job.by_mode[mode].Set(Status::kFailed, count);
@@ -172,7 +172,7 @@ std::string ModelOfKey(std::string_view key, const std::map<std::string_view, Js
 
 Result<Report> ReadModelResults(Json root, std::string_view path) {
   const std::string suite(SuiteOfFile(path));
-  Report report{.outline = {.format = Format::kResults}};
+  Report report{.header = {.format = Format::kResults}};
   std::map<std::string_view, Json> entries;  // Sorted, so that the order of keys changes nothing.
   root.ForEachMember([&entries](std::string_view key, Json entry) {
     if (entries.size() <= kMaxModels && (key.starts_with("models_") || LooksLikeEntry(entry))) entries[key] = entry;
@@ -189,11 +189,11 @@ Result<Report> ReadModelResults(Json root, std::string_view path) {
     Job& job = report.jobs.emplace_back(blank);
     if (const auto read = ReadEntry(entry, shape, job); !read) {
       job = blank;
-      job.ending = Ending::kMalformed;
-      report.outline.notes.push_back(fmt::format(R"(in "{}", {})", text::Abridge(key, 80), read.error().message));
+      job.ending = JobEnding::kMalformed;
+      report.header.notes.push_back(fmt::format(R"(in "{}", {})", text::Abridge(key, 80), read.error().message));
     }
   }
-  if (report.outline.notes.size() == entries.size()) return Fail(Fault::kMalformed, report.outline.notes.front());
+  if (report.header.notes.size() == entries.size()) return Fail(Fault::kMalformed, report.header.notes.front());
   return report;
 }
 

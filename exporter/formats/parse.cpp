@@ -76,9 +76,9 @@ Result<Report> Parse(Drop drop) {
   }
   for (const Job& job : report->jobs) {
     if (const auto checked = CheckNames(job); !checked) return Fail(checked.error());
-    CountModel(job, report->outline.suites);
+    CountModel(job, report->header.suites);
   }
-  if (std::vector<std::string>& notes = report->outline.notes; notes.size() > kMostNotes) {
+  if (std::vector<std::string>& notes = report->header.notes; notes.size() > kMostNotes) {
     notes[kMostNotes] = fmt::format("and {} more like these", notes.size() - kMostNotes);
     notes.resize(kMostNotes + 1);
   }

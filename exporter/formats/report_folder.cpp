@@ -135,9 +135,9 @@ Counts AddRows(const std::vector<Row>& rows, const std::optional<Stats>& stats, 
 
 Result<Report> ParseReportFolder(Drop drop) {
   Job job = JobNamedBy(ArtifactOf(drop.path));
-  Report report{.outline = {.format = Format::kReportFolder, .mode = job.mode}};
+  Report report{.header = {.format = Format::kReportFolder, .mode = job.mode}};
   if (!drop.bytes) {
-    job.ending = Ending::kCrashed;
+    job.ending = JobEnding::kCrashed;
     job.counts = Counts::Zero();
     report.jobs.push_back(std::move(job));
     return report;
@@ -165,7 +165,7 @@ Result<Report> ParseReportFolder(Drop drop) {
   } else if (job.counts.Total() > kMaxCount) {
     return Fail(Fault::kOverLimit, fmt::format("summary_short.txt: a count is over the limit of {}", kMaxCount));
   } else {
-    report.outline.notes.emplace_back("there is no stats.txt, so the counts come from summary_short.txt alone");
+    report.header.notes.emplace_back("there is no stats.txt, so the counts come from summary_short.txt alone");
   }
   report.jobs.push_back(std::move(job));
   return report;

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "history/effect_times.h"
+#include "history/publish_times.h"
 #include "text/dates.h"
 #include "text/strings.h"
 
@@ -14,11 +14,11 @@ namespace tcid::history {
 namespace {
 
 Timeline AtOwnTimes(Timeline timeline) {
-  for (Lane& lane : timeline.lanes) {
-    std::vector<EffectInput> inputs;
-    for (const PastRun& run : lane.runs) inputs.push_back({.own = run.headline->time});
-    const std::vector<Time> times = EffectTimes(inputs, Time::max());
-    for (std::size_t index = 0; index < times.size(); ++index) lane.runs[index].effective = times[index];
+  for (Stream& stream : timeline.streams) {
+    std::vector<RunTimes> inputs;
+    for (const PastRun& run : stream.runs) inputs.push_back({.own = run.summary->time});
+    const std::vector<Time> times = PublishTimes(inputs, Time::max());
+    for (std::size_t index = 0; index < times.size(); ++index) stream.runs[index].published_at = times[index];
   }
   return timeline;
 }
@@ -27,24 +27,24 @@ Timeline AtOwnTimes(Timeline timeline) {
 
 std::vector<Alert> AlertsOf(const RunView& view) {
   std::vector<Alert> alerts;
-  if (view.lane().findings_pending) return alerts;
-  const sources::LaneId& lane = view.lane().id;
-  const analysis::Headline& headline = view.headline();
-  if (const analysis::ScopeFindings& rate = headline[analysis::Scope::kImportant]; rate.jump > 0) {
+  if (view.stream().findings_pending) return alerts;
+  const sources::StreamId& stream = view.stream().id;
+  const analysis::RunSummary& summary = view.summary();
+  if (const analysis::ScopeFindings& rate = summary[analysis::Scope::kImportant]; rate.jump > 0) {
     alerts.push_back({.name = "TcidFailureRateJump",
-                      .lane = lane,
+                      .stream = stream,
                       .summary = fmt::format("the failure rate is {:.2f} points above its baseline of {:.2f}%",
                                              100 * rate.jump, 100 * rate.comparison->baseline)});
   }
-  if (headline.mass_failure) {
+  if (summary.mass_failure) {
     alerts.push_back({.name = "TcidMassFailure",
-                      .lane = lane,
-                      .summary = text::Plural(headline.broken_models, "model") + " broke at once"});
+                      .stream = stream,
+                      .summary = text::Plural(summary.broken_models, "model") + " broke at once"});
   }
   for (std::size_t index = 0; index < view.models().size(); ++index) {
     const analysis::ModelFindings& model = view.models()[index];
-    const auto add = [&](std::string_view name, std::string summary, std::string_view reason = "") {
-      alerts.push_back({name, lane, model.model, std::string(reason), model.important, std::move(summary)});
+    const auto add = [&](std::string_view name, std::string words, std::string_view reason = "") {
+      alerts.push_back({name, stream, model.model, std::string(reason), model.important, std::move(words)});
     };
     if (model.regressed_tests > 0) {
       add("TcidModelRegression", text::Plural(model.regressed_tests, "test") + " began to fail");
@@ -60,10 +60,10 @@ std::vector<Alert> AlertsOf(const RunView& view) {
   return alerts;
 }
 
-std::optional<Alert> OverdueAlert(const Lane& lane, const PastRun& run, Time now) {
+std::optional<Alert> OverdueAlert(const Stream& stream, const PastRun& run, Time now) {
   if (!run.next_due || now <= *run.next_due) return std::nullopt;
   return Alert{.name = "TcidRunOverdue",
-               .lane = lane.id,
+               .stream = stream.id,
                .summary = "the next run was due at " + text::FormatTime(*run.next_due)};
 }
 
@@ -80,22 +80,22 @@ std::string_view Explain(analysis::Incomplete reason) {
 
 std::vector<StartedAlert> Replay(const Timeline& served) {
   const Timeline timeline = AtOwnTimes(served);
-  using Identity = std::tuple<std::string_view, sources::LaneId, std::string, std::string>;
+  using Identity = std::tuple<std::string_view, sources::StreamId, std::string, std::string>;
   std::vector<StartedAlert> started;
   std::set<Identity> firing;
-  for (const Time moment : timeline.Moments()) {
+  for (const Time at : timeline.ChangeTimes()) {
     std::set<Identity> still_firing;
-    const Scene scene(timeline, moment);
-    for (const RunView& view : scene.runs()) {
+    const LatestRuns latest(timeline, at);
+    for (const RunView& view : latest.runs()) {
       const auto note = [&](const Alert& alert, Time time) {
-        const Identity& identity = *still_firing.emplace(alert.name, alert.lane, alert.model, alert.reason).first;
-        if (!firing.contains(identity)) started.push_back({alert, time, view.headline().id});
+        const Identity& identity = *still_firing.emplace(alert.name, alert.stream, alert.model, alert.reason).first;
+        if (!firing.contains(identity)) started.push_back({alert, time, view.summary().id});
       };
-      for (const Alert& alert : AlertsOf(view)) note(alert, view.headline().time);
+      for (const Alert& alert : AlertsOf(view)) note(alert, view.summary().time);
       // The run is shown until the next one takes effect.
-      if (const PastRun* run = &view.run(); run != &view.lane().runs.back()) {
-        const auto overdue = OverdueAlert(view.lane(), *run, std::next(run)->effective);
-        if (overdue && run->effective == moment) started.push_back({*overdue, *run->next_due, view.headline().id});
+      if (const PastRun* run = &view.run(); run != &view.stream().runs.back()) {
+        const auto overdue = OverdueAlert(view.stream(), *run, std::next(run)->published_at);
+        if (overdue && run->published_at == at) started.push_back({*overdue, *run->next_due, view.summary().id});
       }
     }
     firing = std::move(still_firing);

@@ -4,14 +4,14 @@
 #include <string_view>
 #include <vector>
 
-#include "history/scene.h"
+#include "history/latest_runs.h"
 
 // The conditions of config/alerts.yml, over the same findings that the gauges show.
 namespace tcid::history {
 
 struct Alert {
   std::string_view name;
-  sources::LaneId lane;
+  sources::StreamId stream;
   std::string model;   // Empty for an alert about a whole run.
   std::string reason;  // Of TcidModelIncomplete.
   bool important = true;
@@ -22,7 +22,7 @@ struct Alert {
 std::vector<Alert> AlertsOf(const RunView& view);
 
 // Whether a run has become overdue by `now`.
-std::optional<Alert> OverdueAlert(const Lane& lane, const PastRun& run, Time now);
+std::optional<Alert> OverdueAlert(const Stream& stream, const PastRun& run, Time now);
 
 // What a reason for being incomplete means, for a person.
 std::string_view Explain(analysis::Incomplete reason);

@@ -11,14 +11,14 @@ namespace {
 
 bool HasMode(const sources::PlannedRun& run, GpuMode mode) {
   return std::ranges::any_of(run.files, [mode](const sources::RunFile& file) {
-    return file.version->outline.mode == mode || file.place.mode == mode;
+    return file.version->header.mode == mode || file.place.mode == mode;
   });
 }
 
 }  // namespace
 
-std::optional<HeldRun> WhatIsLacking(const sources::PlannedRun& newest, const analysis::Headline& newest_findings,
-                                     const sources::PlannedRun& last, const analysis::Headline& last_findings) {
+std::optional<HeldRun> WhatIsLacking(const sources::PlannedRun& newest, const analysis::RunSummary& newest_findings,
+                                     const sources::PlannedRun& last, const analysis::RunSummary& last_findings) {
   // Nothing more can arrive in a source that is one file.
   if (last.files.size() == 1 && last.files.front().version->named_directly) return std::nullopt;
 
@@ -26,19 +26,19 @@ std::optional<HeldRun> WhatIsLacking(const sources::PlannedRun& newest, const an
   const Time until = arrival(std::ranges::min(newest.files, {}, arrival)) + newest.source().wait;
   if (!newest.Has(Format::kResults)) {
     for (const sources::RunFile& file : last.files) {
-      if (file.version->outline.format != Format::kResults) continue;
-      return HeldRun{newest.id, Lack::kResultsFile, std::string(text::FileName(file.version->path)), until};
+      if (file.version->header.format != Format::kResults) continue;
+      return HeldRun{newest.id, MissingPart::kResultsFile, std::string(text::FileName(file.version->path)), until};
     }
     for (const GpuMode mode : kGpuModes) {
       if (!HasMode(last, mode) || HasMode(newest, mode)) continue;
-      return HeldRun{newest.id, Lack::kGpuMode, fmt::format("the {}-GPU results", Name(mode)), until};
+      return HeldRun{newest.id, MissingPart::kGpuMode, fmt::format("the {}-GPU results", Name(mode)), until};
     }
   }
   // Findings see no model vanish across a change of GPU, which restarts them.
   const int lacking =
       std::max(newest_findings.vanished_models, last_findings.present_models - newest_findings.present_models);
   if (10 * lacking <= last_findings.present_models) return std::nullopt;
-  return HeldRun{newest.id, Lack::kModels,
+  return HeldRun{newest.id, MissingPart::kModels,
                  fmt::format("{} of the last run's {} models", lacking, last_findings.present_models), until};
 }
 

@@ -4,19 +4,19 @@
 
 namespace tcid::history {
 
-std::vector<Time> Timeline::Moments() const {
-  std::vector<Time> moments;
-  for (const Lane& lane : lanes) {
-    for (const PastRun& run : lane.runs) moments.push_back(run.effective);
+std::vector<Time> Timeline::ChangeTimes() const {
+  std::vector<Time> change_times;
+  for (const Stream& stream : streams) {
+    for (const PastRun& run : stream.runs) change_times.push_back(run.published_at);
   }
-  std::ranges::sort(moments);
-  moments.erase(std::unique(moments.begin(), moments.end()), moments.end());
-  return moments;
+  std::ranges::sort(change_times);
+  change_times.erase(std::unique(change_times.begin(), change_times.end()), change_times.end());
+  return change_times;
 }
 
-std::string_view Name(Lack lack) {
+std::string_view Name(MissingPart missing) {
   constexpr std::array kNames{"results_file", "gpu_mode", "models"};
-  return kNames.at(static_cast<std::size_t>(lack));
+  return kNames.at(static_cast<std::size_t>(missing));
 }
 
 }  // namespace tcid::history

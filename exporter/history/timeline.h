@@ -8,31 +8,31 @@
 
 #include "analysis/findings.h"
 #include "config/config.h"
-#include "history/archive.h"
+#include "history/findings_cache.h"
 #include "sources/run_plan.h"
 
 namespace tcid::history {
 
 struct PastRun {
   RunKey key = 0;
-  std::shared_ptr<const analysis::Headline> headline;
-  std::string slot;
+  std::shared_ptr<const analysis::RunSummary> summary;
+  std::string stable_id;
   std::optional<Time> next_due;
-  Time effective;  // From when /metrics shows it. Strictly increasing within a lane.
+  Time published_at;  // From when /metrics shows it. Strictly increasing within a stream.
 };
 
 // What an unfinished run is waiting for.
-enum class Lack { kResultsFile, kGpuMode, kModels };
+enum class MissingPart { kResultsFile, kGpuMode, kModels };
 
 struct HeldRun {
   std::string id;
-  Lack lack = Lack::kModels;
+  MissingPart missing = MissingPart::kModels;
   std::string waits_for;  // For a person: "model_results.json".
   Time until;
 };
 
-struct Lane {
-  sources::LaneId id;
+struct Stream {
+  sources::StreamId id;
   std::vector<PastRun> runs;  // Oldest first. Never empty.
   std::optional<HeldRun> held;
   bool findings_pending = false;  // A first import is under way, and only the newest run is here.
@@ -41,14 +41,14 @@ struct Lane {
 // Every run that is served, now or for the past. Immutable once it is published, and then safe to share.
 struct Timeline {
   std::shared_ptr<const config::Config> config;
-  std::shared_ptr<Archive> archive;
-  std::vector<Lane> lanes;              // By hardware and suite.
+  std::shared_ptr<FindingsCache> findings;
+  std::vector<Stream> streams;          // By hardware and suite.
   std::map<std::string, Time> awaited;  // Hardware that has never delivered, and when it is overdue.
 
   // The times at which some run takes effect, in order.
-  std::vector<Time> Moments() const;
+  std::vector<Time> ChangeTimes() const;
 };
 
-std::string_view Name(Lack lack);
+std::string_view Name(MissingPart missing);
 
 }  // namespace tcid::history

@@ -21,21 +21,21 @@ std::string PerSource(std::string_view name, std::string_view help, const std::v
 
 }  // namespace
 
-RunsText RenderRuns(const history::Scene& scene) {
+RunsText RenderRuns(const history::LatestRuns& latest) {
   RunsText runs;
   for (const Gauge& gauge : Gauges()) {
     Family family(gauge.name, gauge.help);
-    if (gauge.of_scene != nullptr) gauge.of_scene(scene, family);
-    for (const history::RunView& view : scene.runs()) {
-      family.SetCommonLabels({{"hardware", view.lane().id.hardware}, {"suite", view.lane().id.suite}});
+    if (gauge.of_all_runs != nullptr) gauge.of_all_runs(latest, family);
+    for (const history::RunView& view : latest.runs()) {
+      family.SetCommonLabels({{"hardware", view.stream().id.hardware}, {"suite", view.stream().id.suite}});
       gauge.Collect(view, family);
     }
     runs.text += family.Text();
     runs.series += family.size();
   }
   Family unmatched("tcid_important_model_unmatched", "1 for an important name that matches no model.");
-  if (!scene.runs().empty()) {
-    for (const std::string& name : scene.UnmatchedImportantNames()) unmatched.Add({{"model", name}}, 1);
+  if (!latest.runs().empty()) {
+    for (const std::string& name : latest.UnmatchedImportantNames()) unmatched.Add({{"model", name}}, 1);
   }
   runs.text += unmatched.Text();
   runs.text.shrink_to_fit();
@@ -60,11 +60,11 @@ std::string RenderSources(const std::vector<SourceStatus>& sources) {
 std::string RenderDaemon(const DaemonStatus& status, const history::Timeline& timeline, std::size_t series) {
   Family held("tcid_run_held_back_until_timestamp_seconds", "When an unfinished run is published anyway.");
   std::size_t runs = 0;
-  for (const history::Lane& lane : timeline.lanes) {
-    runs += lane.runs.size();
-    if (!lane.held) continue;
-    held.Add({{"hardware", lane.id.hardware}, {"suite", lane.id.suite}, {"reason", Name(lane.held->lack)}},
-             UnixSeconds(lane.held->until));
+  for (const history::Stream& stream : timeline.streams) {
+    runs += stream.runs.size();
+    if (!stream.held) continue;
+    held.Add({{"hardware", stream.id.hardware}, {"suite", stream.id.suite}, {"reason", Name(stream.held->missing)}},
+             UnixSeconds(stream.held->until));
   }
   const auto last_success = [](const SourceStatus& source) {
     return source.last_success ? std::optional(UnixSeconds(*source.last_success)) : std::nullopt;

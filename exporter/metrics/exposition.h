@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "history/scene.h"
+#include "history/latest_runs.h"
 #include "metrics/status.h"
 
 // The text of /metrics, in pieces that change at different rates.
@@ -17,7 +17,7 @@ struct RunsText {
 };
 
 // The gauges of the latest runs, with the important names that match no model.
-RunsText RenderRuns(const history::Scene& scene);
+RunsText RenderRuns(const history::LatestRuns& latest);
 
 // The build, and what the last scan of each source found. Like the runs, it is the same whenever it is made.
 std::string RenderSources(const std::vector<SourceStatus>& sources);

@@ -16,7 +16,8 @@ void Sink::Add(std::span<const Label> labels, double value) {
 }
 
 void Gauge::Collect(const history::RunView& view, Sink& sink) const {
-  const bool must_wait = view.lane().findings_pending && (basis == Basis::kEarlierRuns || basis == Basis::kEverything);
+  const bool must_wait =
+      view.stream().findings_pending && (depends_on == DependsOn::kEarlierRuns || depends_on == DependsOn::kEverything);
   if (of_run != nullptr && !must_wait) of_run(view, sink);
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "history/scene.h"
+#include "history/latest_runs.h"
 
 // The gauges that describe runs, defined once for /metrics, remote read and export.
 namespace tcid::metrics {
@@ -39,23 +39,25 @@ class Sink {
   virtual void Take(std::span<const Label> labels, double value) = 0;
 };
 
-// What a gauge's series in one lane depend on.
-enum class Basis {
-  kCounts,       // The lane's run alone.
-  kEarlierRuns,  // Also the runs before it, so that a first import has to wait.
-  kOtherLanes,   // Also the present runs of other lanes.
-  kEverything,   // Both.
+// What a gauge's series in one stream depend on.
+enum class DependsOn {
+  kCounts,        // The stream's run alone.
+  kEarlierRuns,   // Also the runs before it, so that a first import has to wait.
+  kOtherStreams,  // Also the present runs of other streams.
+  kEverything,    // Both.
 };
 
 struct Gauge {
   std::string_view name;
   std::string_view help;
-  Basis basis = Basis::kCounts;
+  DependsOn depends_on = DependsOn::kCounts;
   // Either may be null. The caller adds `hardware` and `suite` to the series of a run.
   void (*of_run)(const history::RunView&, Sink&) = nullptr;
-  void (*of_scene)(const history::Scene&, Sink&) = nullptr;
+  void (*of_all_runs)(const history::LatestRuns&, Sink&) = nullptr;
 
-  bool DependsOnOtherLanes() const { return basis == Basis::kOtherLanes || basis == Basis::kEverything; }
+  bool DependsOnOtherStreams() const {
+    return depends_on == DependsOn::kOtherStreams || depends_on == DependsOn::kEverything;
+  }
   void Collect(const history::RunView& view, Sink& sink) const;
 };
 

@@ -64,7 +64,7 @@ void ModelComplete(const RunView& view, Sink& sink) {
   for (std::size_t index = 0; index < view.models().size(); ++index) {
     const ModelFindings& model = view.models()[index];
     for (const analysis::Scope scope : analysis::kScopes) {
-      if (!view.headline().Covers(scope, model)) continue;
+      if (!view.summary().Covers(scope, model)) continue;
       sink.Add({{"model", model.model}, {"scope", Name(scope)}}, view.Completeness(index) == Incomplete::kNo ? 1 : 0);
     }
   }
@@ -74,24 +74,26 @@ void ModelComplete(const RunView& view, Sink& sink) {
 
 std::vector<Gauge> ModelGauges() {
   return {
-      {"tcid_tests", "Tests in the latest run, summed over GPU modes.", Basis::kCounts, EachModel<Tests>},
-      {"tcid_gpu_mode_tests", "Tests per GPU mode, for the statuses that the drop splits.", Basis::kCounts,
+      {"tcid_tests", "Tests in the latest run, summed over GPU modes.", DependsOn::kCounts, EachModel<Tests>},
+      {"tcid_gpu_mode_tests", "Tests per GPU mode, for the statuses that the drop splits.", DependsOn::kCounts,
        EachModel<GpuModeTests>},
       {"tcid_model_failure_ratio", "(failed + error) / (passed + failed + error). Absent if nothing ran.",
-       Basis::kCounts, EachModel<ModelFailureRatio>},
-      {"tcid_model_duration_seconds", "Time that the model's tests took, summed over GPU modes.", Basis::kCounts,
+       DependsOn::kCounts, EachModel<ModelFailureRatio>},
+      {"tcid_model_duration_seconds", "Time that the model's tests took, summed over GPU modes.", DependsOn::kCounts,
        EachModel<ModelDuration>},
-      {"tcid_skipped_tests", "Skipped tests by the class of their reason.", Basis::kCounts, EachModel<SkippedTests>},
-      {"tcid_model_regressed_tests", "Tests in an open regression, or 0.", Basis::kEarlierRuns,
+      {"tcid_skipped_tests", "Skipped tests by the class of their reason.", DependsOn::kCounts,
+       EachModel<SkippedTests>},
+      {"tcid_model_regressed_tests", "Tests in an open regression, or 0.", DependsOn::kEarlierRuns,
        EachModel<OpenFinding<&ModelFindings::regressed_tests>>},
       {"tcid_model_skip_jump_tests", "Tests that turned into skips while a skip jump is open, or 0.",
-       Basis::kEarlierRuns, EachModel<OpenFinding<&ModelFindings::skip_jump_tests>>},
-      {"tcid_model_known_issue", "1 if a known issue covers the whole model.", Basis::kCounts, EachModel<KnownIssue>},
-      {"tcid_model_flaky_tests", "Tests that a JUnit report marks as having passed on a retry.", Basis::kCounts,
+       DependsOn::kEarlierRuns, EachModel<OpenFinding<&ModelFindings::skip_jump_tests>>},
+      {"tcid_model_known_issue", "1 if a known issue covers the whole model.", DependsOn::kCounts,
+       EachModel<KnownIssue>},
+      {"tcid_model_flaky_tests", "Tests that a JUnit report marks as having passed on a retry.", DependsOn::kCounts,
        EachModel<FlakyTests>},
-      {"tcid_model_incomplete", "1 if the model's job did not run whole.", Basis::kOtherLanes, ModelIncomplete},
+      {"tcid_model_incomplete", "1 if the model's job did not run whole.", DependsOn::kOtherStreams, ModelIncomplete},
       {"tcid_model_complete", "1 if the model's job ran whole, otherwise 0, in each scope that covers the model.",
-       Basis::kOtherLanes, ModelComplete},
+       DependsOn::kOtherStreams, ModelComplete},
   };
 }
 

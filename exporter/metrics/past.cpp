@@ -30,18 +30,18 @@ std::unique_ptr<SeriesRecorder> RecorderFor(std::vector<Label> common, const Sel
   return std::make_unique<SeriesRecorder>(std::move(common), undecided);
 }
 
-// The moments that bear on the window, from the last one before it.
-std::vector<Time> MomentsFor(const Timeline& timeline, const Selection& selection) {
-  std::vector<Time> moments = timeline.Moments();
-  moments.erase(std::ranges::upper_bound(moments, selection.end), moments.end());
-  const auto inside = std::ranges::upper_bound(moments, selection.start);
-  if (inside != moments.begin()) moments.erase(moments.begin(), std::prev(inside));
-  return moments;
+// The change times that bear on the window, from the last one before it.
+std::vector<Time> ChangeTimesFor(const Timeline& timeline, const Selection& selection) {
+  std::vector<Time> change_times = timeline.ChangeTimes();
+  change_times.erase(std::ranges::upper_bound(change_times, selection.end), change_times.end());
+  const auto inside = std::ranges::upper_bound(change_times, selection.start);
+  if (inside != change_times.begin()) change_times.erase(change_times.begin(), std::prev(inside));
+  return change_times;
 }
 
 // The times at which every series that exists has a sample.
-std::vector<Time> GridFor(const Selection& selection, Time first_moment) {
-  const Time start = std::max(selection.start, first_moment);
+std::vector<Time> GridFor(const Selection& selection, Time first_change) {
+  const Time start = std::max(selection.start, first_change);
   std::vector<Time> grid = selection.instants;
   for (Time midnight = Midnight(start); midnight <= selection.end; midnight += kDay) grid.push_back(midnight);
   std::erase_if(grid, [&](Time time) { return time < start || time > selection.end; });
@@ -70,38 +70,39 @@ class GaugeReader {
       : timeline_(timeline), gauge_(gauge) {
     std::vector<Label> common{{"__name__", gauge.name}};
     for (const auto& [name, value] : timeline.config->history.labels) common.push_back({name, value});
-    if (gauge.of_scene != nullptr) scene_recorder_ = RecorderFor(common, selection);
+    if (gauge.of_all_runs != nullptr) all_runs_recorder_ = RecorderFor(common, selection);
     if (gauge.of_run == nullptr) return;
-    for (const history::Lane& lane : timeline.lanes) {
-      std::vector<Label> of_lane = common;
-      of_lane.insert(of_lane.end(), {{"hardware", lane.id.hardware}, {"suite", lane.id.suite}});
-      if (auto recorder = RecorderFor(std::move(of_lane), selection)) lanes_.push_back({&lane, std::move(recorder)});
+    for (const history::Stream& stream : timeline.streams) {
+      std::vector<Label> of_stream = common;
+      of_stream.insert(of_stream.end(), {{"hardware", stream.id.hardware}, {"suite", stream.id.suite}});
+      if (auto recorder = RecorderFor(std::move(of_stream), selection))
+        streams_.push_back({&stream, std::move(recorder)});
     }
   }
 
-  bool is_idle() const { return lanes_.empty() && !scene_recorder_; }
+  bool is_idle() const { return streams_.empty() && !all_runs_recorder_; }
 
   // Returns the weight of all that has been recorded.
-  std::int64_t Record(Time moment) {
-    const history::Scene scene(timeline_, moment);
+  std::int64_t Record(Time time) {
+    const history::LatestRuns latest(timeline_, time);
     std::int64_t weight = 0;
-    for (LaneRecorder& lane : lanes_) {
+    for (StreamRecorder& stream : streams_) {
       const auto view =
-          std::ranges::find(scene.runs(), lane.lane, [](const history::RunView& it) { return &it.lane(); });
-      const history::PastRun* run = view == scene.runs().end() ? nullptr : &view->run();
-      if (run != lane.shown || gauge_.DependsOnOtherLanes()) {
-        lane.recorder->BeginRound(moment, run == lane.shown ? Occasion::kOtherChange : Occasion::kOwnRun);
-        if (run != nullptr) gauge_.Collect(*view, *lane.recorder);
-        lane.recorder->EndRound();
+          std::ranges::find(latest.runs(), stream.stream, [](const history::RunView& it) { return &it.stream(); });
+      const history::PastRun* run = view == latest.runs().end() ? nullptr : &view->run();
+      if (run != stream.shown || gauge_.DependsOnOtherStreams()) {
+        stream.recorder->BeginRound(time, run == stream.shown ? Occasion::kOtherChange : Occasion::kOwnRun);
+        if (run != nullptr) gauge_.Collect(*view, *stream.recorder);
+        stream.recorder->EndRound();
       }
-      lane.shown = run;
-      weight += lane.recorder->weight();
+      stream.shown = run;
+      weight += stream.recorder->weight();
     }
-    if (!scene_recorder_) return weight;
-    scene_recorder_->BeginRound(moment, Occasion::kOtherChange);
-    gauge_.of_scene(scene, *scene_recorder_);
-    scene_recorder_->EndRound();
-    return weight + scene_recorder_->weight();
+    if (!all_runs_recorder_) return weight;
+    all_runs_recorder_->BeginRound(time, Occasion::kOtherChange);
+    gauge_.of_all_runs(latest, *all_runs_recorder_);
+    all_runs_recorder_->EndRound();
+    return weight + all_runs_recorder_->weight();
   }
 
   struct Found {
@@ -116,32 +117,32 @@ class GaugeReader {
         if (series.wanted) found.push_back({recorder.LabelsOf(series), &series.changes});
       }
     };
-    for (const LaneRecorder& lane : lanes_) add(*lane.recorder);
-    if (scene_recorder_) add(*scene_recorder_);
+    for (const StreamRecorder& stream : streams_) add(*stream.recorder);
+    if (all_runs_recorder_) add(*all_runs_recorder_);
     std::ranges::sort(found, {}, &Found::labels);
     return found;
   }
 
  private:
-  struct LaneRecorder {
-    const history::Lane* lane;
+  struct StreamRecorder {
+    const history::Stream* stream;
     std::unique_ptr<SeriesRecorder> recorder;
     const history::PastRun* shown = nullptr;
   };
 
   const Timeline& timeline_;
   const Gauge& gauge_;
-  std::vector<LaneRecorder> lanes_;
-  std::unique_ptr<SeriesRecorder> scene_recorder_;
+  std::vector<StreamRecorder> streams_;
+  std::unique_ptr<SeriesRecorder> all_runs_recorder_;
 };
 
 }  // namespace
 
 Result<void> ReadPast(const Timeline& timeline, const Selection& selection, std::int64_t& budget,
                       const std::function<void(const PastSeries&)>& visit) {
-  const std::vector<Time> moments = MomentsFor(timeline, selection);
-  if (moments.empty() || selection.end < selection.start) return {};
-  const std::vector<Time> grid = GridFor(selection, moments.front());
+  const std::vector<Time> change_times = ChangeTimesFor(timeline, selection);
+  if (change_times.empty() || selection.end < selection.start) return {};
+  const std::vector<Time> grid = GridFor(selection, change_times.front());
   const auto too_large = [&timeline] {
     return Fail(Fault::kOverLimit, fmt::format("the answer would exceed the limit of {} samples (history.max_samples); "
                                                "ask for fewer series or a shorter time",
@@ -151,8 +152,8 @@ Result<void> ReadPast(const Timeline& timeline, const Selection& selection, std:
   for (const Gauge& gauge : Gauges()) {
     GaugeReader reader(timeline, gauge, selection);
     if (reader.is_idle()) continue;
-    for (const Time moment : moments) {
-      if (reader.Record(moment) > std::max(budget, kWeightAlwaysAllowed)) return too_large();
+    for (const Time time : change_times) {
+      if (reader.Record(time) > std::max(budget, kWeightAlwaysAllowed)) return too_large();
     }
     for (const auto& [labels, changes] : reader.SortedSeries()) {
       FillSamples(*changes, grid, selection.start, samples);

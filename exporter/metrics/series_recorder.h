@@ -11,7 +11,7 @@
 
 namespace tcid::metrics {
 
-// Follows the series that one gauge has in one lane through time, and keeps those that a selection asks for.
+// Follows the series that one gauge has in one stream through time, and keeps those that a selection asks for.
 class SeriesRecorder : public Sink {
  public:
   struct Series {

@@ -50,7 +50,7 @@ void EachListedTest(const RunView& view, const Visit& visit) {
 
 void FailingSince(const RunView& view, Sink& sink) {
   // While a first import runs, a test's past is not loaded. That it fails, and why, is known all the same.
-  const bool knows_past = !view.lane().findings_pending;
+  const bool knows_past = !view.stream().findings_pending;
   EachListedTest(view, [&](const ListedTest& it) {
     sink.Add({it.model,
               it.name,
@@ -58,7 +58,7 @@ void FailingSince(const RunView& view, Sink& sink) {
               {"status", Name(it.test.status)},
               {"state", knows_past ? Name(it.test.state) : ""},
               {"cause", Name(it.test.cause)}},
-             UnixSeconds(knows_past ? it.test.first_bad.time : view.headline().time));
+             UnixSeconds(knows_past ? it.test.first_bad.time : view.summary().time));
   });
 }
 
@@ -101,9 +101,9 @@ void FailingTests(const RunView& view, std::size_t index, Label model, Sink& sin
 }
 
 void NoLongerFailingTests(const RunView& view, std::size_t index, Label model, Sink& sink) {
-  std::map<analysis::Departure, int> counts;
-  for (const analysis::NoLongerFailing& test : view.NoLongerFailing(index)) ++counts[test.departure];
-  for (const auto& [departure, count] : counts) sink.Add({model, {"outcome", Name(departure)}}, count);
+  std::map<analysis::Resolution, int> counts;
+  for (const analysis::NoLongerFailing& test : view.NoLongerFailing(index)) ++counts[test.resolution];
+  for (const auto& [resolution, count] : counts) sink.Add({model, {"outcome", Name(resolution)}}, count);
 }
 
 void HardwareOnlyTests(const RunView& view, std::size_t index, Label model, Sink& sink) {
@@ -123,21 +123,21 @@ void NeverRunTests(const RunView& view, std::size_t index, Label model, Sink& si
 
 std::vector<Gauge> TestGauges() {
   return {
-      {"tcid_failing_test_since_timestamp_seconds", "When a failing test's present streak began.", Basis::kOtherLanes,
-       FailingSince},
+      {"tcid_failing_test_since_timestamp_seconds", "When a failing test's present streak began.",
+       DependsOn::kOtherStreams, FailingSince},
       {"tcid_failing_test_last_good_timestamp_seconds", "Time of the last run in which a failing test did not fail.",
-       Basis::kEverything, FailingLastGood},
-      {"tcid_failing_test_hardware_only", "1 if a failing test fails on no other hardware.", Basis::kEverything,
+       DependsOn::kEverything, FailingLastGood},
+      {"tcid_failing_test_hardware_only", "1 if a failing test fails on no other hardware.", DependsOn::kEverything,
        FailingHardwareOnly},
-      {"tcid_failing_test_known_issue", "1 if a known issue covers a failing test.", Basis::kOtherLanes,
+      {"tcid_failing_test_known_issue", "1 if a known issue covers a failing test.", DependsOn::kOtherStreams,
        FailingKnownIssue},
-      {"tcid_model_failing_tests", "Named failing tests, each once whatever its GPU modes.", Basis::kEarlierRuns,
+      {"tcid_model_failing_tests", "Named failing tests, each once whatever its GPU modes.", DependsOn::kEarlierRuns,
        EachModelsTests<FailingTests>},
-      {"tcid_model_no_longer_failing_tests", "Tests that left the failures in this run.", Basis::kEverything,
+      {"tcid_model_no_longer_failing_tests", "Tests that left the failures in this run.", DependsOn::kEverything,
        EachModelsTests<NoLongerFailingTests>},
-      {"tcid_model_hardware_only_tests", "Tests that fail on this hardware and on no other.", Basis::kEverything,
+      {"tcid_model_hardware_only_tests", "Tests that fail on this hardware and on no other.", DependsOn::kEverything,
        EachModelsTests<HardwareOnlyTests>},
-      {"tcid_model_never_run_tests", "Named skips that run on no other hardware either.", Basis::kOtherLanes,
+      {"tcid_model_never_run_tests", "Named skips that run on no other hardware either.", DependsOn::kOtherStreams,
        EachModelsTests<NeverRunTests>},
   };
 }

@@ -19,8 +19,8 @@ struct FileVersion {
   Time arrived;
   bool backfilled = false;      // Came with its source's first import, or through a one-shot command.
   bool named_directly = false;  // Its source is this one file.
-  Outline outline;
-  std::vector<std::string> forgotten;  // The suites of its outline that no longer count.
+  ReportHeader header;
+  std::vector<std::string> forgotten;  // The suites of its header that no longer count.
 };
 
 }  // namespace tcid

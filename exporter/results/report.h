@@ -17,7 +17,7 @@ namespace tcid {
 enum class Format : std::uint8_t { kResults, kCollated, kReportFolder, kJunit };
 
 // How a job's report ends, from best to worst.
-enum class Ending : std::uint8_t { kFinished, kCrashed, kMalformed };
+enum class JobEnding : std::uint8_t { kFinished, kCrashed, kMalformed };
 
 struct Failure {
   std::string test;
@@ -40,7 +40,7 @@ struct Job {
   std::string suite;
   std::string model;
   GpuMode mode = GpuMode::kUnknown;
-  Ending ending = Ending::kFinished;
+  JobEnding ending = JobEnding::kFinished;
   Counts counts;
   PerMode<Counts> by_mode;  // What a results file splits.
   std::optional<double> seconds;
@@ -74,7 +74,7 @@ struct SuiteSize {
 };
 
 // The little that is needed to group files into runs.
-struct Outline {
+struct ReportHeader {
   Format format = Format::kResults;
   std::vector<SuiteSize> suites;  // The file's own suite first. A collated report can hold others' jobs too.
   GpuMode mode = GpuMode::kUnknown;
@@ -83,11 +83,11 @@ struct Outline {
   std::string gpu_name;
   std::vector<std::string> notes;  // For a person: the parts of the file that did not fit.
 
-  bool operator==(const Outline&) const = default;
+  bool operator==(const ReportHeader&) const = default;
 };
 
 struct Report {
-  Outline outline;
+  ReportHeader header;
   std::vector<Job> jobs;
   std::vector<std::string> junit_suites;
   std::vector<Case> cases;

@@ -12,7 +12,7 @@ namespace tcid {
 // One model in one run, from all of the run's files.
 struct ModelResult {
   std::string name;
-  Ending ending = Ending::kFinished;
+  JobEnding ending = JobEnding::kFinished;
   Counts counts;
   PerMode<Counts> by_mode;  // All unknown for a mode that is not known to have run.
   std::optional<double> seconds;
@@ -32,7 +32,7 @@ struct Run {
   std::map<std::string, std::string> info;  // By label name: commit, gpu_name, python_version and so on. None is empty.
   std::vector<ModelResult> models;          // By name.
   int suspect_files = 0;
-  Ids ids = Ids::kWhole;
+  TestIdForm ids = TestIdForm::kWhole;
 };
 
 }  // namespace tcid

@@ -33,7 +33,7 @@ void TestList::Add(std::string_view id) {
   groups_.append(id.substr(prefix.size())).push_back(kTextEnd);
 }
 
-std::set<std::string_view> TestList::Among(const std::set<std::string_view>& wanted, Ids ids) const {
+std::set<std::string_view> TestList::Among(const std::set<std::string_view>& wanted, TestIdForm ids) const {
   std::map<std::string_view, std::map<std::string_view, std::string_view>> by_prefix_and_name;
   for (const std::string_view id : wanted) by_prefix_and_name[PrefixOf(id)][id.substr(PrefixOf(id).size())] = id;
 
@@ -48,7 +48,7 @@ std::set<std::string_view> TestList::Among(const std::set<std::string_view>& wan
     while (!group.empty()) {
       const std::string_view name = TakeUpTo(kTextEnd, group);
       note(name);
-      if (ids == Ids::kMayBeCut) note(CutId(name));
+      if (ids == TestIdForm::kMayBeCut) note(CutId(name));
     }
   }
   return listed;

@@ -8,7 +8,7 @@
 namespace tcid {
 
 // The transformers CI cuts some test ids at their first space. In JUnit a title can be a whole sentence.
-enum class Ids : std::uint8_t { kWhole, kMayBeCut };
+enum class TestIdForm : std::uint8_t { kWhole, kMayBeCut };
 
 // An id as model_results.json has it: test_p[a b] is test_p[a there.
 inline std::string_view CutId(std::string_view id) { return id.substr(0, id.find(' ')); }
@@ -20,9 +20,9 @@ class TestList {
   // `id` must be valid UTF-8.
   void Add(std::string_view id);
 
-  // Those of `wanted` that are listed, found in one pass. With Ids::kMayBeCut, the part of a listed id before its first
-  // space counts as listed too.
-  std::set<std::string_view> Among(const std::set<std::string_view>& wanted, Ids ids) const;
+  // Those of `wanted` that are listed, found in one pass. With TestIdForm::kMayBeCut, the part of a listed id before
+  // its first space counts as listed too.
+  std::set<std::string_view> Among(const std::set<std::string_view>& wanted, TestIdForm ids) const;
 
   bool operator==(const TestList& other) const { return groups_ == other.groups_; }
 

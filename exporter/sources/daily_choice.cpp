@@ -17,7 +17,7 @@ bool InHubLayout(const PlannedRun& run) { return run.place().level != HubLevel::
 
 std::string GpuNameOf(const PlannedRun& run) {
   for (const RunFile& file : run.files) {
-    if (!file.version->outline.gpu_name.empty()) return file.version->outline.gpu_name;
+    if (!file.version->header.gpu_name.empty()) return file.version->header.gpu_name;
   }
   return "";
 }
@@ -27,7 +27,7 @@ int ModelCount(const PlannedRun& run) {
   PerMode<int> report_folders;
   for (const RunFile& file : run.files) {
     in_one_file = std::max(in_one_file, file.part.models);
-    if (file.version->outline.format == Format::kReportFolder) ++report_folders[file.version->outline.mode];
+    if (file.version->header.format == Format::kReportFolder) ++report_folders[file.version->header.mode];
   }
   return std::max({in_one_file, report_folders.single, report_folders.multi});
 }
@@ -48,7 +48,7 @@ std::map<const config::Source*, HubLevel> UsualLevels(const std::vector<PlannedR
 }
 
 // Why a run cannot be any day's run, or nothing.
-std::string Objection(const PlannedRun& run, HubLevel usual) {
+std::string WhyPassedOver(const PlannedRun& run, HubLevel usual) {
   const config::Source& source = run.source();
   if (const std::string gpu = GpuNameOf(run); !source.gpu_name.empty() && !gpu.empty() && gpu != source.gpu_name) {
     return fmt::format("it ran on {}, and the source keeps {}", gpu, source.gpu_name);
@@ -72,27 +72,27 @@ std::size_t DaysRun(const std::vector<PlannedRun>& runs, const std::vector<std::
 
 }  // namespace
 
-void KeepDailyRuns(const LaneId& lane, std::vector<PlannedRun>& runs, std::vector<PassedOver>& passed_over) {
+void KeepDailyRuns(const StreamId& stream, std::vector<PlannedRun>& runs, std::vector<PassedOver>& passed_over) {
   auto usual = UsualLevels(runs);
-  std::vector<std::string> objections;
+  std::vector<std::string> reasons;
   std::map<Time, std::vector<std::size_t>> days;
   for (std::size_t index = 0; index < runs.size(); ++index) {
-    objections.push_back(Objection(runs[index], usual[&runs[index].source()]));
-    if (objections.back().empty() && InHubLayout(runs[index])) days[runs[index].time].push_back(index);
+    reasons.push_back(WhyPassedOver(runs[index], usual[&runs[index].source()]));
+    if (reasons.back().empty() && InHubLayout(runs[index])) days[runs[index].time].push_back(index);
   }
   for (const auto& [date, day] : days) {
     const std::size_t chosen = DaysRun(runs, day);
-    runs[chosen].slot = "day " + text::FormatDate(date);
+    runs[chosen].stable_id = "day " + text::FormatDate(date);
     for (const std::size_t index : day) {
-      if (index != chosen) objections[index] = fmt::format("{} is the day's run", runs[chosen].id);
+      if (index != chosen) reasons[index] = fmt::format("{} is the day's run", runs[chosen].id);
     }
   }
   std::vector<PlannedRun> kept;
   for (std::size_t index = 0; index < runs.size(); ++index) {
-    if (objections[index].empty()) {
+    if (reasons[index].empty()) {
       kept.push_back(std::move(runs[index]));
     } else {
-      passed_over.push_back({lane, std::move(runs[index]), objections[index]});
+      passed_over.push_back({stream, std::move(runs[index]), reasons[index]});
     }
   }
   runs = std::move(kept);

@@ -14,21 +14,21 @@
 namespace tcid::sources {
 namespace {
 
-std::map<LaneId, std::vector<RunFile>> FilesByLane(std::span<const FileVersion> files,
-                                                   std::span<const config::Source> sources) {
-  std::map<LaneId, std::vector<RunFile>> lanes;
+std::map<StreamId, std::vector<RunFile>> FilesByStream(std::span<const FileVersion> files,
+                                                       std::span<const config::Source> sources) {
+  std::map<StreamId, std::vector<RunFile>> streams;
   for (const FileVersion& file : files) {
     const auto source = std::ranges::find(sources, file.source, &config::Source::name);
-    if (source == sources.end() || (file.outline.format == Format::kCollated && !source->collated)) continue;
+    if (source == sources.end() || (file.header.format == Format::kCollated && !source->collated)) continue;
     const auto place = Place(file.path, *source);
     if (!place) continue;
-    for (const SuiteSize& part : file.outline.suites) {
-      const bool renamed = !place->suite.empty() && &part == &file.outline.suites.front();
+    for (const SuiteSize& part : file.header.suites) {
+      const bool renamed = !place->suite.empty() && &part == &file.header.suites.front();
       const std::string& suite = renamed ? place->suite : part.suite;
-      if (WantsSuite(*source, suite)) lanes[{place->hardware, suite}].push_back({&file, &*source, *place, part});
+      if (WantsSuite(*source, suite)) streams[{place->hardware, suite}].push_back({&file, &*source, *place, part});
     }
   }
-  return lanes;
+  return streams;
 }
 
 // Files with no run folder, which must be added in the order in which they were written.
@@ -43,7 +43,7 @@ class LooseRuns {
     const Path path{file.version->source, file.version->path};
     if (target == runs_.size() || paths_[target].contains(path)) {
       target = runs_.size();
-      runs_.push_back({.slot = fmt::format("file {}", file.version->id)});
+      runs_.push_back({.stable_id = fmt::format("file {}", file.version->id)});
       paths_.emplace_back();
     }
     paths_[target].insert(path);
@@ -87,7 +87,8 @@ std::vector<PlannedRun> Group(std::vector<RunFile> files) {
     folder.push_back(std::move(file));
   }
   std::vector<PlannedRun> runs = std::move(loose).Take();
-  for (auto& [folder, members] : folders) runs.push_back({.slot = "folder " + folder, .files = std::move(members)});
+  for (auto& [folder, members] : folders)
+    runs.push_back({.stable_id = "folder " + folder, .files = std::move(members)});
   return runs;
 }
 
@@ -124,8 +125,8 @@ Time TimeOf(const PlannedRun& run, const Copies& copies) {
   // A report that other runs have too came from a build cache, with the timestamp of an older run.
   std::optional<std::pair<bool, Time>> best;
   for (const RunFile& file : run.files) {
-    if (!file.version->outline.timestamp) continue;
-    const std::pair candidate(copies.at(file.version->hash) > 1, *file.version->outline.timestamp);
+    if (!file.version->header.timestamp) continue;
+    const std::pair candidate(copies.at(file.version->hash) > 1, *file.version->header.timestamp);
     best = std::min(candidate, best.value_or(candidate));
   }
   // Whole seconds, so that folders which were copied in one go are ordered by their numbers.
@@ -144,14 +145,14 @@ bool IsEarlier(const PlannedRun& a, const PlannedRun& b) {
 }  // namespace
 
 bool PlannedRun::Has(Format format) const {
-  return std::ranges::any_of(files, [format](const RunFile& file) { return file.version->outline.format == format; });
+  return std::ranges::any_of(files, [format](const RunFile& file) { return file.version->header.format == format; });
 }
 
 RunPlan PlanRuns(std::span<const FileVersion> files, std::span<const config::Source> sources) {
   RunPlan plan;
-  for (auto& [lane, lane_files] : FilesByLane(files, sources)) {
+  for (auto& [stream, stream_files] : FilesByStream(files, sources)) {
     // Forgotten files take part in the grouping, or their neighbours would move to other runs.
-    std::vector<PlannedRun> grouped = Group(std::move(lane_files));
+    std::vector<PlannedRun> grouped = Group(std::move(stream_files));
     const Copies copies = CopiesInRunFolders(grouped);
     DropForgotten(grouped);
     std::vector<PlannedRun> runs;
@@ -160,14 +161,14 @@ RunPlan PlanRuns(std::span<const FileVersion> files, std::span<const config::Sou
       run.id = run.place().run_id;
       if (run.id.empty()) run.id = run.place().date ? text::FormatDate(run.time) : text::FormatTime(run.time);
       if (IsLooseCopy(run, copies)) {
-        plan.passed_over.push_back({lane, std::move(run), "it is a copy of files in a run folder"});
+        plan.passed_over.push_back({stream, std::move(run), "it is a copy of files in a run folder"});
       } else {
         runs.push_back(std::move(run));
       }
     }
     std::ranges::sort(runs, IsEarlier);
-    KeepDailyRuns(lane, runs, plan.passed_over);
-    if (!runs.empty()) plan.lanes.emplace(lane, std::move(runs));
+    KeepDailyRuns(stream, runs, plan.passed_over);
+    if (!runs.empty()) plan.streams.emplace(stream, std::move(runs));
   }
   return plan;
 }

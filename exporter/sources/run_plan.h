@@ -13,12 +13,12 @@
 
 namespace tcid::sources {
 
-// The runs of one suite on one hardware form a lane.
-struct LaneId {
+// The runs of one suite on one hardware form a stream.
+struct StreamId {
   std::string hardware;
   std::string suite;
 
-  auto operator<=>(const LaneId&) const = default;
+  auto operator<=>(const StreamId&) const = default;
 };
 
 struct RunFile {
@@ -30,8 +30,8 @@ struct RunFile {
 
 // The files that make one run.
 struct PlannedRun {
-  std::string id;    // The `run` label.
-  std::string slot;  // Unique in its lane, and the same for as long as the run, or its replacement, exists.
+  std::string id;         // The `run` label.
+  std::string stable_id;  // Unique in its stream, and the same for as long as the run, or its replacement, exists.
   Time time;
   std::vector<RunFile> files;  // Never empty. A later file overrides an earlier one where both report on one job.
 
@@ -41,14 +41,14 @@ struct PlannedRun {
 };
 
 struct PassedOver {
-  LaneId lane;
+  StreamId stream;
   PlannedRun run;
   std::string reason;
 };
 
 struct RunPlan {
-  std::map<LaneId, std::vector<PlannedRun>> lanes;  // Oldest run first. No lane is empty.
-  std::vector<PassedOver> passed_over;              // Such as a branch's run beside the day's own.
+  std::map<StreamId, std::vector<PlannedRun>> streams;  // Oldest run first. No stream is empty.
+  std::vector<PassedOver> passed_over;                  // Such as a branch's run beside the day's own.
 };
 
 // Groups files into runs. The result does not depend on the order of `files`, and points into both arguments.

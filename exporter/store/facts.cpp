@@ -10,8 +10,8 @@ TCID_STORED_FIELDS(Job, it.suite, it.model, it.mode, it.ending, it.counts, it.by
                    it.failures, it.skips, it.passes)
 TCID_STORED_FIELDS(Case, it.suite, it.classname, it.name, it.file, it.status, it.flaky, it.seconds, it.message)
 TCID_STORED_FIELDS(SuiteSize, it.suite, it.models)
-TCID_STORED_FIELDS(Outline, it.format, it.suites, it.mode, it.timestamp, it.commit, it.gpu_name, it.notes)
-TCID_STORED_FIELDS(Report, it.outline, it.jobs, it.junit_suites, it.cases, it.properties, it.suspect)
+TCID_STORED_FIELDS(ReportHeader, it.format, it.suites, it.mode, it.timestamp, it.commit, it.gpu_name, it.notes)
+TCID_STORED_FIELDS(Report, it.header, it.jobs, it.junit_suites, it.cases, it.properties, it.suspect)
 
 }  // namespace tcid
 
@@ -33,8 +33,8 @@ TCID_STORED_FIELDS(StoredSource, it.source.name, it.source.hardware, it.source.l
 std::string PackReport(const Report& report) { return Pack(report); }
 Report UnpackReport(std::string_view packed) { return Unpack<Report>(packed); }
 
-std::string PackOutline(const Outline& outline) { return Pack(outline); }
-Outline UnpackOutline(std::string_view packed) { return Unpack<Outline>(packed); }
+std::string PackHeader(const ReportHeader& header) { return Pack(header); }
+ReportHeader UnpackHeader(std::string_view packed) { return Unpack<ReportHeader>(packed); }
 
 std::string PackSource(const config::Source& source) {
   const auto expression = [](const std::optional<text::Pattern>& pattern) {

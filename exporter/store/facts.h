@@ -13,8 +13,8 @@ namespace tcid::store {
 std::string PackReport(const Report& report);
 Report UnpackReport(std::string_view packed);
 
-std::string PackOutline(const Outline& outline);
-Outline UnpackOutline(std::string_view packed);
+std::string PackHeader(const ReportHeader& header);
+ReportHeader UnpackHeader(std::string_view packed);
 
 // Only the settings that turn stored files into runs, so that a store can be read without its configuration.
 // Neither the path nor the Hub is kept.

@@ -13,7 +13,7 @@
 #include <string_view>
 
 #include "results/counts.h"
-#include "store/seal.h"
+#include "store/blob.h"
 
 // Lists the fields of a type in the order in which they are stored. Use it in the type's own namespace.
 #define TCID_STORED_FIELDS(Type, ...)          \
@@ -33,21 +33,21 @@ void serialize(Archive& archive, PerMode<T>& it) {
 
 namespace tcid::store {
 
-// A value as sealed bytes that read the same on any machine.
+// A value as a blob that reads the same on any machine.
 template <typename T>
 std::string Pack(const T& value) {
-  Sealer sealer;
-  std::ostream stream(&sealer);
+  BlobWriter writer;
+  std::ostream stream(&writer);
   cereal::PortableBinaryOutputArchive archive(stream, cereal::PortableBinaryOutputArchive::Options::LittleEndian());
   archive(value);
-  return sealer.Finish();
+  return writer.Finish();
 }
 
 // Throws StoreError if the bytes are damaged.
 template <typename T>
-T Unpack(std::string_view sealed) {
-  Unsealer unsealer(sealed);
-  std::istream stream(&unsealer);
+T Unpack(std::string_view blob) {
+  BlobReader reader(blob);
+  std::istream stream(&reader);
   cereal::PortableBinaryInputArchive archive(stream);
   T value;
   archive(value);

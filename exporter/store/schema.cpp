@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "store/seal.h"
+#include "store/blob.h"
 
 namespace tcid::store {
 namespace {

@@ -19,11 +19,11 @@ std::vector<std::string> SuitesIn(std::string_view lines) {
 
 }  // namespace
 
-void SourceWriter::Note(const std::string& path, const Sighting& sighting) {
-  const auto& problem = sighting.problem;
-  database_.Execute("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?)", source_, path, sighting.stamp,
+void SourceWriter::Note(const std::string& path, const FileState& state) {
+  const auto& problem = state.problem;
+  database_.Execute("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?)", source_, path, state.stamp,
                     problem ? static_cast<int>(problem->fault) : kNoFault, problem ? problem->message : "",
-                    sighting.version);
+                    state.version);
 }
 
 void SourceWriter::Unnote(const std::string& path) {
@@ -31,10 +31,10 @@ void SourceWriter::Unnote(const std::string& path) {
 }
 
 std::int64_t SourceWriter::AddVersion(const FileVersion& version, std::string_view packed_report) {
-  const std::string outline = PackOutline(version.outline);
+  const std::string header = PackHeader(version.header);
   database_.Execute("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, '')", source_, version.path,
                     Signed(version.hash), version.modified, version.arrived, version.backfilled, version.named_directly,
-                    Blob{outline});
+                    Blob{header});
   const std::int64_t id = database_.QueryInteger("SELECT last_insert_rowid()");
   database_.Execute("INSERT INTO reports VALUES (?, ?)", id, Blob{packed_report});
   return id;
@@ -87,19 +87,19 @@ std::vector<KnownSource> Store::Sources() {
   return sources;
 }
 
-Sightings Store::SightingsOf(const std::string& source) {
+FileStates Store::FileStatesOf(const std::string& source) {
   const std::scoped_lock lock(mutex_);
-  Sightings sightings;
+  FileStates states;
   Statement row = database_.Query(
       "SELECT s.path, stamp, fault, message, version, hash, modified "
       "FROM sightings s LEFT JOIN versions v ON v.id = s.version WHERE s.source = ?",
       source);
   while (row.Next()) {
-    Sighting& sighting = sightings[row.Text(0)];
-    sighting = {row.Text(1), std::nullopt, row.Integer(4), static_cast<std::uint64_t>(row.Integer(5)), row.TimeAt(6)};
-    if (row.Integer(2) != kNoFault) sighting.problem = Error{static_cast<Fault>(row.Integer(2)), row.Text(3)};
+    FileState& state = states[row.Text(0)];
+    state = {row.Text(1), std::nullopt, row.Integer(4), static_cast<std::uint64_t>(row.Integer(5)), row.TimeAt(6)};
+    if (row.Integer(2) != kNoFault) state.problem = Error{static_cast<Fault>(row.Integer(2)), row.Text(3)};
   }
-  return sightings;
+  return states;
 }
 
 void Store::Write(const std::string& source, const std::function<void(SourceWriter&)>& write) {
@@ -115,7 +115,7 @@ std::vector<FileVersion> Store::Versions() {
   for (auto row = database_.Query("SELECT * FROM versions ORDER BY id"); row.Next();) {
     versions.push_back({row.Integer(0), row.Text(1), row.Text(2), static_cast<std::uint64_t>(row.Integer(3)),
                         row.TimeAt(4), row.TimeAt(5), row.Integer(6) != 0, row.Integer(7) != 0,
-                        UnpackOutline(row.Bytes(8)), SuitesIn(row.Bytes(9))});
+                        UnpackHeader(row.Bytes(8)), SuitesIn(row.Bytes(9))});
   }
   return versions;
 }
@@ -139,7 +139,7 @@ void Store::Forget(const std::vector<std::pair<std::int64_t, std::string>>& vers
       if (!row.Next()) continue;
       const std::vector<std::string> forgotten = SuitesIn(row.Bytes(1));
       const auto is_gone = [&](const SuiteSize& part) { return std::ranges::count(forgotten, part.suite) > 0; };
-      if (std::ranges::all_of(UnpackOutline(row.Bytes(0)).suites, is_gone)) {
+      if (std::ranges::all_of(UnpackHeader(row.Bytes(0)).suites, is_gone)) {
         database_.Execute("DELETE FROM reports WHERE version = ?", id);
       }
     }
@@ -147,20 +147,20 @@ void Store::Forget(const std::vector<std::pair<std::int64_t, std::string>>& vers
   ++own_changes_;
 }
 
-std::vector<Effect> Store::Effects() {
+std::vector<PublishTime> Store::PublishTimes() {
   const std::scoped_lock lock(mutex_);
-  std::vector<Effect> effects;
+  std::vector<PublishTime> times;
   for (auto row = database_.Query("SELECT hardware, suite, slot, time FROM effects"); row.Next();) {
-    effects.push_back({row.Text(0), row.Text(1), row.Text(2), row.TimeAt(3)});
+    times.push_back({row.Text(0), row.Text(1), row.Text(2), row.TimeAt(3)});
   }
-  return effects;
+  return times;
 }
 
-void Store::SaveEffects(const std::vector<Effect>& effects) {
+void Store::SavePublishTimes(const std::vector<PublishTime>& times) {
   Transact([&] {
-    for (const Effect& effect : effects) {
-      database_.Execute("INSERT OR REPLACE INTO effects VALUES (?, ?, ?, ?)", effect.hardware, effect.suite,
-                        effect.slot, effect.time);
+    for (const PublishTime& each : times) {
+      database_.Execute("INSERT OR REPLACE INTO effects VALUES (?, ?, ?, ?)", each.hardware, each.suite, each.stable_id,
+                        each.time);
     }
   });
 }

@@ -20,7 +20,7 @@
 namespace tcid::store {
 
 // What was last seen at a path.
-struct Sighting {
+struct FileState {
   std::string stamp;
   std::optional<Error> problem;
   // The path's last good content, which a problem does not take away.
@@ -28,7 +28,7 @@ struct Sighting {
   std::uint64_t hash = 0;
   Time modified;
 };
-using Sightings = std::map<std::string, Sighting>;
+using FileStates = std::map<std::string, FileState>;
 
 struct KnownSource {
   config::Source settings;
@@ -37,10 +37,10 @@ struct KnownSource {
   bool configured = false;
 };
 
-struct Effect {
+struct PublishTime {
   std::string hardware;
   std::string suite;
-  std::string slot;
+  std::string stable_id;
   Time time;
 };
 
@@ -56,7 +56,7 @@ class SourceWriter {
  public:
   SourceWriter(Database& database, const std::string& source) : database_(database), source_(source) {}
 
-  void Note(const std::string& path, const Sighting& sighting);
+  void Note(const std::string& path, const FileState& state);
   void Unnote(const std::string& path);
   // Returns the new id.
   std::int64_t AddVersion(const FileVersion& version, std::string_view packed_report);
@@ -94,7 +94,7 @@ class Store {
   void Register(const std::vector<config::Source>& sources, Time now);
   std::vector<KnownSource> Sources();
 
-  Sightings SightingsOf(const std::string& source);
+  FileStates FileStatesOf(const std::string& source);
   void Write(const std::string& source, const std::function<void(SourceWriter&)>& write);
 
   // While the result is held, Write waits, so that what Versions lists can still be loaded.
@@ -104,8 +104,8 @@ class Store {
   // Takes a suite out of each version. A version with no suite left loses its facts, but is still known as read.
   void Forget(const std::vector<std::pair<std::int64_t, std::string>>& versions_and_suites);
 
-  std::vector<Effect> Effects();
-  void SaveEffects(const std::vector<Effect>& effects);
+  std::vector<PublishTime> PublishTimes();
+  void SavePublishTimes(const std::vector<PublishTime>& times);
 
   std::vector<CacheKey> CacheKeys();
   std::string LoadCached(CacheKey key);

@@ -9,7 +9,7 @@ from harness.exporter import run, source_flags, write_config
 from harness.paths import ROOT
 from harness.remote_read import read
 
-LANE_LABELS = {"hardware", "suite"}
+STREAM_LABELS = {"hardware", "suite"}
 
 
 def tables(page):
@@ -28,7 +28,7 @@ def documented_metrics(*headings):
     """{metric: its labels}"""
     sections = tables("metrics.md")
     return {
-        name: set(re.findall(r"[\w*]+", labels)) | (LANE_LABELS if heading == "The latest run" else set())
+        name: set(re.findall(r"[\w*]+", labels)) | (STREAM_LABELS if heading == "The latest run" else set())
         for heading in headings or ("The latest run", "Settings", "The exporter")
         for name, (labels, _) in sections[heading].items()
     }

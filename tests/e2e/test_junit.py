@@ -125,14 +125,14 @@ def test_listed_properties_go_on_the_run_info(tmp_path):
     properties = {"commit": "abc1234", "python_version": "3.12", "torch_version": "2.9", "cuda": "13", "user": "x"}
     put(tmp_path / "drops/build-7/report.xml", junit(cases("bert", passed=1), properties=properties))
     source = f"--source=cpu={tmp_path / 'drops'}"
-    lane = {"hardware": "cpu", "suite": "tests", "run": "build-7", "commit": "abc1234"}
+    stream = {"hardware": "cpu", "suite": "tests", "run": "build-7", "commit": "abc1234"}
 
     [info] = metrics(source).select("tcid_run_info")
-    assert info.labels == lane | {"python_version": "3.12", "torch_version": "2.9"}
+    assert info.labels == stream | {"python_version": "3.12", "torch_version": "2.9"}
 
     config = write_config(tmp_path / "exporter.yml", junit_properties=["commit", "cuda"])
     [info] = metrics(source, config).select("tcid_run_info")
-    assert info.labels == lane | {"property_cuda": "13"}
+    assert info.labels == stream | {"property_cuda": "13"}
 
 
 @pytest.mark.parametrize("policy, expected", [("worst", counts(0, 1)), ("last", counts(1)), ("each", counts(1, 1))])

@@ -25,8 +25,8 @@ void Ingest(const std::vector<Drop>& drops, config::Duplicates duplicates = conf
     }
     RequireSound(*report);
     Require(store::UnpackReport(store::PackReport(*report)) == *report, "the store gives back what it was given");
-    if (report->outline.suites.empty()) continue;
-    const std::string suite = report->outline.suites.front().suite;
+    if (report->header.suites.empty()) continue;
+    const std::string suite = report->header.suites.front().suite;
     parts.push_back({.report = std::move(*report), .path = drop.path, .suite = suite, .duplicates = duplicates});
   }
   if (parts.empty()) return;

@@ -55,9 +55,9 @@ void RequireUtf8(std::string_view text, std::string_view what) {
 }
 
 void RequireSound(const Report& report) {
-  RequireUtf8(report.outline.commit, "a commit");
-  RequireUtf8(report.outline.gpu_name, "a GPU's name");
-  for (const std::string& note : report.outline.notes) RequireUtf8(note, "a note");
+  RequireUtf8(report.header.commit, "a commit");
+  RequireUtf8(report.header.gpu_name, "a GPU's name");
+  for (const std::string& note : report.header.notes) RequireUtf8(note, "a note");
   for (const std::string& suite : report.junit_suites) RequireUtf8(suite, "a JUnit suite's name");
   for (const auto& [name, value] : report.properties) {
     RequireUtf8(name, "a property's name");

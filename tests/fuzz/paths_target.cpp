@@ -14,12 +14,12 @@ namespace {
 
 std::vector<std::string> RunsAmong(const std::vector<FileVersion>& files, const config::Source& source) {
   std::vector<std::string> described;
-  for (const auto& [lane, runs] : sources::PlanRuns(files, {&source, 1}).lanes) {
+  for (const auto& [stream, runs] : sources::PlanRuns(files, {&source, 1}).streams) {
     Require(std::ranges::is_sorted(runs, {}, &sources::PlannedRun::time), "runs are in the order of time");
     for (const sources::PlannedRun& run : runs) {
       RequireUtf8(run.id, "a run's id");
       Require(!run.files.empty(), "a run has files");
-      described.push_back(run.slot);
+      described.push_back(run.stable_id);
     }
   }
   return described;
@@ -42,7 +42,7 @@ void PlaceAll(std::string_view lines, const config::Source& source) {
                      .hash = files.size(),
                      .modified = Time(id * kDay),
                      .arrived = Time(id * kDay),
-                     .outline = {.suites = {{"models", static_cast<int>(path.size())}}}});
+                     .header = {.suites = {{"models", static_cast<int>(path.size())}}}});
   }
   const std::vector<std::string> runs = RunsAmong(files, source);
   std::ranges::reverse(files);

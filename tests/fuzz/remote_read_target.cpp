@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "history/historian.h"
+#include "history/timeline_builder.h"
 #include "invariants.h"
 #include "store/facts.h"
 #include "store/store.h"
@@ -22,7 +22,7 @@ std::shared_ptr<const history::Timeline> SmallHistory(store::Store& store) {
   store.Register(config.sources, kReadTime);
 
   Report report;
-  report.outline.suites = {{"models", 1}};
+  report.header.suites = {{"models", 1}};
   Job& job = report.jobs.emplace_back();
   job.suite = "models";
   job.model = "toy";
@@ -30,16 +30,17 @@ std::shared_ptr<const history::Timeline> SmallHistory(store::Store& store) {
   job.failures = {{.test = "test_a"}};
   store.Write("cpu", [&](store::SourceWriter& writer) {
     for (const std::string day : {"2026-03-01", "2026-03-03"}) {
-      const FileVersion file{.path = day + "/model_results.json", .backfilled = true, .outline = report.outline};
+      const FileVersion file{.path = day + "/model_results.json", .backfilled = true, .header = report.header};
       writer.AddVersion(file, store::PackReport(report));
       job.counts = Counts(10, 0, 0, 0);
       job.failures.clear();
     }
   });
-  history::Historian historian(store, history::Historian::Role::kOneShot);
-  auto draft = historian.Draft(std::make_shared<const config::Config>(std::move(config)), {}, kReadTime);
-  Require(draft && draft->lanes.size() == 1 && draft->lanes[0].runs.size() == 2, "the made-up history has two runs");
-  return historian.Date(std::move(*draft), kReadTime);
+  history::TimelineBuilder builder(store, history::TimelineBuilder::Role::kOneShot);
+  auto draft = builder.Build(std::make_shared<const config::Config>(std::move(config)), {}, kReadTime);
+  Require(draft && draft->streams.size() == 1 && draft->streams[0].runs.size() == 2,
+          "the made-up history has two runs");
+  return builder.AssignPublishTimes(std::move(*draft), kReadTime);
 }
 
 void AnswerRead(std::string_view body) {

@@ -20,7 +20,7 @@ inline Run RunOfFiles(const std::vector<std::string>& files, analysis::RunPart s
   std::vector<analysis::RunPart> parts;
   for (const std::string& file : files) {
     settings.report = ParseDrop(file).value();
-    settings.suite = settings.report.outline.suites.front().suite;
+    settings.suite = settings.report.header.suites.front().suite;
     settings.path = std::to_string(parts.size());
     parts.push_back(settings);
   }

@@ -6,8 +6,8 @@
 
 #include "analysis/important.h"
 #include "app/commands.h"
+#include "app/load_once.h"
 #include "app/report/subject.h"
-#include "app/survey.h"
 
 namespace tcid::app {
 namespace {
@@ -21,9 +21,9 @@ Palette PaletteFor(Colour colour) {
 }
 
 // The model that is meant, whatever its case, hyphens and underscores. Empty if there is none.
-std::string ModelMeant(const std::string& typed, const std::vector<history::SuiteBriefing>& suites) {
+std::string ModelMeant(const std::string& typed, const std::vector<history::SuiteSummary>& suites) {
   std::string meant;
-  for (const history::SuiteBriefing& suite : suites) {
+  for (const history::SuiteSummary& suite : suites) {
     for (const std::string& model : suite.Models(analysis::Scope::kAll)) {
       if (model == typed) return model;
       if (analysis::PlainName(model) == analysis::PlainName(typed)) meant = model;
@@ -35,14 +35,14 @@ std::string ModelMeant(const std::string& typed, const std::vector<history::Suit
 }  // namespace
 
 ExitCode PrintReport(const Options& options) {
-  const auto survey = TakeSurvey(options);
-  if (!survey) return Refuse(survey.error().message);
-  const history::Scene scene(*survey->timeline);
-  ReportSubject subject{.suites = history::BySuite(scene),
+  const auto loaded = LoadOnce(options);
+  if (!loaded) return Refuse(loaded.error().message);
+  const history::LatestRuns latest(*loaded->timeline);
+  ReportSubject subject{.suites = history::BySuite(latest),
                         .scope = options.all_models ? analysis::Scope::kAll : analysis::Scope::kImportant,
                         .now = Now()};
   if (!options.suite.empty()) {
-    std::erase_if(subject.suites, [&options](const history::SuiteBriefing& it) { return it.suite != options.suite; });
+    std::erase_if(subject.suites, [&options](const history::SuiteSummary& it) { return it.suite != options.suite; });
     if (subject.suites.empty()) return Refuse(fmt::format("the latest runs have no suite called {}", options.suite));
   }
   if (!options.model.empty()) {
@@ -50,7 +50,7 @@ ExitCode PrintReport(const Options& options) {
     if (subject.model.empty()) {
       return Refuse(fmt::format("the latest runs have no model called {}; see report --all", options.model));
     }
-    std::erase_if(subject.suites, [&subject](const history::SuiteBriefing& suite) {
+    std::erase_if(subject.suites, [&subject](const history::SuiteSummary& suite) {
       return std::ranges::count(suite.Models(analysis::Scope::kAll), subject.model) == 0;
     });
   }
@@ -62,7 +62,7 @@ ExitCode PrintReport(const Options& options) {
     WriteReport(subject, *document);
     Print(document->Finish());
   }
-  return survey->Verdict();
+  return loaded->Verdict();
 }
 
 }  // namespace tcid::app

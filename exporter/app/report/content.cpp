@@ -16,7 +16,7 @@ using analysis::FailingTest;
 using analysis::Incomplete;
 using analysis::Scope;
 using history::RunView;
-using history::SuiteBriefing;
+using history::SuiteSummary;
 
 // Without --all, the summary's lists stay short even on the morning of an outage.
 constexpr std::size_t kListedModels = 20;
@@ -38,14 +38,14 @@ Cell ModelCell(const RunView& view, const std::string& model) {
           counts};
 }
 
-void WriteRates(const SuiteBriefing& suite, Document& document) {
+void WriteRates(const SuiteSummary& suite, Document& document) {
   document.Heading("Failure rate of suite " + suite.suite);
   std::vector<TableRow> rows;
   for (const RunView* view : suite.runs) {
-    const analysis::Headline& run = view->headline();
+    const analysis::RunSummary& run = view->summary();
     const analysis::ScopeFindings& important = run[Scope::kImportant];
     const int incomplete = view->IncompleteModels(Scope::kAll);
-    rows.push_back({{view->lane().id.hardware},
+    rows.push_back({{view->stream().id.hardware},
                     {history::FormatRate(important.counts), important.jump > 0 ? Tone::kBad : Tone::kPlain},
                     {history::DescribeChange(*view)},
                     {fmt::format("{} of {}", run[Scope::kAll].models - incomplete, run[Scope::kAll].models),
@@ -67,7 +67,7 @@ void WriteAlerts(const std::vector<history::Alert>& alerts, std::size_t most, Do
   for (const history::Alert& alert : alerts) {
     if (rows.size() == most) break;
     rows.push_back({{alert.model.empty() ? "(whole run)" : alert.model},
-                    {alert.lane.hardware},
+                    {alert.stream.hardware},
                     {alert.summary, alert.important ? Tone::kBad : Tone::kPlain},
                     {std::string(alert.name), Tone::kDim}});
   }
@@ -85,23 +85,24 @@ void WriteChanges(const std::vector<history::ModelChange>& changes, std::size_t 
       lines.push_back(fmt::format("new: {} ({})", text::Abridge(test->test, 200),
                                   text::Abridge(analysis::FinalException(test->message), 100)));
     }
-    for (const auto& [test, departure] : change.no_longer_failing) {
-      lines.push_back(fmt::format("{}: {}", history::Describe(departure), text::Abridge(test, 200)));
+    for (const auto& [test, resolution] : change.no_longer_failing) {
+      lines.push_back(fmt::format("{}: {}", history::Describe(resolution), text::Abridge(test, 200)));
     }
     if (most == kListedModels && lines.size() > kListedTests + 1) {
       lines[kListedTests] = fmt::format("and {} more", lines.size() - kListedTests);
       lines.resize(kListedTests + 1);
     }
-    document.Item(fmt::format("{} on {}: {} new, {} no longer failing", change.name(), change.view->lane().id.hardware,
-                              change.new_failures.size(), change.no_longer_failing.size()),
-                  lines, "");
+    document.Item(
+        fmt::format("{} on {}: {} new, {} no longer failing", change.name(), change.view->stream().id.hardware,
+                    change.new_failures.size(), change.no_longer_failing.size()),
+        lines, "");
   }
   NoteTheRest(most, changes.size(), document);
 }
 
-void WriteModels(const SuiteBriefing& suite, const std::vector<std::string>& models, Document& document) {
+void WriteModels(const SuiteSummary& suite, const std::vector<std::string>& models, Document& document) {
   TableRow headings{{"model"}};
-  for (const RunView* view : suite.runs) headings.push_back({view->lane().id.hardware});
+  for (const RunView* view : suite.runs) headings.push_back({view->stream().id.hardware});
   std::vector<TableRow> rows;
   for (const std::string& model : models) {
     TableRow& row = rows.emplace_back(TableRow{{model}});
@@ -113,7 +114,7 @@ void WriteModels(const SuiteBriefing& suite, const std::vector<std::string>& mod
 
 void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
   const analysis::ModelTests& tests = view.tests()[index];
-  document.Heading(fmt::format("On {}, run {}: failure rate {}", view.lane().id.hardware, view.headline().id,
+  document.Heading(fmt::format("On {}, run {}: failure rate {}", view.stream().id.hardware, view.summary().id,
                                history::FormatRate(view.models()[index].counts)));
   if (const Incomplete reason = view.Completeness(index); reason != Incomplete::kNo) {
     document.Line(fmt::format("Incomplete: {}.", history::Explain(reason)), Tone::kWarning);
@@ -137,8 +138,8 @@ void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
       document.Item(test.test, std::exchange(remarks, {}), test.message);
     }
   }
-  for (const auto& [test, departure] : view.NoLongerFailing(index)) {
-    document.Item(test, {std::string(history::Describe(departure))}, "");
+  for (const auto& [test, resolution] : view.NoLongerFailing(index)) {
+    document.Item(test, {std::string(history::Describe(resolution))}, "");
   }
 }
 
@@ -147,7 +148,7 @@ void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
 void WriteReport(const ReportSubject& subject, Document& document) {
   if (subject.suites.empty()) document.Line("There is no run yet.", Tone::kWarning);
   const std::size_t most = subject.scope == Scope::kAll ? SIZE_MAX : kListedModels;
-  for (const SuiteBriefing& suite : subject.suites) {
+  for (const SuiteSummary& suite : subject.suites) {
     if (subject.model.empty()) {
       WriteRates(suite, document);
       WriteAlerts(suite.Alerts(subject.now), most, document);

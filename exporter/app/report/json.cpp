@@ -51,8 +51,8 @@ Json FailingTestsJson(const RunView& view, std::size_t model) {
 Json ModelJson(const RunView& view, std::size_t index) {
   const analysis::ModelFindings& model = view.models()[index];
   Json no_longer_failing = Json::array();
-  for (const auto& [test, departure] : view.NoLongerFailing(index)) {
-    no_longer_failing.push_back({{"test", test}, {"outcome", Name(departure)}});
+  for (const auto& [test, resolution] : view.NoLongerFailing(index)) {
+    no_longer_failing.push_back({{"test", test}, {"outcome", Name(resolution)}});
   }
   return {{"model", model.model},
           {"important", model.important},
@@ -67,9 +67,9 @@ Json ModelJson(const RunView& view, std::size_t index) {
 }
 
 Json RunJson(const RunView& view, const std::string& only_model) {
-  const analysis::Headline& run = view.headline();
-  Json object{{"hardware", view.lane().id.hardware},
-              {"suite", view.lane().id.suite},
+  const analysis::RunSummary& run = view.summary();
+  Json object{{"hardware", view.stream().id.hardware},
+              {"suite", view.stream().id.suite},
               {"run", run.id},
               {"time", text::FormatTime(run.time)},
               {"info", run.info}};
@@ -93,13 +93,13 @@ Json RunJson(const RunView& view, const std::string& only_model) {
 std::string ReportAsJson(const ReportSubject& subject) {
   Json runs = Json::array();
   Json alerts = Json::array();
-  for (const history::SuiteBriefing& suite : subject.suites) {
+  for (const history::SuiteSummary& suite : subject.suites) {
     for (const RunView* view : suite.runs) runs.push_back(RunJson(*view, subject.model));
     for (const history::Alert& alert : suite.Alerts(subject.now)) {
       if (!subject.model.empty() && alert.model != subject.model) continue;
       alerts.push_back({{"alert", alert.name},
-                        {"hardware", alert.lane.hardware},
-                        {"suite", alert.lane.suite},
+                        {"hardware", alert.stream.hardware},
+                        {"suite", alert.stream.suite},
                         {"model", TextOrNull(alert.model)},
                         {"summary", alert.summary}});
     }

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "app/report/document.h"
-#include "history/briefing.h"
+#include "history/suite_summary.h"
 
 namespace tcid::app {
 
 // What `report` is asked to show.
 struct ReportSubject {
-  std::vector<history::SuiteBriefing> suites;
+  std::vector<history::SuiteSummary> suites;
   std::string model;  // Empty for the summary.
   analysis::Scope scope = analysis::Scope::kImportant;
   Time now;

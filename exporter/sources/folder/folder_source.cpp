@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sources/folder/change_alarm.h"
 #include "sources/folder/files.h"
+#include "sources/folder/inotify_watcher.h"
 #include "sources/folder/walk.h"
 #include "text/strings.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 // A source may point into a Hub layout or at a report folder. The date, the run and the job are then named by the end
 // of its own path, which is returned.
-std::string TellingEnd(const std::string& path, const config::Source& source) {
+std::string LayoutSuffix(const std::string& path, const config::Source& source) {
   static const text::Pattern kEnd(R"((?:^|/)(\d{4}-\d\d-\d\d(?:/runs(?:/[^/]+)?)?(?:/ci_results_[^/]+)?)"
                                   R"((?:/[^/]+\.(?:json|xml))?|[^/]+_test_reports)$)");
   const auto match = source.pattern ? std::nullopt : kEnd.Find(path);
@@ -36,10 +36,10 @@ class FolderSource : public Source {
       WatchNearestAncestor();
       return Fail(fault);
     }
-    std::string start = TellingEnd(root_, source_);
+    std::string start = LayoutSuffix(root_, source_);
     if (!S_ISDIR(status.st_mode) && start.empty()) start = text::FileName(root_);
     base_ = root_.substr(0, root_.size() - start.size());
-    if (S_ISDIR(status.st_mode)) return WalkFolder(base_, start, source_, scanning_.limits, reader_, alarm_, stop);
+    if (S_ISDIR(status.st_mode)) return WalkFolder(base_, start, source_, scanning_.limits, reader_, watcher_, stop);
 
     WatchNearestAncestor();
     Entry entry{.path = start, .named_directly = true};
@@ -66,7 +66,7 @@ class FolderSource : public Source {
 
   void Wait(Duration longest, const std::stop_token& stop) override {
     constexpr Duration kShortestPause{20};
-    alarm_.Wait(longest, scanning_.settle + kShortestPause, stop);
+    watcher_.Wait(longest, scanning_.settle + kShortestPause, stop);
   }
 
   std::string Locate(const std::string& path) const override { return path.empty() ? root_ : (base_ / path).string(); }
@@ -79,7 +79,7 @@ class FolderSource : public Source {
     while (folder.has_relative_path()) {
       folder = folder.parent_path();
       if (struct stat status{}; stat(folder.c_str(), &status) == 0) {
-        return alarm_.Watch(folder, {status.st_dev, status.st_ino});
+        return watcher_.Watch(folder, {status.st_dev, status.st_ino});
       }
     }
   }
@@ -89,7 +89,7 @@ class FolderSource : public Source {
   const std::string root_;
   std::filesystem::path base_;  // What the paths of entries are relative to.
   FolderReader reader_;
-  ChangeAlarm alarm_;
+  InotifyWatcher watcher_;
 };
 
 }  // namespace

@@ -35,8 +35,8 @@ bool IsReportFolder(const std::string& path, const std::vector<Child>& children)
 class Walk {
  public:
   Walk(const std::filesystem::path& base, const config::Source& source, const config::Limits& limits,
-       FolderReader& reader, ChangeAlarm& alarm)
-      : base_(base.string()), source_(source), limits_(limits), reader_(reader), alarm_(alarm) {}
+       FolderReader& reader, InotifyWatcher& watcher)
+      : base_(base.string()), source_(source), limits_(limits), reader_(reader), watcher_(watcher) {}
 
   Result<Listing> From(const std::string& start, const std::stop_token& stop) && {
     if (const auto visited = VisitFolder(start); !visited) return Fail(visited.error());
@@ -69,7 +69,7 @@ class Walk {
     struct stat status {};
     if (stat(full_path.c_str(), &status) != 0) return Fail(SystemFault());
     if (!IsFirstVisit(status, path)) return {};
-    alarm_.Watch(full_path, {status.st_dev, status.st_ino});
+    watcher_.Watch(full_path, {status.st_dev, status.st_ino});
 
     const auto read = reader_.ChildrenOf(full_path, status, limits_.files_per_scan - names_);
     if (!read) return Fail(read.error());
@@ -152,7 +152,7 @@ class Walk {
   const config::Source& source_;
   const config::Limits& limits_;
   FolderReader& reader_;
-  ChangeAlarm& alarm_;
+  InotifyWatcher& watcher_;
   Listing listing_;
   std::deque<std::string> folders_;
   std::deque<std::string> links_;  // Followed only when no real folder is left.
@@ -163,10 +163,10 @@ class Walk {
 }  // namespace
 
 Result<Listing> WalkFolder(const std::filesystem::path& base, const std::string& start, const config::Source& source,
-                           const config::Limits& limits, FolderReader& reader, ChangeAlarm& alarm,
+                           const config::Limits& limits, FolderReader& reader, InotifyWatcher& watcher,
                            const std::stop_token& stop) {
   reader.BeginScan(Now());
-  return Walk(base, source, limits, reader, alarm).From(start, stop);
+  return Walk(base, source, limits, reader, watcher).From(start, stop);
 }
 
 }  // namespace tcid::sources

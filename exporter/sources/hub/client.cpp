@@ -60,15 +60,15 @@ bool SleepUntil(Steady::time_point time, const std::stop_token& stop) {
 Client::Client(const config::Hub& settings)
     : origin_(OriginOf(settings.endpoint)), token_file_(settings.token_file), transport_(settings.timeout) {}
 
-Result<Answer> Client::Get(const Url& url, BodySize size, const Patience& patience) {
+Result<Answer> Client::Get(const Url& url, BodySize size, const RetryDeadline& retry) {
   // Read each time, so that a token can be replaced while the exporter runs.
   const Result<std::string> token = ReadToken(token_file_);
   if (!token) return Fail(token.error());
 
   int refusals = 0;
   for (int attempt = 1;; ++attempt) {
-    if (const Result<void> turn = AwaitRateLimit(patience); !turn) return Fail(turn.error());
-    Result<Answer> answer = Follow(url, *token, size, patience);
+    if (const Result<void> turn = AwaitRateLimit(retry); !turn) return Fail(turn.error());
+    Result<Answer> answer = Follow(url, *token, size, retry);
     if (answer && answer->response.status == 200) return answer;
 
     const std::string problem = answer ? Blame(answer->url, Explain(answer->response)) : answer.error().message;
@@ -78,15 +78,15 @@ Result<Answer> Client::Get(const Url& url, BodySize size, const Patience& patien
       return Fail(Fault::kUnavailable, problem);
     }
     const Steady::time_point again = Steady::now() + BackOff(attempt);
-    if (attempt == kMostAttempts || again > patience.until || !SleepUntil(again, patience.stop)) {
+    if (attempt == kMostAttempts || again > retry.until || !SleepUntil(again, retry.stop)) {
       return Fail(Fault::kUnavailable, problem);
     }
   }
 }
 
-Result<Answer> Client::Follow(Url url, const std::string& token, BodySize size, const Patience& patience) {
+Result<Answer> Client::Follow(Url url, const std::string& token, BodySize size, const RetryDeadline& retry) {
   for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
-    Result<Response> response = transport_.Get(url, url.Origin() == origin_ ? token : "", size, patience.stop);
+    Result<Response> response = transport_.Get(url, url.Origin() == origin_ ? token : "", size, retry.stop);
     if (!response) return Fail(response.error().fault, Blame(url, response.error().message));
     NoteRateLimit(response->headers);
     if (!IsRedirect(response->status)) return Answer{std::move(url), std::move(*response)};
@@ -98,10 +98,10 @@ Result<Answer> Client::Follow(Url url, const std::string& token, BodySize size, 
   return Fail(Fault::kMalformed, fmt::format("more than {} redirects", kMostRedirects));
 }
 
-Result<void> Client::AwaitRateLimit(const Patience& patience) const {
+Result<void> Client::AwaitRateLimit(const RetryDeadline& retry) const {
   // Another thread may extend the pause meanwhile.
   for (auto until = paused_until_.load(); until > Steady::now(); until = paused_until_.load()) {
-    if (until > patience.until || !SleepUntil(until, patience.stop)) {
+    if (until > retry.until || !SleepUntil(until, retry.stop)) {
       // A time of day rather than a countdown, so that the message stays the same from poll to poll.
       const Time end = Now() + std::chrono::ceil<Duration>(until - Steady::now());
       return Fail(Fault::kUnavailable, fmt::format("rate limited until {}; a token raises the limit",

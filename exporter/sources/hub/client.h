@@ -16,7 +16,7 @@
 namespace tcid::sources::hub {
 
 // How long one call on the source, however many requests it makes, goes on trying again.
-struct Patience {
+struct RetryDeadline {
   std::stop_token stop;
   std::chrono::steady_clock::time_point until = std::chrono::steady_clock::now() + std::chrono::minutes(2);
 };
@@ -37,11 +37,11 @@ class Client {
 
   // An answer with status 200. Fault::kUnreadable if this one address is refused for good, otherwise
   // Fault::kUnavailable. Messages hold no secret.
-  Result<Answer> Get(const Url& url, BodySize size, const Patience& patience);
+  Result<Answer> Get(const Url& url, BodySize size, const RetryDeadline& retry);
 
  private:
-  Result<Answer> Follow(Url url, const std::string& token, BodySize size, const Patience& patience);
-  Result<void> AwaitRateLimit(const Patience& patience) const;
+  Result<Answer> Follow(Url url, const std::string& token, BodySize size, const RetryDeadline& retry);
+  Result<void> AwaitRateLimit(const RetryDeadline& retry) const;
   void NoteRateLimit(const Headers& headers);
   std::string Blame(const Url& url, const std::string& message) const;
 

@@ -21,24 +21,24 @@ Dataset::Dataset(config::Hub settings, const config::Limits& limits)
       most_nodes_(static_cast<std::size_t>(limits.files_per_scan)),
       client_(settings_) {}
 
-Result<std::string> Dataset::Head(const Patience& patience) {
+Result<std::string> Dataset::Head(const RetryDeadline& retry) {
   // Without `expand`, the answer would name every file of the dataset.
   const std::string route = fmt::format("api/datasets/{}/revision/{}?expand=sha", EncodePath(settings_.dataset),
                                         EncodeSegment(settings_.revision));
-  const Result<Answer> answer = Get(route, kApiAnswer, patience);
+  const Result<Answer> answer = Get(route, kApiAnswer, retry);
   if (!answer) return Fail(answer.error());
   return ParseCommit(answer->response.body);
 }
 
 Result<std::vector<Node>> Dataset::Tree(const std::string& commit, const std::string& folder,
-                                        const Patience& patience) {
+                                        const RetryDeadline& retry) {
   const std::string route =
       fmt::format("api/datasets/{}/tree/{}{}?recursive={}&expand=false", EncodePath(settings_.dataset), commit,
                   folder.empty() ? "" : "/" + EncodeSegment(folder), !folder.empty());
   std::vector<Node> nodes;
   std::set<std::string> followed;
   std::size_t bytes = 0;
-  Result<Answer> answer = Get(route, kApiAnswer, patience);
+  Result<Answer> answer = Get(route, kApiAnswer, retry);
   while (answer) {
     Result<std::vector<Node>> page = ParseTreePage(answer->response.body);
     if (!page) return page;
@@ -55,16 +55,16 @@ Result<std::vector<Node>> Dataset::Tree(const std::string& commit, const std::st
       return Fail(Fault::kOverLimit,
                   fmt::format("the listing is over the limit of {} pages or {} MiB", kMostPages, kMostTreeBytes >> 20));
     }
-    answer = client_.Get(*next, kApiAnswer, patience);
+    answer = client_.Get(*next, kApiAnswer, retry);
   }
   return Fail(answer.error());
 }
 
 Result<std::string> Dataset::Download(const std::string& commit, const std::string& path, std::size_t size,
-                                      const Patience& patience) {
+                                      const RetryDeadline& retry) {
   const std::string route =
       fmt::format("datasets/{}/resolve/{}/{}", EncodePath(settings_.dataset), commit, EncodePath(path));
-  Result<Answer> answer = Get(route, {.most = size, .exact = true}, patience);
+  Result<Answer> answer = Get(route, {.most = size, .exact = true}, retry);
   if (!answer) return Fail(answer.error());
   return std::move(answer->response.body);
 }
@@ -76,10 +76,10 @@ std::string Dataset::PageOf(const std::string& path) const {
   return path.empty() ? page : fmt::format("{}/blob/{}/{}", page, EncodeSegment(settings_.revision), EncodePath(path));
 }
 
-Result<Answer> Dataset::Get(const std::string& route, BodySize size, const Patience& patience) {
+Result<Answer> Dataset::Get(const std::string& route, BodySize size, const RetryDeadline& retry) {
   const std::optional<Url> url = Url::Parse(fmt::format("{}/{}", settings_.endpoint, route));
   if (!url) return Fail(Fault::kUnavailable, "hub.endpoint or HF_ENDPOINT is not an http or https address");
-  return client_.Get(*url, size, patience);
+  return client_.Get(*url, size, retry);
 }
 
 tl::unexpected<Error> TooManyFiles(std::size_t limit) {

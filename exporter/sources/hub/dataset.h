@@ -17,20 +17,20 @@ class Dataset {
   Dataset(config::Hub settings, const config::Limits& limits);
 
   // The commit that the configured revision stands at.
-  Result<std::string> Head(const Patience& patience);
+  Result<std::string> Head(const RetryDeadline& retry);
 
   // Everything below `folder`, at any depth. For the empty folder, only what lies directly in the root.
-  Result<std::vector<Node>> Tree(const std::string& commit, const std::string& folder, const Patience& patience);
+  Result<std::vector<Node>> Tree(const std::string& commit, const std::string& folder, const RetryDeadline& retry);
 
   // Exactly `size` bytes, with room for kDropPadding behind them.
   Result<std::string> Download(const std::string& commit, const std::string& path, std::size_t size,
-                               const Patience& patience);
+                               const RetryDeadline& retry);
 
   // The page that shows `path` in a browser. Holds no secret.
   std::string PageOf(const std::string& path) const;
 
  private:
-  Result<Answer> Get(const std::string& route, BodySize size, const Patience& patience);
+  Result<Answer> Get(const std::string& route, BodySize size, const RetryDeadline& retry);
 
   config::Hub settings_;
   std::size_t most_nodes_;

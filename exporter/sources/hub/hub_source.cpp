@@ -18,8 +18,8 @@ class HubSource final : public Source {
       : source_(std::move(source)), days_(settings.days), limits_(limits), dataset_(settings, limits) {}
 
   Result<Listing> List(const std::stop_token& stop) override {
-    const hub::Patience patience{stop};
-    Result<Listing> listing = MoveToHead(patience).and_then([&] { return ListFolders(patience); });
+    const hub::RetryDeadline retry{stop};
+    Result<Listing> listing = MoveToHead(retry).and_then([&] { return ListFolders(retry); });
     // Whatever went wrong, it is the source that is down, and no file is to blame.
     if (!listing) listing.error().fault = Fault::kUnavailable;
     return listing;
@@ -28,7 +28,7 @@ class HubSource final : public Source {
   Result<Drop> Read(const Entry& entry, const std::stop_token& stop) override {
     if (entry.problem) return Fail(*entry.problem);
     Result<std::string> bytes =
-        dataset_.Download(commit_, entry.path, static_cast<std::size_t>(entry.size), hub::Patience{stop});
+        dataset_.Download(commit_, entry.path, static_cast<std::size_t>(entry.size), hub::RetryDeadline{stop});
     if (!bytes) return Fail(bytes.error());
     return Drop{.path = entry.path, .kind = entry.kind, .bytes = std::move(*bytes)};
   }
@@ -45,11 +45,11 @@ class HubSource final : public Source {
     Listing files;
   };
 
-  Result<void> MoveToHead(const hub::Patience& patience) {
-    Result<std::string> head = dataset_.Head(patience);
+  Result<void> MoveToHead(const hub::RetryDeadline& retry) {
+    Result<std::string> head = dataset_.Head(retry);
     if (!head) return Fail(head.error());
     if (*head == commit_) return {};
-    Result<std::vector<hub::Node>> root = dataset_.Tree(*head, "", patience);
+    Result<std::vector<hub::Node>> root = dataset_.Tree(*head, "", retry);
     if (!root) return Fail(root.error());
     commit_ = std::move(*head);
     root_ = std::move(*root);
@@ -57,7 +57,7 @@ class HubSource final : public Source {
   }
 
   // What was listed before an error is kept, so a first import gets further with each poll even under a rate limit.
-  Result<Listing> ListFolders(const hub::Patience& patience) {
+  Result<Listing> ListFolders(const hub::RetryDeadline& retry) {
     Listing listing = hub::ChooseFiles(root_, "", source_, limits_);
     const std::vector<hub::Node> wanted = hub::ChooseFolders(root_, source_, days_, Now(), listing);
     std::erase_if(folders_, [&wanted](const auto& known) {
@@ -68,7 +68,7 @@ class HubSource final : public Source {
     for (const hub::Node& node : wanted) {
       Folder& folder = folders_[node.path];
       if (folder.oid != node.oid) {
-        Result<std::vector<hub::Node>> nodes = dataset_.Tree(commit_, node.path, patience);
+        Result<std::vector<hub::Node>> nodes = dataset_.Tree(commit_, node.path, retry);
         if (!nodes) return Fail(nodes.error().fault, fmt::format("listing {}: {}", node.path, nodes.error().message));
         folder = {node.oid, hub::ChooseFiles(std::move(*nodes), node.path, source_, limits_)};
       }

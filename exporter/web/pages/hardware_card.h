@@ -1,6 +1,6 @@
 #pragma once
 
-#include "history/scene.h"
+#include "history/latest_runs.h"
 #include "web/pages/html.h"
 
 namespace tcid::web {

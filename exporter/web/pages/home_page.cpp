@@ -11,7 +11,7 @@ namespace {
 
 using analysis::Scope;
 using history::RunView;
-using history::SuiteBriefing;
+using history::SuiteSummary;
 
 // A list on the start page stays short. `all=1` lifts the limit, and lists every model too.
 constexpr std::size_t kShortList = 10;
@@ -41,9 +41,9 @@ class Home {
     return notices;
   }
 
-  Html Overview(const std::vector<SuiteBriefing>& suites, const SuiteBriefing& shown) const {
+  Html Overview(const std::vector<SuiteSummary>& suites, const SuiteSummary& shown) const {
     Html tabs;
-    for (const SuiteBriefing& suite : suites) {
+    for (const SuiteSummary& suite : suites) {
       if (suites.size() == 1) break;
       tabs += Markup(R"(<a href="{}"{}>{}</a>)", HomeUrl(request_, suite.suite),
                      &suite == &shown ? Markup(R"( aria-current="page")") : Html(), suite.suite);
@@ -59,31 +59,31 @@ class Home {
         is_subset ? ", over the important models" : "", tabs, cards);
   }
 
-  Html Alerts(const SuiteBriefing& suite) const {
+  Html Alerts(const SuiteSummary& suite) const {
     const std::vector<history::Alert> alerts = suite.Alerts(request_.now);
     if (alerts.empty()) return {};
     const auto row = [&](const history::Alert& alert) {
       return Markup(
           R"(<tr><th>{}</th><td class="short">{}</td><td class="{}">{}</td><td class="dim short">{}</td></tr>)",
           alert.model.empty() ? Markup("the whole run")
-                              : ModelLink(request_, suite.suite, alert.model, alert.lane.hardware),
-          alert.lane.hardware, alert.important ? "bad" : "", alert.summary, alert.name);
+                              : ModelLink(request_, suite.suite, alert.model, alert.stream.hardware),
+          alert.stream.hardware, alert.important ? "bad" : "", alert.summary, alert.name);
     };
     return Markup(
         R"(<section id="alerts"><h2>Needs attention</h2>{}</section>)",
         ListTable(Markup("<th>Model</th><th>Hardware</th><th>Finding</th><th>Alert</th>"), Rows(alerts, suite, row)));
   }
 
-  Html Changes(const SuiteBriefing& suite) const {
+  Html Changes(const SuiteSummary& suite) const {
     const std::vector<history::ModelChange> changes = suite.Changes();
     return Markup("{}{}", NewlyFailing(suite, changes), NoLongerFailing(suite, changes));
   }
 
-  Html Models(const SuiteBriefing& suite) const {
+  Html Models(const SuiteSummary& suite) const {
     const std::vector<std::string> models = suite.Models(show_all_ ? Scope::kAll : Scope::kImportant);
     if (models.empty()) return {};
     Html headings;
-    for (const RunView* view : suite.runs) headings += Markup("<th>{}</th>", view->lane().id.hardware);
+    for (const RunView* view : suite.runs) headings += Markup("<th>{}</th>", view->stream().id.hardware);
     Html rows;
     for (const std::string& model : models) {
       Html cells;
@@ -131,17 +131,18 @@ class Home {
   }
 
  private:
-  Html LinkTo(const SuiteBriefing& suite, const history::ModelChange& change) const {
-    return ModelLink(request_, suite.suite, change.name(), change.view->lane().id.hardware);
+  Html LinkTo(const SuiteSummary& suite, const history::ModelChange& change) const {
+    return ModelLink(request_, suite.suite, change.name(), change.view->stream().id.hardware);
   }
 
-  Html NewlyFailing(const SuiteBriefing& suite, std::vector<history::ModelChange> changes) const {
+  Html NewlyFailing(const SuiteSummary& suite, std::vector<history::ModelChange> changes) const {
     std::erase_if(changes, [](const history::ModelChange& change) { return change.new_failures.empty(); });
     if (changes.empty()) return {};
     const auto row = [&](const history::ModelChange& change) {
       return Markup(
           R"(<tr><th>{}</th><td class="short">{}</td><td class="bad short">{}</td><td class="dim">{}</td></tr>)",
-          LinkTo(suite, change), change.view->lane().id.hardware, text::Plural(std::ssize(change.new_failures), "test"),
+          LinkTo(suite, change), change.view->stream().id.hardware,
+          text::Plural(std::ssize(change.new_failures), "test"),
           text::Abridge(analysis::FinalException(change.new_failures.front()->message), 120));
     };
     const Html headings = Markup("<th>Model</th><th>Hardware</th><th>New</th><th>First message</th>");
@@ -149,7 +150,7 @@ class Home {
                   ListTable(headings, Rows(changes, suite, row)));
   }
 
-  Html NoLongerFailing(const SuiteBriefing& suite, const std::vector<history::ModelChange>& changes) const {
+  Html NoLongerFailing(const SuiteSummary& suite, const std::vector<history::ModelChange>& changes) const {
     Html lines;
     for (const RunView* view : suite.runs) {
       Html links;
@@ -158,7 +159,7 @@ class Home {
         links +=
             Markup("{}{}&nbsp;{}", links.empty() ? "" : ", ", LinkTo(suite, change), change.no_longer_failing.size());
       }
-      if (!links.empty()) lines += Markup("<p><b>{}</b> {}</p>", view->lane().id.hardware, links);
+      if (!links.empty()) lines += Markup("<p><b>{}</b> {}</p>", view->stream().id.hardware, links);
     }
     if (lines.empty()) return {};
     return Markup(R"(<section id="recovered"><h2>No longer failing<small>tests in each model</small></h2>)"
@@ -166,12 +167,12 @@ class Home {
                   lines);
   }
 
-  Html ShowAllLink(const SuiteBriefing& suite, std::size_t count) const {
+  Html ShowAllLink(const SuiteSummary& suite, std::size_t count) const {
     return Markup(R"(<a href="{}&amp;all=1">show all {}</a>)", HomeUrl(request_, suite.suite), count);
   }
 
   template <typename Item, typename Row>
-  Html Rows(const std::vector<Item>& items, const SuiteBriefing& suite, const Row& row) const {
+  Html Rows(const std::vector<Item>& items, const SuiteSummary& suite, const Row& row) const {
     const std::size_t count = show_all_ ? items.size() : std::min(items.size(), kShortList);
     Html rows;
     for (std::size_t index = 0; index < count; ++index) rows += row(items[index]);
@@ -187,19 +188,19 @@ class Home {
 }  // namespace
 
 Response HomePage(const PageRequest& request) {
-  const history::Scene scene(*request.snapshot.timeline);
-  const std::vector<SuiteBriefing> suites = history::BySuite(scene);
+  const history::LatestRuns latest(*request.snapshot.timeline);
+  const std::vector<SuiteSummary> suites = history::BySuite(latest);
   const Home home(request);
   Html content = home.Notices();
   if (suites.empty()) {
     content += Markup(R"(<h1>No run yet</h1><p>It will be here seconds after a result file lands in a source.</p>)");
     Html cards;
-    for (const auto& [hardware, due] : scene.timeline().awaited) cards += AwaitedCard(hardware, due, request.now);
+    for (const auto& [hardware, due] : latest.timeline().awaited) cards += AwaitedCard(hardware, due, request.now);
     return WholePage(request, "No run yet",
                      Markup(R"({}<div class="cards">{}</div>{})", content, cards, home.Sources()));
   }
-  const auto asked = std::ranges::find(suites, Parameter(request, "suite"), &SuiteBriefing::suite);
-  const SuiteBriefing& suite = asked == suites.end() ? suites.front() : *asked;
+  const auto asked = std::ranges::find(suites, Parameter(request, "suite"), &SuiteSummary::suite);
+  const SuiteSummary& suite = asked == suites.end() ? suites.front() : *asked;
   for (const Html& part :
        {home.Overview(suites, suite), home.Alerts(suite), home.Changes(suite), home.Models(suite), home.Sources()}) {
     content += part;

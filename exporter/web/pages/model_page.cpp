@@ -48,10 +48,10 @@ Html FailureLine(const RunView& view, const analysis::ModelTests& tests, const F
     const Html link = OutsideLink(*test.known_issue, "known issue");
     tags += Markup(R"(<span class="tag dim">{}</span>)", link.empty() ? Markup("known issue") : link);
   }
-  if (view.lane().findings_pending) return Markup("<p>{} {}</p>", tags, JobLink(tests, test.mode, "log"));
+  if (view.stream().findings_pending) return Markup("<p>{} {}</p>", tags, JobLink(tests, test.mode, "log"));
   tag(test.state == analysis::State::kNew ? "bad" : "dim", Name(test.state));
   if (test.regressed) tag("bad", "regression");
-  if (hardware_only) tag("warn", "only on " + view.lane().id.hardware);
+  if (hardware_only) tag("warn", "only on " + view.stream().id.hardware);
   return Markup(R"(<p>{}{} <span class="dim">{}</span> {}</p>)", RecentRuns(test), tags, history::DescribeStreak(test),
                 JobLink(tests, test.mode, "log"));
 }
@@ -100,13 +100,13 @@ Html Particulars(const analysis::ModelFindings& model, const analysis::ModelTest
   return Markup("<p>{}{}</p>", facts, skips);
 }
 
-Html Departures(const RunView& view, std::size_t model) {
+Html Resolutions(const RunView& view, std::size_t model) {
   Html sections;
   Html items;
-  for (const auto& [test, departure] : view.NoLongerFailing(model)) {
-    const bool is_known = departure != analysis::Departure::kUnknown;
+  for (const auto& [test, resolution] : view.NoLongerFailing(model)) {
+    const bool is_known = resolution != analysis::Resolution::kUnknown;
     items += Markup(R"(<li><code>{}</code> <span class="dim">{}</span></li>)", test,
-                    is_known ? history::Describe(departure) : "");
+                    is_known ? history::Describe(resolution) : "");
   }
   if (!items.empty()) sections += Markup("<h3>No longer failing</h3><ul>{}</ul>", items);
   const std::vector<std::string> never_run = view.NeverRun(model);
@@ -126,16 +126,16 @@ Html HardwareSection(const RunView& view, std::size_t index, Time now) {
   }
   if (model.known_issue) tags += Markup(R"(<span class="tag dim">known issue</span>)");
   return Markup(R"(<section class="card" id="{0}"><h2>{0}<small>{1}</small></h2>{2}{3}{4}{5}{6}</section>)",
-                view.lane().id.hardware, RunLine(view, now), StatusBar(model.counts), tags,
-                Particulars(model, view.tests()[index]), FailingTests(view, index), Departures(view, index));
+                view.stream().id.hardware, RunLine(view, now), StatusBar(model.counts), tags,
+                Particulars(model, view.tests()[index]), FailingTests(view, index), Resolutions(view, index));
 }
 
 }  // namespace
 
 Response ModelPage(const PageRequest& request, std::string_view model) {
-  const history::Scene scene(*request.snapshot.timeline);
+  const history::LatestRuns latest(*request.snapshot.timeline);
   const std::string asked = Parameter(request, "suite");
-  for (const history::SuiteBriefing& suite : history::BySuite(scene)) {
+  for (const history::SuiteSummary& suite : history::BySuite(latest)) {
     if (!asked.empty() && suite.suite != asked) continue;
     Html sections;
     for (const RunView* view : suite.runs) {

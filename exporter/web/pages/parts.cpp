@@ -80,7 +80,7 @@ Html IncompleteTag(analysis::Incomplete reason) {
 }
 
 Html RunLine(const history::RunView& view, Time now) {
-  const analysis::Headline& run = view.headline();
+  const analysis::RunSummary& run = view.summary();
   const std::string commit = run.Info("commit");
   const std::string date = text::FormatDate(run.time);
   return Markup(R"(run {}{}{}, <time datetime="{}">{} ago</time>)", run.id,

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "history/briefing.h"
+#include "history/suite_summary.h"
 #include "web/pages/html.h"
 #include "web/pages/pages.h"
 

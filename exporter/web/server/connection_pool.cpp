@@ -91,7 +91,7 @@ void ConnectionPool::JoinEnded() {
 
 bool ConnectionPool::EvictLongestStalled(const std::function<bool(const Slot&)>& eligible) {
   Connection* longest = nullptr;
-  Connection::Instant earliest = std::chrono::steady_clock::now() - limits_.patience;
+  Connection::Instant earliest = std::chrono::steady_clock::now() - limits_.stalled_after;
   for (Slot& slot : slots_) {
     if (!slot.connection || !eligible(slot)) continue;
     if (const auto since = slot.connection->stalled_since(); since && *since <= earliest) {

@@ -81,9 +81,9 @@ void SetSizedBody(httplib::Response& out, Response response) {
 }
 
 // The state of one exchange between the library's callbacks.
-class Passage {
+class RequestContext {
  public:
-  explicit Passage(const Exchange& exchange) : exchange_(exchange), stream_(exchange) {}
+  explicit RequestContext(const Exchange& exchange) : exchange_(exchange), stream_(exchange) {}
 
   httplib::Stream& stream() { return stream_; }
 
@@ -96,12 +96,11 @@ class Passage {
   }
 
   void Answer(const httplib::ContentReader* body, httplib::Response& out) {
-    std::optional<Objection> objection = exchange_.vet(request_);
-    if (!objection && body != nullptr) objection = ReadBody(*body);
+    std::optional<HttpError> refused = exchange_.vet(request_);
+    if (!refused && body != nullptr) refused = ReadBody(*body);
     stream_.EndInput();
 
-    Response response =
-        objection ? exchange_.answer(tl::unexpected(*objection)) : exchange_.answer(std::move(request_));
+    Response response = refused ? exchange_.answer(tl::unexpected(*refused)) : exchange_.answer(std::move(request_));
     out.status = response.status;
     for (const auto& [name, value] : response.headers) out.set_header(name, value);
     // Unless told otherwise, the library promises ranges in its answer to HEAD.
@@ -111,7 +110,7 @@ class Passage {
   }
 
  private:
-  std::optional<Objection> ReadBody(const httplib::ContentReader& body) {
+  std::optional<HttpError> ReadBody(const httplib::ContentReader& body) {
     bool fits = true;
     const bool whole = body([&](const char* data, std::size_t size) {
       fits = size <= kMaxRequestBodyBytes - request_.body.size();
@@ -119,8 +118,8 @@ class Passage {
       return fits;
     });
     if (!fits || stream_.over_limit()) return BodyTooLarge();
-    if (exchange_.connection.timed_out()) return Objection{Refusal::kTimeout, 408, "the body did not arrive in time"};
-    if (!whole) return Objection{Refusal::kMalformed, 400, "the body is cut short, or its chunks are malformed"};
+    if (exchange_.connection.timed_out()) return HttpError{Refusal::kTimeout, 408, "the body did not arrive in time"};
+    if (!whole) return HttpError{Refusal::kMalformed, 400, "the body is cut short, or its chunks are malformed"};
     return std::nullopt;
   }
 
@@ -130,7 +129,7 @@ class Passage {
 };
 
 // The library's handlers take no context of their own, but run on the thread that called it.
-thread_local Passage* current_passage = nullptr;
+thread_local RequestContext* current_context = nullptr;
 
 }  // namespace
 
@@ -140,9 +139,9 @@ class HttpCodec::Library : private httplib::Server {
     // Without a listening socket the library believes that it is shutting down, and sends no body. It never uses this.
     svr_sock_ = std::numeric_limits<socket_t>::max();
 
-    Get("/", [](const httplib::Request&, httplib::Response& out) { current_passage->Answer(nullptr, out); });
+    Get("/", [](const httplib::Request&, httplib::Response& out) { current_context->Answer(nullptr, out); });
     Post("/", [](const httplib::Request&, httplib::Response& out, const httplib::ContentReader& body) {
-      current_passage->Answer(&body, out);
+      current_context->Answer(&body, out);
     });
     // By default the exception's message is sent to the client.
     set_exception_handler(
@@ -150,16 +149,16 @@ class HttpCodec::Library : private httplib::Server {
   }
 
   void Run(const Exchange& exchange) {
-    Passage passage(exchange);
-    current_passage = &passage;
-    const auto take_target = [](httplib::Request& decoded) { current_passage->TakeTarget(decoded); };
+    RequestContext context(exchange);
+    current_context = &context;
+    const auto take_target = [](httplib::Request& decoded) { current_context->TakeTarget(decoded); };
     bool closed = false;
 #ifdef CPPHTTPLIB_VERSION_NUM
-    process_request(passage.stream(), "", 0, "", 0, /*close_connection=*/true, closed, take_target);
+    process_request(context.stream(), "", 0, "", 0, /*close_connection=*/true, closed, take_target);
 #else
-    process_request(passage.stream(), /*close_connection=*/true, closed, take_target);
+    process_request(context.stream(), /*close_connection=*/true, closed, take_target);
 #endif
-    current_passage = nullptr;
+    current_context = nullptr;
   }
 };
 

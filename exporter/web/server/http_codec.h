@@ -19,9 +19,9 @@ struct Exchange {
   std::string read_ahead;  // What followed the head in the same reads.
 
   // Asked before any of the body is read.
-  std::function<std::optional<Objection>(const Request&)> vet;
+  std::function<std::optional<HttpError>(const Request&)> vet;
   // Called once, with the whole request or with the reason why there is none.
-  std::function<Response(const tl::expected<Request, Objection>&)> answer;
+  std::function<Response(const tl::expected<Request, HttpError>&)> answer;
 };
 
 // Decodes a request and encodes its response with cpp-httplib. The library sees neither the socket nor the client's

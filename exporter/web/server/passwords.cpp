@@ -56,8 +56,8 @@ bool IsBcryptHash(std::string_view text) {
 
 Passwords::Passwords(std::map<std::string, std::string> hashes) : hashes_(std::move(hashes)) {}
 
-std::optional<Objection> Passwords::Check(std::string_view authorization) const {
-  const Objection denied{Refusal::kUnauthorized, 401, "a valid user name and password are needed"};
+std::optional<HttpError> Passwords::Check(std::string_view authorization) const {
+  const HttpError denied{Refusal::kUnauthorized, 401, "a valid user name and password are needed"};
   const std::string credentials = BasicCredentials(authorization);
   const std::size_t colon = credentials.find(':');
   // bcrypt would end the password at a NUL.
@@ -76,7 +76,7 @@ std::optional<Objection> Passwords::Check(std::string_view authorization) const 
 
   if (++queued_ > kMaxQueuedHashes) {
     --queued_;
-    return Objection{Refusal::kBusy, 429, "too many passwords are being checked; try again"};
+    return HttpError{Refusal::kBusy, 429, "too many passwords are being checked; try again"};
   }
   const std::lock_guard turn(hashing_);
   --queued_;

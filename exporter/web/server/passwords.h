@@ -23,7 +23,7 @@ class Passwords {
   //
   // A user's first request costs a hash; later ones do not, and never wait for one. Hashes are computed one at a time
   // and few may queue, so guessing takes neither all processors nor all connections. An unknown user costs a hash too.
-  std::optional<Objection> Check(std::string_view authorization) const;
+  std::optional<HttpError> Check(std::string_view authorization) const;
 
  private:
   bool WasAccepted(const std::string& user, const std::string& digest) const;

@@ -24,7 +24,7 @@ enum class Refusal : std::uint8_t {
 };
 
 // A refusal that can be put to the client in HTTP.
-struct Objection {
+struct HttpError {
   Refusal reason;
   int status;
   std::string message;

@@ -18,11 +18,11 @@ constexpr std::size_t kMaxTargetBytes = 8000;
 // By name in lower case. The values of a repeated field are joined with commas.
 using HeadFields = std::map<std::string, std::string>;
 
-tl::unexpected<Objection> Object(Refusal reason, int status, std::string message) {
-  return tl::unexpected(Objection{reason, status, std::move(message)});
+tl::unexpected<HttpError> Object(Refusal reason, int status, std::string message) {
+  return tl::unexpected(HttpError{reason, status, std::move(message)});
 }
 
-tl::unexpected<Objection> MalformedHead(std::string message) {
+tl::unexpected<HttpError> MalformedHead(std::string message) {
   return Object(Refusal::kMalformed, 400, std::move(message));
 }
 
@@ -54,7 +54,7 @@ bool AllowsGzip(std::string_view accept_encoding) {
   return by_wildcard;
 }
 
-tl::expected<RequestHead, Objection> WithBodyFraming(RequestHead head, HeadFields& fields) {
+tl::expected<RequestHead, HttpError> WithBodyFraming(RequestHead head, HeadFields& fields) {
   const std::string encoding = text::Lowercase(fields["content-encoding"]);
   if (!encoding.empty() && encoding != "snappy" && encoding != "identity") {
     return Object(Refusal::kEncoding, 415, "the only Content-Encoding accepted is snappy");
@@ -88,7 +88,7 @@ std::optional<std::size_t> HeadLength(std::string_view bytes) {
   return std::nullopt;
 }
 
-tl::expected<RequestHead, Objection> ParseRequestHead(std::string_view head) {
+tl::expected<RequestHead, HttpError> ParseRequestHead(std::string_view head) {
   std::vector<std::string_view> lines;
   for (std::string_view line : text::Split(head, '\n')) {
     text::ConsumeSuffix(line, "\r");
@@ -134,7 +134,7 @@ std::string FormatRequestHead(const RequestHead& head) {
   return wire + "\r\n";
 }
 
-Objection BodyTooLarge() {
+HttpError BodyTooLarge() {
   return {Refusal::kBodyTooLarge, 413, fmt::format("the body is larger than {} KiB", kMaxRequestBodyBytes >> 10)};
 }
 

@@ -24,11 +24,11 @@ struct RequestHead {
 // The length of the head at the start of `bytes`, with its blank line. Empty if that line has not come yet.
 std::optional<std::size_t> HeadLength(std::string_view bytes);
 
-tl::expected<RequestHead, Objection> ParseRequestHead(std::string_view head);
+tl::expected<RequestHead, HttpError> ParseRequestHead(std::string_view head);
 
 // The head on the wire again, in one plain form.
 std::string FormatRequestHead(const RequestHead& head);
 
-Objection BodyTooLarge();
+HttpError BodyTooLarge();
 
 }  // namespace tcid::web

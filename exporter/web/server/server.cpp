@@ -18,15 +18,15 @@ namespace {
 constexpr char kTlsHandshakeRecord = 0x16;
 
 // Leaves in `rest` what came after the head.
-tl::expected<RequestHead, Objection> ReceiveHead(Connection& connection, std::size_t limit, std::string& rest) {
+tl::expected<RequestHead, HttpError> ReceiveHead(Connection& connection, std::size_t limit, std::string& rest) {
   std::array<char, 4096> buffer;
   std::size_t searched = 0;
   while (rest.size() < limit) {
     const std::size_t count = connection.Read(std::span(buffer).first(std::min(buffer.size(), limit - rest.size())));
     if (count == 0) {
       return tl::unexpected(connection.timed_out()
-                                ? Objection{Refusal::kTimeout, 408, "the request did not arrive in time"}
-                                : Objection{Refusal::kMalformed, 400, "the request is cut short"});
+                                ? HttpError{Refusal::kTimeout, 408, "the request did not arrive in time"}
+                                : HttpError{Refusal::kMalformed, 400, "the request is cut short"});
     }
     rest.append(buffer.data(), count);
     if (const auto length = HeadLength(std::string_view(rest).substr(searched))) {
@@ -37,16 +37,16 @@ tl::expected<RequestHead, Objection> ReceiveHead(Connection& connection, std::si
     // The blank line may have begun in the last two bytes.
     searched = std::max<std::size_t>(rest.size(), 2) - 2;
   }
-  return tl::unexpected(Objection{Refusal::kHeadTooLarge, 431, fmt::format("the headers exceed {} bytes", limit)});
+  return tl::unexpected(HttpError{Refusal::kHeadTooLarge, 431, fmt::format("the headers exceed {} bytes", limit)});
 }
 
-Response ObjectionResponse(const Objection& objection) {
-  Response response = TextResponse(objection.status, objection.message);
-  if (objection.status == 401) {
+Response ErrorResponse(const HttpError& refused) {
+  Response response = TextResponse(refused.status, refused.message);
+  if (refused.status == 401) {
     response.headers = {{"WWW-Authenticate", R"(Basic realm="tcid_exporter", charset="UTF-8")"}};
   }
-  if (objection.status == 405) response.headers = {{"Allow", "GET, HEAD, POST"}};
-  if (objection.status == 429) response.headers = {{"Retry-After", "1"}};
+  if (refused.status == 405) response.headers = {{"Allow", "GET, HEAD, POST"}};
+  if (refused.status == 429) response.headers = {{"Retry-After", "1"}};
   return response;
 }
 
@@ -91,44 +91,44 @@ class Server::Parts {
  private:
   void Serve(Connection& connection) {
     const std::shared_ptr<const WebConfig> web = web_config.current();
-    std::optional<Objection> objection = Converse(connection, *web);
-    if (connection.timed_out()) objection = Objection{Refusal::kTimeout, 408, "the client is too slow"};
-    if (connection.was_cut()) objection = Objection{Refusal::kEvicted, 408, "the client stalled, and room was needed"};
-    if (objection) {
+    std::optional<HttpError> refused = Converse(connection, *web);
+    if (connection.timed_out()) refused = HttpError{Refusal::kTimeout, 408, "the client is too slow"};
+    if (connection.was_cut()) refused = HttpError{Refusal::kEvicted, 408, "the client stalled, and room was needed"};
+    if (refused) {
       // Not a warning: on an open port, anyone could fill the log.
-      logging::Debug("turned a client away: {}", objection->message);
-      refusals.Add(objection->reason);
+      logging::Debug("turned a client away: {}", refused->message);
+      refusals.Add(refused->reason);
     }
     connection.Finish();
   }
 
-  // Reads one request and answers it. Returns the server's own objection, if it had one.
-  std::optional<Objection> Converse(Connection& connection, const WebConfig& web) {
+  // Reads one request and answers it. Returns the server's own error, if it had one.
+  std::optional<HttpError> Converse(Connection& connection, const WebConfig& web) {
     // A health check that only connects has done nothing wrong.
     const std::optional<char> first = connection.Peek();
     if (!first) return std::nullopt;
 
     Exchange exchange{.connection = connection};
-    std::optional<Objection> objection;
+    std::optional<HttpError> refused;
     if (web.tls && first != kTlsHandshakeRecord) {
-      objection = {Refusal::kTls, 400, "this port speaks HTTPS"};
+      refused = {Refusal::kTls, 400, "this port speaks HTTPS"};
     } else if (!web.tls && first == kTlsHandshakeRecord) {
-      objection = {Refusal::kTls, 400, "this port speaks plain HTTP"};
+      refused = {Refusal::kTls, 400, "this port speaks plain HTTP"};
     } else if (const auto secured = web.tls ? connection.StartTls(web.tls->native()) : Result<void>(); !secured) {
-      return Objection{Refusal::kTls, 400, "the TLS handshake failed: " + secured.error().message};
+      return HttpError{Refusal::kTls, 400, "the TLS handshake failed: " + secured.error().message};
     } else if (auto head = ReceiveHead(connection, options.limits.head_bytes, exchange.read_ahead)) {
       exchange.head = std::move(*head);
     } else {
-      objection = std::move(head.error());
+      refused = std::move(head.error());
     }
 
     exchange.vet = [&](const Request& request) {
-      if (objection || !web.passwords || (options.is_public && options.is_public(request.path))) return objection;
+      if (refused || !web.passwords || (options.is_public && options.is_public(request.path))) return refused;
       return web.passwords->Check(exchange.head.authorization);
     };
-    exchange.answer = [&](const tl::expected<Request, Objection>& request) {
-      if (!request) objection = request.error();
-      Response response = request ? Handle(*request) : ObjectionResponse(*objection);
+    exchange.answer = [&](const tl::expected<Request, HttpError>& request) {
+      if (!request) refused = request.error();
+      Response response = request ? Handle(*request) : ErrorResponse(*refused);
       std::erase(response.body, nullptr);
       AddConfiguredHeaders(web, response);
       pool.Hold(connection, response.body);
@@ -136,7 +136,7 @@ class Server::Parts {
     };
     codec.Run(exchange);
     pool.Hold(connection, {});
-    return objection;
+    return refused;
   }
 
   Response Handle(const Request& request) const {

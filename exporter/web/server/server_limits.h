@@ -16,7 +16,7 @@ struct ServerLimits {
   Duration response_timeout = std::chrono::minutes(2);
   Duration linger = std::chrono::seconds(2);  // How long a client may go on sending after its answer.
   // A client that has kept the server waiting for less than this is not stalled, and is never evicted.
-  Duration patience = std::chrono::milliseconds(100);
+  Duration stalled_after = std::chrono::milliseconds(100);
 };
 
 }  // namespace tcid::web

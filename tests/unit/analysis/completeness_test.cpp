@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "analysis/made_up_lane.h"
+#include "analysis/made_up_stream.h"
 #include "analysis/peers.h"
 
 namespace tcid::analysis {
@@ -11,9 +11,9 @@ ModelResult JobSkipping(int skipped, int total = 100) {
 }
 
 std::string_view ReasonAfterAWholeJob(const std::vector<ModelResult>& jobs) {
-  MadeUpLane lane;
-  lane.Next({JobWith("m")});
-  return Name(lane.Next(jobs).models.at(0).incomplete);
+  MadeUpStream stream;
+  stream.Next({JobWith("m")});
+  return Name(stream.Next(jobs).models.at(0).incomplete);
 }
 
 TEST(Completeness, HasItsReason) {
@@ -21,7 +21,7 @@ TEST(Completeness, HasItsReason) {
   EXPECT_EQ(ReasonAfterAWholeJob({JobWith("m", 0, 89)}), "short");
   EXPECT_EQ(ReasonAfterAWholeJob({JobWith("m", 0, 0)}), "empty");
   EXPECT_EQ(ReasonAfterAWholeJob({CrashedJob("m")}), "crashed");
-  EXPECT_EQ(ReasonAfterAWholeJob({{.name = "m", .ending = Ending::kMalformed}}), "malformed");
+  EXPECT_EQ(ReasonAfterAWholeJob({{.name = "m", .ending = JobEnding::kMalformed}}), "malformed");
   EXPECT_EQ(ReasonAfterAWholeJob({}), "missing");
 }
 
@@ -29,48 +29,48 @@ TEST(Completeness, AModuleThatCannotBeCollectedRanNothingButATestThatErrsDid) {
   const auto reason = [](const std::string& id) {
     const ModelResult job{
         .name = "m", .counts = Counts(0, 0, 0, 1), .failures = {{.test = id, .status = Status::kError}}};
-    return MadeUpLane().Next({job}).models.at(0).incomplete;
+    return MadeUpStream().Next({job}).models.at(0).incomplete;
   };
   EXPECT_EQ(reason("tests/test_m.py"), Incomplete::kEmpty);
   EXPECT_EQ(reason("tests/test_m.py::test_a"), Incomplete::kNo);
 }
 
 TEST(Completeness, AShortJobStaysOutOfItsBaselineUntilItIsTheNewNormal) {
-  MadeUpLane lane;
-  lane.Next({JobWith("m")});
-  EXPECT_EQ(lane.Repeat(7, {JobWith("m", 0, 50)}).models.at(0).incomplete, Incomplete::kShort);
-  EXPECT_EQ(lane.Next({JobWith("m", 0, 50)}).models.at(0).incomplete, Incomplete::kNo);
-  EXPECT_EQ(lane.Next({JobWith("m", 0, 50)}).models.at(0).incomplete, Incomplete::kNo);
+  MadeUpStream stream;
+  stream.Next({JobWith("m")});
+  EXPECT_EQ(stream.Repeat(7, {JobWith("m", 0, 50)}).models.at(0).incomplete, Incomplete::kShort);
+  EXPECT_EQ(stream.Next({JobWith("m", 0, 50)}).models.at(0).incomplete, Incomplete::kNo);
+  EXPECT_EQ(stream.Next({JobWith("m", 0, 50)}).models.at(0).incomplete, Incomplete::kNo);
 }
 
 TEST(Completeness, AModelThatIsGoneForGoodStopsBeingReported) {
-  MadeUpLane lane;
-  lane.Next({JobWith("gone"), JobWith("m")});
-  EXPECT_EQ(lane.Repeat(7, {JobWith("m")}).models.size(), 2U);
-  EXPECT_EQ(lane.Next({JobWith("m")}).models.size(), 1U);
+  MadeUpStream stream;
+  stream.Next({JobWith("gone"), JobWith("m")});
+  EXPECT_EQ(stream.Repeat(7, {JobWith("m")}).models.size(), 2U);
+  EXPECT_EQ(stream.Next({JobWith("m")}).models.size(), 1U);
 }
 
 TEST(SkipJump, CountsTestsThatTurnedIntoSkipsAndHoldsThroughACrash) {
-  MadeUpLane lane;
-  lane.Repeat(3, {JobSkipping(10)});
-  EXPECT_EQ(lane.Repeat(6, {JobSkipping(40)}).models.at(0).skip_jump_tests, 30);
-  EXPECT_EQ(lane.Next({CrashedJob("m")}).models.at(0).skip_jump_tests, 30);
-  EXPECT_EQ(lane.Repeat(2, {JobSkipping(40)}).models.at(0).skip_jump_tests, 0);
+  MadeUpStream stream;
+  stream.Repeat(3, {JobSkipping(10)});
+  EXPECT_EQ(stream.Repeat(6, {JobSkipping(40)}).models.at(0).skip_jump_tests, 30);
+  EXPECT_EQ(stream.Next({CrashedJob("m")}).models.at(0).skip_jump_tests, 30);
+  EXPECT_EQ(stream.Repeat(2, {JobSkipping(40)}).models.at(0).skip_jump_tests, 0);
 }
 
 TEST(SkipJump, NewTestsThatAreSkippedAreNone) {
-  MadeUpLane lane;
-  lane.Next({JobSkipping(10)});
-  EXPECT_EQ(lane.Next({JobSkipping(60, 150)}).models.at(0).skip_jump_tests, 0);
+  MadeUpStream stream;
+  stream.Next({JobSkipping(10)});
+  EXPECT_EQ(stream.Next({JobSkipping(60, 150)}).models.at(0).skip_jump_tests, 0);
 }
 
 ModelOnHardware FirstModelOf(const Findings& findings) {
-  return {&findings.headline, &findings.models.at(0), &findings.tests.at(0)};
+  return {&findings.summary, &findings.models.at(0), &findings.tests.at(0)};
 }
 
 TEST(Peers, AGapBetweenHardwaresIsReportedUntilItHasLongBeenSteady) {
-  MadeUpLane small;
-  MadeUpLane large;
+  MadeUpStream small;
+  MadeUpStream large;
   const auto completeness = [&](int runs) {
     const std::array peers{FirstModelOf(large.Repeat(runs, {JobWith("m")}))};
     return CompletenessBeside(small.Repeat(runs, {JobWith("m", 0, 50)}).models.at(0), peers, {});
@@ -82,8 +82,8 @@ TEST(Peers, AGapBetweenHardwaresIsReportedUntilItHasLongBeenSteady) {
 
 TEST(Peers, AFailureIsHardwareOnlyOnceAnotherHasRunTheModelWhole) {
   const auto only_here = [](const std::string& peers_letters) {
-    MadeUpLane own;
-    MadeUpLane peer;
+    MadeUpStream own;
+    MadeUpStream peer;
     own.Play("PF");
     peer.Play(peers_letters);
     return IsHardwareOnly(own.first_failing(), std::array{FirstModelOf(peer.last())});
@@ -95,8 +95,8 @@ TEST(Peers, AFailureIsHardwareOnlyOnceAnotherHasRunTheModelWhole) {
 }
 
 TEST(Peers, ATestRunsNowhereIfEveryHardwareSkipsIt) {
-  MadeUpLane own;
-  MadeUpLane peer;
+  MadeUpStream own;
+  MadeUpStream peer;
   own.Play("S", 2);
   peer.Play("S", 1);
   EXPECT_EQ(NeverRun(FirstModelOf(own.last()), std::array{FirstModelOf(peer.last())}),

@@ -1,23 +1,23 @@
 #include <gtest/gtest.h>
 
-#include "analysis/made_up_lane.h"
+#include "analysis/made_up_stream.h"
 
 namespace tcid::analysis {
 namespace {
 
 State StateAfter(const std::string& letters) {
-  MadeUpLane lane;
-  lane.Play(letters);
-  return lane.first_failing().state;
+  MadeUpStream stream;
+  stream.Play(letters);
+  return stream.first_failing().state;
 }
 
-std::string Regressed(const std::string& letters, int tests = 3) { return MadeUpLane().Play(letters, tests); }
+std::string Regressed(const std::string& letters, int tests = 3) { return MadeUpStream().Play(letters, tests); }
 
 // The last good and the first bad commit.
 std::string CommitRange(const std::string& letters) {
-  MadeUpLane lane;
-  lane.Play(letters);
-  const FailingTest& test = lane.first_failing();
+  MadeUpStream stream;
+  stream.Play(letters);
+  const FailingTest& test = stream.first_failing();
   return (test.last_good ? test.last_good->commit : "") + ".." + test.first_bad.commit;
 }
 
@@ -59,41 +59,41 @@ TEST(Streak, GoesOnWhetherAnIdIsWholeOrCut) {
     for (const std::string& id : ids) job.failures.push_back({.test = id});
     return job;
   };
-  MadeUpLane lane;
-  lane.Next({failing({})});
-  lane.Next({failing({"t::p[a b]"})});
-  EXPECT_TRUE(lane.Next({failing({"t::p[a"})}).tests.at(0).no_longer_failing.empty());
-  EXPECT_EQ(lane.first_failing().first_bad.commit, "c1");
-  EXPECT_TRUE(lane.Next({failing({"t::p[a b]"})}).tests.at(0).no_longer_failing.empty());
-  EXPECT_EQ(lane.first_failing().first_bad.commit, "c1");
-  EXPECT_EQ(lane.Next({failing({"t::p[a b]", "t::p[a c]"})}).tests.at(0).failing.at(1).state, State::kNew);
+  MadeUpStream stream;
+  stream.Next({failing({})});
+  stream.Next({failing({"t::p[a b]"})});
+  EXPECT_TRUE(stream.Next({failing({"t::p[a"})}).tests.at(0).no_longer_failing.empty());
+  EXPECT_EQ(stream.first_failing().first_bad.commit, "c1");
+  EXPECT_TRUE(stream.Next({failing({"t::p[a b]"})}).tests.at(0).no_longer_failing.empty());
+  EXPECT_EQ(stream.first_failing().first_bad.commit, "c1");
+  EXPECT_EQ(stream.Next({failing({"t::p[a b]", "t::p[a c]"})}).tests.at(0).failing.at(1).state, State::kNew);
 }
 
 TEST(Streak, AnErrorIsNeitherNewNorFixedBecauseADayLackedItsName) {
   ModelResult named = JobWith("m");
   named.failures.push_back({.test = "t::e", .status = Status::kError});
   named.passes[GpuMode::kUnknown] = {};
-  MadeUpLane lane;
-  lane.Next({JobWith("m")});
-  EXPECT_EQ(lane.Next({named}).tests.at(0).failing.at(0).state, State::kPersistent);
-  EXPECT_TRUE(lane.Next({JobWith("m")}).tests.at(0).no_longer_failing.empty());
+  MadeUpStream stream;
+  stream.Next({JobWith("m")});
+  EXPECT_EQ(stream.Next({named}).tests.at(0).failing.at(0).state, State::kPersistent);
+  EXPECT_TRUE(stream.Next({JobWith("m")}).tests.at(0).no_longer_failing.empty());
 }
 
 TEST(NoLongerFailing, SaysWhatIsKnownAndOnlyForACompleteJob) {
-  const auto departure = [](const ModelResult& job) {
-    MadeUpLane lane;
-    lane.Play("F", 1);
-    const auto& gone = lane.Next({job}).tests.at(0).no_longer_failing;
-    return gone.empty() ? "" : Name(gone.at(0).departure);
+  const auto resolution = [](const ModelResult& job) {
+    MadeUpStream stream;
+    stream.Play("F", 1);
+    const auto& gone = stream.Next({job}).tests.at(0).no_longer_failing;
+    return gone.empty() ? "" : Name(gone.at(0).resolution);
   };
   ModelResult job = JobWith("m");
-  EXPECT_EQ(departure(job), "unknown");
+  EXPECT_EQ(resolution(job), "unknown");
   job.passes[GpuMode::kUnknown].Add("t::0001");
-  EXPECT_EQ(departure(job), "not_run");
+  EXPECT_EQ(resolution(job), "not_run");
   job.passes[GpuMode::kUnknown].Add("t::000");
-  EXPECT_EQ(departure(job), "passed");
-  EXPECT_EQ(departure(CrashedJob("m")), "");
-  EXPECT_EQ(departure(JobWith("m", 0, 50)), "");
+  EXPECT_EQ(resolution(job), "passed");
+  EXPECT_EQ(resolution(CrashedJob("m")), "");
+  EXPECT_EQ(resolution(JobWith("m", 0, 50)), "");
 }
 
 TEST(Regression, NeedsThreeTestsThatWeSawBegin) {
@@ -117,14 +117,14 @@ TEST(Regression, IntermittentTestsCountOnceTheyFailSteadily) { EXPECT_EQ(Regress
 int RegressedInBothGpuModes(int tests, const std::string& message) {
   ModelResult job = JobWith("m");
   for (const GpuMode mode : kGpuModes) job.by_mode[mode] = Counts::Zero();
-  MadeUpLane lane;
-  lane.Next({job});
+  MadeUpStream stream;
+  stream.Next({job});
   for (int test = 0; test < tests; ++test) {
     for (const GpuMode mode : kGpuModes) {
       job.failures.push_back({fmt::format("t::{}", test), mode, Status::kFailed, message});
     }
   }
-  return lane.Next({job}).models.at(0).regressed_tests;
+  return stream.Next({job}).models.at(0).regressed_tests;
 }
 
 TEST(Regression, ATestInBothGpuModesCountsOnce) { EXPECT_EQ(RegressedInBothGpuModes(2, "ValueError"), 0); }
@@ -136,28 +136,28 @@ TEST(Regression, AMachinesCauseInBothGpuModesNeedNotWaitUnlessItIsTheNetwork) {
 
 TEST(Regression, TestsThatTurnIntoUnnamedErrorsAreOneAndFixNothing) {
   const ModelResult erring{.name = "m", .counts = Counts(20, 0, 0, 80)};
-  MadeUpLane lane;
-  lane.Play("F", 2);
-  EXPECT_TRUE(lane.Next({erring}).tests.at(0).no_longer_failing.empty());
-  EXPECT_EQ(lane.Repeat(6, {erring}).models.at(0).regressed_tests, 80);
-  EXPECT_EQ(lane.Repeat(2, {erring}).models.at(0).regressed_tests, 0);
+  MadeUpStream stream;
+  stream.Play("F", 2);
+  EXPECT_TRUE(stream.Next({erring}).tests.at(0).no_longer_failing.empty());
+  EXPECT_EQ(stream.Repeat(6, {erring}).models.at(0).regressed_tests, 80);
+  EXPECT_EQ(stream.Repeat(2, {erring}).models.at(0).regressed_tests, 0);
 }
 
 TEST(KnownIssue, SilencesARegressionUntilItExpiresAndChangesNoCount) {
-  MadeUpLane lane;
-  lane.settings.known_issues.push_back({.test = text::Pattern("t::00"), .expires = text::ParseDate("2026-03-03")});
-  EXPECT_EQ(lane.Play("PFF"), "000");
-  EXPECT_EQ(lane.last().models.at(0).counts.Failing(), 3);
-  EXPECT_EQ(lane.Play("F"), "3");
+  MadeUpStream stream;
+  stream.settings.known_issues.push_back({.test = text::Pattern("t::00"), .expires = text::ParseDate("2026-03-03")});
+  EXPECT_EQ(stream.Play("PFF"), "000");
+  EXPECT_EQ(stream.last().models.at(0).counts.Failing(), 3);
+  EXPECT_EQ(stream.Play("F"), "3");
 }
 
 TEST(Baselines, RestartOnAnotherGpu) {
-  MadeUpLane lane;
-  lane.Next({JobWith("m")}, "mi300");
-  const Findings& findings = lane.Next({JobWith("m", 20, 50)}, "mi325");
+  MadeUpStream stream;
+  stream.Next({JobWith("m")}, "mi300");
+  const Findings& findings = stream.Next({JobWith("m", 20, 50)}, "mi325");
   EXPECT_EQ(findings.models.at(0).regressed_tests, 0);
   EXPECT_EQ(findings.models.at(0).incomplete, Incomplete::kNo);
-  EXPECT_FALSE(findings.headline[Scope::kAll].comparison);
+  EXPECT_FALSE(findings.summary[Scope::kAll].comparison);
 }
 
 }  // namespace

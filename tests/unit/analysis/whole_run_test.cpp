@@ -2,13 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include "analysis/made_up_lane.h"
+#include "analysis/made_up_stream.h"
 #include "seeded.h"
 
 namespace tcid::analysis {
 namespace {
 
-double JumpOf(const Findings& findings) { return findings.headline[Scope::kImportant].jump; }
+double JumpOf(const Findings& findings) { return findings.summary[Scope::kImportant].jump; }
 
 // Two models of 1,000 tests each.
 std::vector<ModelResult> Pair(int a_failing, int b_failing = 0) {
@@ -25,9 +25,9 @@ std::vector<ModelResult> Ten(int broken) {
 
 TEST(RateJump, NeedsHalfAPointAndTenFailures) {
   const auto jump = [](int failing, int total) {
-    MadeUpLane lane;
-    lane.Repeat(7, {JobWith("a", 0, total)});
-    return JumpOf(lane.Next({JobWith("a", failing, total)}));
+    MadeUpStream stream;
+    stream.Repeat(7, {JobWith("a", 0, total)});
+    return JumpOf(stream.Next({JobWith("a", failing, total)}));
   };
   EXPECT_DOUBLE_EQ(jump(10, 2000), 0.005);
   EXPECT_EQ(jump(10, 2001), 0);
@@ -35,44 +35,44 @@ TEST(RateJump, NeedsHalfAPointAndTenFailures) {
 }
 
 TEST(RateJump, IsMeasuredFromTheMedianSoOneGoodDayRaisesNothing) {
-  MadeUpLane lane;
-  lane.Repeat(6, Pair(40));
-  lane.Next(Pair(0));
-  const Findings& findings = lane.Next(Pair(40));
+  MadeUpStream stream;
+  stream.Repeat(6, Pair(40));
+  stream.Next(Pair(0));
+  const Findings& findings = stream.Next(Pair(40));
   EXPECT_EQ(JumpOf(findings), 0);
-  EXPECT_DOUBLE_EQ(findings.headline[Scope::kImportant].comparison.value().baseline, 0.02);
+  EXPECT_DOUBLE_EQ(findings.summary[Scope::kImportant].comparison.value().baseline, 0.02);
 }
 
 TEST(RateJump, IsNotAbsorbedUnseenButEndsAfterASetNumberOfRuns) {
-  MadeUpLane lane;
-  lane.Repeat(7, Pair(0));
-  for (int run = 0; run < 7; ++run) EXPECT_DOUBLE_EQ(JumpOf(lane.Next(Pair(40))), 0.02) << run;
-  for (int run = 0; run < 3; ++run) EXPECT_EQ(JumpOf(lane.Next(Pair(40))), 0) << run;
-  EXPECT_DOUBLE_EQ(JumpOf(lane.Next(Pair(80))), 0.02);
+  MadeUpStream stream;
+  stream.Repeat(7, Pair(0));
+  for (int run = 0; run < 7; ++run) EXPECT_DOUBLE_EQ(JumpOf(stream.Next(Pair(40))), 0.02) << run;
+  for (int run = 0; run < 3; ++run) EXPECT_EQ(JumpOf(stream.Next(Pair(40))), 0) << run;
+  EXPECT_DOUBLE_EQ(JumpOf(stream.Next(Pair(80))), 0.02);
 }
 
 TEST(RateJump, EndsWhenTheRateFallsBackAndCanThenOpenAgain) {
-  MadeUpLane lane;
-  lane.Repeat(2, Pair(0));
-  lane.Repeat(5, Pair(40));
-  EXPECT_EQ(JumpOf(lane.Next(Pair(0))), 0);
-  EXPECT_GT(JumpOf(lane.Next(Pair(40))), 0);
+  MadeUpStream stream;
+  stream.Repeat(2, Pair(0));
+  stream.Repeat(5, Pair(40));
+  EXPECT_EQ(JumpOf(stream.Next(Pair(0))), 0);
+  EXPECT_GT(JumpOf(stream.Next(Pair(40))), 0);
 }
 
 TEST(RateJump, ACrashNeitherRaisesNorHidesNorEndsOne) {
-  MadeUpLane healthy_model_crashes;
+  MadeUpStream healthy_model_crashes;
   healthy_model_crashes.Repeat(7, Pair(100));
   EXPECT_EQ(JumpOf(healthy_model_crashes.Next({JobWith("a", 100, 1000), CrashedJob("b")})), 0);
 
-  MadeUpLane failing_model_crashes;
+  MadeUpStream failing_model_crashes;
   failing_model_crashes.Repeat(7, Pair(100));
   EXPECT_DOUBLE_EQ(JumpOf(failing_model_crashes.Next({CrashedJob("a"), JobWith("b", 20, 1000)})), 0.02);
 
-  MadeUpLane failing_model_returns;
+  MadeUpStream failing_model_returns;
   failing_model_returns.Repeat(7, {CrashedJob("a"), JobWith("b", 0, 1000)});
   EXPECT_EQ(JumpOf(failing_model_returns.Next(Pair(100))), 0);
 
-  MadeUpLane culprit_crashes;
+  MadeUpStream culprit_crashes;
   culprit_crashes.Repeat(7, Pair(0));
   culprit_crashes.Next(Pair(40));
   EXPECT_DOUBLE_EQ(JumpOf(culprit_crashes.Next({CrashedJob("a"), JobWith("b", 0, 1000)})), 0.02);
@@ -80,10 +80,10 @@ TEST(RateJump, ACrashNeitherRaisesNorHidesNorEndsOne) {
 
 TEST(RateJump, NoPatternOfLostJobsMovesASteadyRate) {
   EXPECT_TRUE(HoldsFor(100, [](const std::vector<std::array<std::uint8_t, 4>>& losses) {
-    MadeUpLane lane;
+    MadeUpStream stream;
     const auto whole = [](int model) { return JobWith(std::to_string(model), 30 * model); };
-    lane.Next({whole(0), whole(1), whole(2), whole(3)});
-    lane.settings.thresholds.hold_runs = lane.settings.thresholds.gone_after_runs = 1000;
+    stream.Next({whole(0), whole(1), whole(2), whole(3)});
+    stream.settings.thresholds.hold_runs = stream.settings.thresholds.gone_after_runs = 1000;
     for (const auto& run : losses) {
       std::vector<ModelResult> jobs;
       for (int model = 0; model < 4; ++model) {
@@ -92,29 +92,29 @@ TEST(RateJump, NoPatternOfLostJobsMovesASteadyRate) {
         if (fate == 3) jobs.push_back(CrashedJob(std::to_string(model)));
         if (fate == 4) jobs.push_back(JobWith(std::to_string(model), 15 * model, 50));
       }
-      const Findings& findings = lane.Next(jobs);
-      RC_ASSERT(findings.headline[Scope::kAll].comparison.value_or(RateComparison()).change == 0.0);
+      const Findings& findings = stream.Next(jobs);
+      RC_ASSERT(findings.summary[Scope::kAll].comparison.value_or(RateComparison()).change == 0.0);
       for (const ModelFindings& model : findings.models) RC_ASSERT(model.regressed_tests == 0);
     }
   }));
 }
 
 TEST(RateJump, LooksAtImportantModelsAndNotAtKnownIssues) {
-  MadeUpLane lane;
-  lane.settings.important_models = {"A"};
-  lane.settings.known_issues.push_back({.model = text::Pattern("a"), .test = text::Pattern("t::0")});
-  lane.Next(Pair(0));
-  const Findings& findings = lane.Next(Pair(50, 50));
+  MadeUpStream stream;
+  stream.settings.important_models = {"A"};
+  stream.settings.known_issues.push_back({.model = text::Pattern("a"), .test = text::Pattern("t::0")});
+  stream.Next(Pair(0));
+  const Findings& findings = stream.Next(Pair(50, 50));
   EXPECT_EQ(JumpOf(findings), 0);
-  EXPECT_GT(findings.headline[Scope::kAll].jump, 0);
-  EXPECT_EQ(findings.headline[Scope::kImportant].counts.Failing(), 50);
+  EXPECT_GT(findings.summary[Scope::kAll].jump, 0);
+  EXPECT_EQ(findings.summary[Scope::kImportant].counts.Failing(), 50);
 }
 
 TEST(MassFailure, ReplacesTheModelsAlertsButNotTheJump) {
-  MadeUpLane lane;
-  lane.Next(Ten(0));
-  const Findings& findings = lane.Next(Ten(5));
-  EXPECT_TRUE(findings.headline.mass_failure);
+  MadeUpStream stream;
+  stream.Next(Ten(0));
+  const Findings& findings = stream.Next(Ten(5));
+  EXPECT_TRUE(findings.summary.mass_failure);
   EXPECT_EQ(findings.models.at(0).regressed_tests, 0);
   EXPECT_GT(JumpOf(findings), 0);
 }
@@ -122,40 +122,40 @@ TEST(MassFailure, ReplacesTheModelsAlertsButNotTheJump) {
 TEST(MassFailure, ModelsThatCanNoLongerBeImportedAreBroken) {
   std::vector<ModelResult> unimportable = Ten(0);
   for (ModelResult& job : unimportable) job.counts = Counts::Zero();
-  MadeUpLane lane;
-  lane.Next(Ten(0));
-  EXPECT_TRUE(lane.Repeat(7, unimportable).headline.mass_failure);
-  for (int run = 0; run < 3; ++run) EXPECT_FALSE(lane.Next(unimportable).headline.mass_failure);
+  MadeUpStream stream;
+  stream.Next(Ten(0));
+  EXPECT_TRUE(stream.Repeat(7, unimportable).summary.mass_failure);
+  for (int run = 0; run < 3; ++run) EXPECT_FALSE(stream.Next(unimportable).summary.mass_failure);
 }
 
 TEST(MassFailure, FewerModelsHaveTheirOwnAlerts) {
-  MadeUpLane lane;
-  lane.Next(Ten(0));
-  EXPECT_FALSE(lane.Next(Ten(4)).headline.mass_failure);
-  EXPECT_EQ(lane.last().models.at(0).regressed_tests, 5);
+  MadeUpStream stream;
+  stream.Next(Ten(0));
+  EXPECT_FALSE(stream.Next(Ten(4)).summary.mass_failure);
+  EXPECT_EQ(stream.last().models.at(0).regressed_tests, 5);
 }
 
 TEST(MassFailure, ARealBreakThatItHidIsFoundAfterwardsWithItsTrueStart) {
-  MadeUpLane lane;
-  lane.Next(Ten(0));
-  lane.Next(Ten(8));
-  EXPECT_EQ(lane.Next(Ten(1)).models.at(0).regressed_tests, 5);
-  EXPECT_EQ(lane.first_failing().first_bad.commit, "c1");
+  MadeUpStream stream;
+  stream.Next(Ten(0));
+  stream.Next(Ten(8));
+  EXPECT_EQ(stream.Next(Ten(1)).models.at(0).regressed_tests, 5);
+  EXPECT_EQ(stream.first_failing().first_bad.commit, "c1");
 }
 
 TEST(MassFailure, MakesNoTestIntermittent) {
-  MadeUpLane lane;
-  for (const int broken : {0, 8, 0}) lane.Next(Ten(broken));
-  EXPECT_EQ(lane.Next(Ten(1)).models.at(0).regressed_tests, 5);
+  MadeUpStream stream;
+  for (const int broken : {0, 8, 0}) stream.Next(Ten(broken));
+  EXPECT_EQ(stream.Next(Ten(1)).models.at(0).regressed_tests, 5);
 }
 
 TEST(MassFailure, HoldsForASetNumberOfRunsAndThenEndsQuietly) {
-  MadeUpLane lane;
-  lane.Next(Ten(0));
-  EXPECT_TRUE(lane.Repeat(7, Ten(8)).headline.mass_failure);
+  MadeUpStream stream;
+  stream.Next(Ten(0));
+  EXPECT_TRUE(stream.Repeat(7, Ten(8)).summary.mass_failure);
   for (int run = 0; run < 3; ++run) {
-    const Findings& findings = lane.Next(Ten(8));
-    EXPECT_FALSE(findings.headline.mass_failure);
+    const Findings& findings = stream.Next(Ten(8));
+    EXPECT_FALSE(findings.summary.mass_failure);
     EXPECT_EQ(findings.models.at(0).regressed_tests, 0);
     EXPECT_EQ(JumpOf(findings), 0);
   }

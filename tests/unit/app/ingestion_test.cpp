@@ -7,7 +7,7 @@
 
 #include <cerrno>
 
-#include "app/survey.h"
+#include "app/load_once.h"
 #include "logging/log.h"
 #include "made_up_drops.h"
 #include "metrics/exposition.h"
@@ -56,11 +56,11 @@ class Ingestion : public testing::Test {
 
   // Starts anew on the store, reads what has changed, and returns /metrics and the whole history.
   static std::string Output(const ScratchFolder& scratch) {
-    const auto survey = TakeSurvey(OptionsFor(scratch));
-    if (!survey) throw store::StoreError(survey.error().message);
+    const auto loaded = LoadOnce(OptionsFor(scratch));
+    if (!loaded) throw store::StoreError(loaded.error().message);
     std::string output =
-        metrics::RenderRuns(history::Scene(*survey->timeline)).text + metrics::RenderSources(survey->sources);
-    metrics::WriteOpenMetrics(*survey->timeline, {.end = *text::ParseDate("2026-03-06")},
+        metrics::RenderRuns(history::LatestRuns(*loaded->timeline)).text + metrics::RenderSources(loaded->sources);
+    metrics::WriteOpenMetrics(*loaded->timeline, {.end = *text::ParseDate("2026-03-06")},
                               [&output](std::string_view part) { output += part; });
     return output;
   }
@@ -97,10 +97,10 @@ TEST_F(Ingestion, ShuffledRepeatedAndInterruptedEndsInTheSameOutput) {
 
 // "2 runs, the last with 1/0/0/0"
 std::string RunsAfterAScan(const Options& options) {
-  const auto survey = TakeSurvey(options);
-  const std::vector<history::PastRun>& runs = survey.value().timeline->lanes.at(0).runs;
+  const auto loaded = LoadOnce(options);
+  const std::vector<history::PastRun>& runs = loaded.value().timeline->streams.at(0).runs;
   return fmt::format("{} runs, the last with {}", runs.size(),
-                     Tally((*runs.back().headline)[analysis::Scope::kAll].counts));
+                     Tally((*runs.back().summary)[analysis::Scope::kAll].counts));
 }
 
 TEST_F(Ingestion, AFileThatIsRenamedOrMovedCountsOnce) {

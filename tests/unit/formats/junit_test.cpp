@@ -49,7 +49,7 @@ TEST(Junit, TheEarliestZonedTimestampDatesTheFile) {
   const auto report = ParseDrop(
       "<testsuites timestamp='2020-01-01T00:00:00'><testsuite timestamp='2026-03-01T10:00:00+02:00'/>"
       "<testsuite timestamp='2026-03-01T09:00:00Z'/></testsuites>");
-  EXPECT_EQ(text::FormatTime(report->outline.timestamp.value()), "2026-03-01T08:00:00Z");
+  EXPECT_EQ(text::FormatTime(report->header.timestamp.value()), "2026-03-01T08:00:00Z");
 }
 
 TEST(Junit, AHeaderThatClaimsFailuresAloneIsSuspect) {

@@ -38,8 +38,8 @@ TEST(ModelResults, AFlatFileIsItsSuitesOneModelAndItsListOutranksItsCount) {
 
 TEST(ModelResults, TheErrorFlagOfAFlatFileIsACrashOnlyIfNothingRan) {
   const std::string fields = R"("failed": {}, "failures": {}, "errors": 0, "error": true, "success": )";
-  EXPECT_EQ(FlatEntry(fields + "0").ending, Ending::kCrashed);
-  EXPECT_EQ(FlatEntry(fields + "5").ending, Ending::kFinished);
+  EXPECT_EQ(FlatEntry(fields + "0").ending, JobEnding::kCrashed);
+  EXPECT_EQ(FlatEntry(fields + "5").ending, JobEnding::kFinished);
   EXPECT_EQ(Tally(FlatEntry(fields + "5").counts), "5/0/?/1");
 }
 
@@ -50,7 +50,7 @@ TEST(ModelResults, OneBadEntryCostsOnlyItself) {
     const auto report =
         ParseDrop(fmt::format(R"({{"models_a": {}, "models_b": {}, "version": 2}})", bad, ResultsEntry(5)));
     ASSERT_EQ(report.value().jobs.size(), 2U) << bad;
-    EXPECT_EQ(report->jobs[0].ending, Ending::kMalformed) << bad;
+    EXPECT_EQ(report->jobs[0].ending, JobEnding::kMalformed) << bad;
     EXPECT_EQ(Tally(report->jobs[0].counts), "?/?/?/?") << bad;
     EXPECT_EQ(Tally(report->jobs[1].counts), "5/0/0/0") << bad;
   }

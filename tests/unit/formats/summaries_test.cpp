@@ -40,7 +40,7 @@ TEST(Collated, ARowWithAnOddIdOrNoneStillCounts) {
 TEST(Collated, AStatusThatWeDoNotKnowIsNotPassedOverInSilence) {
   const Report report = ParseDrop(CollatedReport("toy", {"FAILED a.py::t", "xfailed a.py::u"})).value();
   EXPECT_EQ(Tally(report.jobs.at(0).counts), "0/1/0/0");
-  EXPECT_THAT(report.outline.notes, testing::ElementsAre(testing::HasSubstr("xfailed")));
+  EXPECT_THAT(report.header.notes, testing::ElementsAre(testing::HasSubstr("xfailed")));
 }
 
 TEST(Collated, ASubprocessTestIsCountedOnceWithItsRealMessage) {
@@ -51,7 +51,7 @@ TEST(Collated, ASubprocessTestIsCountedOnceWithItsRealMessage) {
 
 TEST(Collated, AMissingSummaryIsACrashAndNotATest) {
   const Job job = CollatedJob({"error Missing summary_short.txt in artifact x"});
-  EXPECT_EQ(job.ending, Ending::kCrashed);
+  EXPECT_EQ(job.ending, JobEnding::kCrashed);
   EXPECT_EQ(Tally(job.counts), "0/0/0/0");
 }
 
@@ -61,8 +61,8 @@ TEST(Collated, SkipsAreSummedByCountAndLineIsAnotherWordForTest) {
       {"status": "skipped", "test": "[2] b.py: needs: gpu", "count": 2}, {"status": null, "test": "x"}]}]})",
                                 "collated_reports_multi-gpu_abc1234.json");
   EXPECT_THAT(report.value().jobs.at(0).skips, testing::ElementsAre(Skip{"needs: gpu", 5}));
-  EXPECT_EQ(report->outline.mode, GpuMode::kMulti);
-  EXPECT_EQ(report->outline.commit, "abc1234");
+  EXPECT_EQ(report->header.mode, GpuMode::kMulti);
+  EXPECT_EQ(report->header.commit, "abc1234");
 }
 
 TEST(Collated, EachItemIsCheckedAndRepairedLikeAWholeFile) {
@@ -92,7 +92,7 @@ TEST(ReportFolder, ItsNameGivesTheSuiteTheModelAndTheMode) {
 }
 
 TEST(ReportFolder, WithoutASummaryTheJobWasKilled) {
-  EXPECT_EQ(ReportFolder({}, {})->jobs.at(0).ending, Ending::kCrashed);
+  EXPECT_EQ(ReportFolder({}, {})->jobs.at(0).ending, JobEnding::kCrashed);
 }
 
 TEST(ReportFolder, CountsWhatPytestMeant) {
@@ -107,7 +107,7 @@ TEST(ReportFolder, CountsWhatPytestMeant) {
           .jobs.at(0);
   EXPECT_EQ(Tally(job.counts), "1/2/2/1");
   EXPECT_EQ(job.seconds, 75.2);
-  EXPECT_EQ(job.passes.Among({"a.py::ok", "a.py::sub"}, Ids::kWhole), std::set<std::string_view>{"a.py::ok"});
+  EXPECT_EQ(job.passes.Among({"a.py::ok", "a.py::sub"}, TestIdForm::kWhole), std::set<std::string_view>{"a.py::ok"});
   EXPECT_EQ(job.skips.at(0).reason, "two\nlines");
   EXPECT_EQ(job.failures.at(1).message, "AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted");
 }

@@ -56,14 +56,14 @@ class Planning : public testing::Test {
         .path = path,
         .hash = static_cast<std::uint64_t>(id),
         .modified = *text::ParseDate("2026-06-01") + id * std::chrono::minutes(1),
-        .outline = {.format = junit ? Format::kJunit : format, .suites = {{junit ? "tests" : "models", models}}}});
+        .header = {.format = junit ? Format::kJunit : format, .suites = {{junit ? "tests" : "models", models}}}});
   }
 
   // Each run as the numbers of its files.
   std::vector<std::string> Runs() {
     std::vector<std::string> runs;
     const RunPlan plan = PlanRuns(files_, {&source_, 1});
-    for (const PlannedRun& run : plan.lanes.begin()->second) {
+    for (const PlannedRun& run : plan.streams.begin()->second) {
       std::string& ids = runs.emplace_back();
       for (const RunFile& file : run.files) ids += std::to_string(file.version->id);
     }
@@ -91,7 +91,7 @@ TEST_F(Planning, RunsOfOneDayAreOrderedByNumberNotByName) {
 
 TEST_F(Planning, AZonedTimestampOutranksTheModificationTime) {
   Add("build-1/a.xml");
-  Add("build-2/a.xml").outline.timestamp = text::ParseDate("2026-01-01");
+  Add("build-2/a.xml").header.timestamp = text::ParseDate("2026-01-01");
   EXPECT_THAT(Runs(), ElementsAre("2", "1"));
 }
 
@@ -101,11 +101,11 @@ TEST_F(Planning, FoldersWithATimeOfDayAreOrderedByIt) {
 }
 
 TEST_F(Planning, AReportFromABuildCacheDoesNotDateItsRun) {
-  Add("build-1/b.xml").outline.timestamp = text::ParseDate("2026-01-01");
-  Add("build-2/a.xml").outline.timestamp = text::ParseDate("2026-01-02");
-  Add("build-3/a.xml").outline.timestamp = text::ParseDate("2026-01-03");
+  Add("build-1/b.xml").header.timestamp = text::ParseDate("2026-01-01");
+  Add("build-2/a.xml").header.timestamp = text::ParseDate("2026-01-02");
+  Add("build-3/a.xml").header.timestamp = text::ParseDate("2026-01-03");
   FileVersion& cached = Add("build-3/b.xml");
-  cached.outline = files_.front().outline;
+  cached.header = files_.front().header;
   cached.hash = files_.front().hash;
   EXPECT_THAT(Runs(), ElementsAre("1", "2", "34"));
 }
@@ -149,12 +149,12 @@ TEST_F(Planning, ASourceWithMostlyDateFoldersLeavesOutItsBranchRuns) {
 
 TEST_F(Planning, ASourceCanKeepOneGpu) {
   source_.gpu_name = "mi300";
-  Add("2026-03-01/runs/1-1/collated_reports.json").outline.gpu_name = "mi300";
-  Add("2026-03-01/runs/2-2/collated_reports.json").outline.gpu_name = "mi325";
+  Add("2026-03-01/runs/1-1/collated_reports.json").header.gpu_name = "mi300";
+  Add("2026-03-01/runs/2-2/collated_reports.json").header.gpu_name = "mi325";
   Add("2026-03-01/runs/3-3/model_results.json");
   Add("2026-03-03/runs/5-5/model_results.json");
-  Add("2026-03-03/runs/6-6/collated_reports.json", 1).outline.gpu_name = "mi300";
-  Add("2026-03-02/runs/4-4/collated_reports.json").outline.gpu_name = "mi325";
+  Add("2026-03-03/runs/6-6/collated_reports.json", 1).header.gpu_name = "mi300";
+  Add("2026-03-02/runs/4-4/collated_reports.json").header.gpu_name = "mi325";
   EXPECT_THAT(Runs(), ElementsAre("1", "4"));
 }
 

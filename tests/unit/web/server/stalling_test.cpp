@@ -65,7 +65,7 @@ TEST_P(StalledClients, MoreThanFitAreEvictedAndThreadsStayBounded) {
 
 TEST_P(StalledClients, BusyClientsQueueAndAreNotEvicted) {
   options.limits.connections = 2;
-  options.limits.patience = std::chrono::hours(1);
+  options.limits.stalled_after = std::chrono::hours(1);
   Start(GetParam());
   std::vector<std::future<Answer>> answers(20);
   for (auto& answer : answers) answer = std::async(std::launch::async, [this] { return Get("/"); });
@@ -103,7 +103,7 @@ TEST_P(StalledClients, ReaderTimesOut) {
 
 TEST_P(StalledClients, ReadersCannotKeepManyBodiesAlive) {
   options.limits.response_bytes = kLargeBytes + 100;
-  options.limits.patience = std::chrono::milliseconds(1);
+  options.limits.stalled_after = std::chrono::milliseconds(1);
   Start(GetParam());
   for (int i = 0; i < 3; ++i) StallReading("/shared");
   EXPECT_EQ(Get("/").body, "ok");

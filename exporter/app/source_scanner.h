@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "app/intake.h"
+#include "app/file_importer.h"
 #include "config/config.h"
 #include "metrics/status.h"
 #include "sources/source.h"
@@ -20,7 +20,7 @@
 namespace tcid::app {
 
 // Brings one source into the store, scan by scan. One thread scans; any may ask for the status.
-class Ingester {
+class SourceScanner {
  public:
   enum class Mode {
     kWatch,  // Leaves a file alone until it has settled.
@@ -28,8 +28,8 @@ class Ingester {
   };
 
   // Touches only the store, which must outlive it. `on_change` is called when the status or the store has changed.
-  Ingester(config::Source settings, const config::Scanning& scanning, Mode mode, store::Store& store,
-           std::function<void()> on_change);
+  SourceScanner(config::Source settings, const config::Scanning& scanning, Mode mode, store::Store& store,
+                std::function<void()> on_change);
 
   void Scan(const std::stop_token& stop);
   void WaitForNextScan(const std::stop_token& stop);
@@ -62,7 +62,7 @@ class Ingester {
   store::Store& store_;
   const std::function<void()> on_change_;
   const std::unique_ptr<sources::Source> source_;
-  Intake intake_;
+  FileImporter importer_;
 
   Settling settling_;
   std::map<std::string, Clock::time_point> retry_at_;  // Downloads that were refused.

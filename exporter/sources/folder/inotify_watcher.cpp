@@ -1,4 +1,4 @@
-#include "sources/folder/change_alarm.h"
+#include "sources/folder/inotify_watcher.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -10,10 +10,10 @@
 
 namespace tcid::sources {
 
-ChangeAlarm::ChangeAlarm()
+InotifyWatcher::InotifyWatcher()
     : inotify_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), stop_event_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
 
-void ChangeAlarm::Watch(const std::string& folder, Inode inode) {
+void InotifyWatcher::Watch(const std::string& folder, Inode inode) {
   constexpr auto kEvents = IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB | IN_MOVE_SELF;
   if (watched_.contains(inode)) return;
   if (const int watch = inotify_add_watch(inotify_.get(), folder.c_str(), kEvents); watch >= 0) {
@@ -22,7 +22,7 @@ void ChangeAlarm::Watch(const std::string& folder, Inode inode) {
   }
 }
 
-void ChangeAlarm::Wait(Duration longest, Duration quiet, const std::stop_token& stop) {
+void InotifyWatcher::Wait(Duration longest, Duration quiet, const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   const std::stop_callback wake(stop, [this] { eventfd_write(stop_event_.get(), 1); });
   auto deadline = Clock::now() + longest;
@@ -34,7 +34,7 @@ void ChangeAlarm::Wait(Duration longest, Duration quiet, const std::stop_token& 
   }
 }
 
-bool ChangeAlarm::AwaitEvents(Duration longest) {
+bool InotifyWatcher::AwaitEvents(Duration longest) {
   std::array<pollfd, 2> waiting{{{inotify_.get(), POLLIN, 0}, {stop_event_.get(), POLLIN, 0}}};
   const auto timeout = static_cast<int>(std::clamp<Duration>(longest, Duration(0), kDay).count());
   if (poll(waiting.data(), waiting.size(), timeout) <= 0 || waiting[1].revents != 0) return false;

@@ -1,4 +1,4 @@
-#include "app/journal.h"
+#include "app/status_logger.h"
 
 #include <fmt/format.h>
 
@@ -18,36 +18,36 @@ void LogWhatIsNew(logging::Level level, std::set<std::string> lines, std::set<st
 
 }  // namespace
 
-std::string DescribeUnmatchedNames(const history::Scene& scene) {
-  const std::vector<std::string> names = scene.UnmatchedImportantNames();
-  if (names.empty() || scene.runs().empty()) return "";
+std::string DescribeUnmatchedNames(const history::LatestRuns& latest) {
+  const std::vector<std::string> names = latest.UnmatchedImportantNames();
+  if (names.empty() || latest.runs().empty()) return "";
   return fmt::format("important_models: no model matches {}", fmt::join(names, ", "));
 }
 
-void Journal::NoteScene(const history::Scene& scene) {
+void StatusLogger::NoteLatestRuns(const history::LatestRuns& latest) {
   Lines served;
-  for (const history::RunView& view : scene.runs()) {
-    const Counts& counts = view.headline()[analysis::Scope::kAll].counts;
-    served.insert(fmt::format("{}/{}: serving run {} with {}, {} and {} failing", view.lane().id.hardware,
-                              view.lane().id.suite, view.headline().id,
-                              text::Plural(view.headline().present_models, "model"),
+  for (const history::RunView& view : latest.runs()) {
+    const Counts& counts = view.summary()[analysis::Scope::kAll].counts;
+    served.insert(fmt::format("{}/{}: serving run {} with {}, {} and {} failing", view.stream().id.hardware,
+                              view.stream().id.suite, view.summary().id,
+                              text::Plural(view.summary().present_models, "model"),
                               text::Plural(counts.Total(), "test"), counts.Failing()));
   }
   LogWhatIsNew(logging::Level::kInfo, std::move(served), served_);
-  LogWhatIsNew(logging::Level::kWarn, {DescribeUnmatchedNames(scene)}, unmatched_);
+  LogWhatIsNew(logging::Level::kWarn, {DescribeUnmatchedNames(latest)}, unmatched_);
 }
 
-void Journal::NoteHeldRuns(const history::Timeline& timeline) {
+void StatusLogger::NoteHeldRuns(const history::Timeline& timeline) {
   Lines held;
-  for (const history::Lane& lane : timeline.lanes) {
-    if (!lane.held) continue;
-    held.insert(fmt::format("{}/{}: run {} is held back, waiting for {} until {}", lane.id.hardware, lane.id.suite,
-                            lane.held->id, lane.held->waits_for, text::FormatTime(lane.held->until)));
+  for (const history::Stream& stream : timeline.streams) {
+    if (!stream.held) continue;
+    held.insert(fmt::format("{}/{}: run {} is held back, waiting for {} until {}", stream.id.hardware, stream.id.suite,
+                            stream.held->id, stream.held->waits_for, text::FormatTime(stream.held->until)));
   }
   LogWhatIsNew(logging::Level::kInfo, std::move(held), held_);
 }
 
-void Journal::NoteStatus(const metrics::DaemonStatus& status) {
+void StatusLogger::NoteStatus(const metrics::DaemonStatus& status) {
   Lines down;
   for (const metrics::SourceStatus& source : status.sources) {
     if (source.up == false) down.insert(DescribeDownSource(source));

@@ -1,4 +1,4 @@
-#include "history/scene.h"
+#include "history/latest_runs.h"
 
 #include <algorithm>
 #include <set>
@@ -11,30 +11,30 @@ namespace {
 
 using analysis::Incomplete;
 
-const PastRun* RunAt(const Lane& lane, Time at) {
-  const auto after = std::ranges::upper_bound(lane.runs, at, {}, &PastRun::effective);
-  return after == lane.runs.begin() ? nullptr : &*std::prev(after);
+const PastRun* RunAt(const Stream& stream, Time at) {
+  const auto after = std::ranges::upper_bound(stream.runs, at, {}, &PastRun::published_at);
+  return after == stream.runs.begin() ? nullptr : &*std::prev(after);
 }
 
 // Sibling jobs are retired now and then. One that the main job has long left behind would be overdue for ever.
-bool IsRetired(const Timeline& timeline, const Lane& lane, const PastRun& run, Time at) {
+bool IsRetired(const Timeline& timeline, const Stream& stream, const PastRun& run, Time at) {
   constexpr Duration kRetiredAfter = 30 * kDay;
-  if (lane.id.suite == kModelsSuite || std::ranges::count(kCiJobs, lane.id.suite, &CiJob::suite) == 0) return false;
-  const auto main =
-      std::ranges::find(timeline.lanes, sources::LaneId{lane.id.hardware, std::string(kModelsSuite)}, &Lane::id);
-  const PastRun* main_run = main == timeline.lanes.end() ? nullptr : RunAt(*main, at);
-  return main_run != nullptr && main_run->headline->time > run.headline->time + kRetiredAfter;
+  if (stream.id.suite == kModelsSuite || std::ranges::count(kCiJobs, stream.id.suite, &CiJob::suite) == 0) return false;
+  const auto main = std::ranges::find(timeline.streams,
+                                      sources::StreamId{stream.id.hardware, std::string(kModelsSuite)}, &Stream::id);
+  const PastRun* main_run = main == timeline.streams.end() ? nullptr : RunAt(*main, at);
+  return main_run != nullptr && main_run->summary->time > run.summary->time + kRetiredAfter;
 }
 
 }  // namespace
 
-const Archive::Models& RunView::models() const {
-  if (!models_) models_ = timeline_.archive->ModelsOf(run_.key);
+const FindingsCache::Models& RunView::models() const {
+  if (!models_) models_ = timeline_.findings->ModelsOf(run_.key);
   return *models_;
 }
 
 const std::vector<analysis::ModelTests>& RunView::tests() const {
-  if (!tests_) tests_ = timeline_.archive->TestsOf(run_.key);
+  if (!tests_) tests_ = timeline_.findings->TestsOf(run_.key);
   return *tests_;
 }
 
@@ -55,7 +55,7 @@ Incomplete RunView::Completeness(std::size_t model) const {
 int RunView::IncompleteModels(analysis::Scope scope) const {
   int count = 0;
   for (std::size_t index = 0; index < models().size(); ++index) {
-    if (headline().Covers(scope, models()[index]) && Completeness(index) != Incomplete::kNo) ++count;
+    if (summary().Covers(scope, models()[index]) && Completeness(index) != Incomplete::kNo) ++count;
   }
   return count;
 }
@@ -79,7 +79,7 @@ const std::vector<analysis::NoLongerFailing>& RunView::NoLongerFailing(std::size
 }
 
 analysis::ModelOnHardware RunView::Describe(std::size_t model, Depth depth) const {
-  return {&headline(), &models()[model], depth == Depth::kTests ? &tests()[model] : nullptr};
+  return {&summary(), &models()[model], depth == Depth::kTests ? &tests()[model] : nullptr};
 }
 
 std::vector<analysis::ModelOnHardware> RunView::PeersOf(std::size_t model, Depth depth) const {
@@ -90,16 +90,16 @@ std::vector<analysis::ModelOnHardware> RunView::PeersOf(std::size_t model, Depth
   return found;
 }
 
-Scene::Scene(const Timeline& timeline, Time at) : timeline_(timeline) {
-  for (const Lane& lane : timeline.lanes) {
-    const PastRun* run = RunAt(lane, at);
-    if (run != nullptr && !IsRetired(timeline, lane, *run, at)) runs_.emplace_back(timeline, lane, *run);
+LatestRuns::LatestRuns(const Timeline& timeline, Time at) : timeline_(timeline) {
+  for (const Stream& stream : timeline.streams) {
+    const PastRun* run = RunAt(stream, at);
+    if (run != nullptr && !IsRetired(timeline, stream, *run, at)) runs_.emplace_back(timeline, stream, *run);
   }
   const Duration window = timeline.config->analysis.thresholds.peer_window;
   for (RunView& view : runs_) {
     for (const RunView& other : runs_) {
-      const bool comparable = &other != &view && other.lane().id.suite == view.lane().id.suite &&
-                              std::chrono::abs(other.headline().time - view.headline().time) < window;
+      const bool comparable = &other != &view && other.stream().id.suite == view.stream().id.suite &&
+                              std::chrono::abs(other.summary().time - view.summary().time) < window;
       if (comparable) view.peers_.push_back(&other);
     }
   }
@@ -107,12 +107,12 @@ Scene::Scene(const Timeline& timeline, Time at) : timeline_(timeline) {
 }
 
 // Rank by rank, each run gets an equal share, and what one does not need goes to the others.
-void Scene::ShareOutCap() {
+void LatestRuns::ShareOutCap() {
   int left = timeline_.config->max_failing_tests;
   std::vector<RunView*> views;
   for (RunView& view : runs_) views.push_back(&view);
   for (std::size_t rank = 0; rank < analysis::kRanks; ++rank) {
-    const auto wanted = [rank](const RunView* view) { return view->headline().failing_tests.at(rank); };
+    const auto wanted = [rank](const RunView* view) { return view->summary().failing_tests.at(rank); };
     std::ranges::stable_sort(views, {}, wanted);
     int sharers = static_cast<int>(views.size());
     for (RunView* view : views) {
@@ -122,7 +122,7 @@ void Scene::ShareOutCap() {
   }
 }
 
-std::vector<std::string> Scene::ImportantModels() const {
+std::vector<std::string> LatestRuns::ImportantModels() const {
   std::vector<std::string_view> names;
   for (const RunView& view : runs_) {
     const auto merged = std::ssize(names);
@@ -134,7 +134,7 @@ std::vector<std::string> Scene::ImportantModels() const {
   return {names.begin(), std::unique(names.begin(), names.end())};
 }
 
-std::vector<std::string> Scene::UnmatchedImportantNames() const {
+std::vector<std::string> LatestRuns::UnmatchedImportantNames() const {
   std::vector<std::string> names = timeline_.config->analysis.important_models;
   if (names.empty()) return names;
   std::set<std::string> accounted_for;

@@ -1,4 +1,4 @@
-#include "history/effect_times.h"
+#include "history/publish_times.h"
 
 #include <gmock/gmock.h>
 
@@ -12,31 +12,31 @@ using testing::ElementsAre;
 
 Time Day(int day, Duration time = 0h) { return Time(day * kDay + time); }
 
-std::vector<Time> TimesOf(const std::vector<EffectInput>& runs, Time now) { return EffectTimes(runs, now); }
+std::vector<Time> TimesOf(const std::vector<RunTimes>& runs, Time now) { return PublishTimes(runs, now); }
 
-TEST(EffectTimes, AnImportedRunTakesItsOwnTime) {
+TEST(PublishTimes, AnImportedRunTakesItsOwnTime) {
   EXPECT_THAT(TimesOf({{Day(1)}, {Day(2)}, {Day(2)}}, Day(9)), ElementsAre(Day(1), Day(2), Day(2, 1ms)));
 }
 
-TEST(EffectTimes, ANewRunTakesEffectWhenItIsServedAndOneBehindItAtItsOwnTime) {
+TEST(PublishTimes, ANewRunTakesEffectWhenItIsServedAndOneBehindItAtItsOwnTime) {
   EXPECT_THAT(TimesOf({{Day(1), Day(1, 8h)}, {Day(2), {}, true}, {Day(3), {}, true}}, Day(3, 9h)),
               ElementsAre(Day(1, 8h), Day(2), Day(3, 9h)));
 }
 
-TEST(EffectTimes, ARunThatWasNeverServedDoesNotRewriteWhatWas) {
+TEST(PublishTimes, ARunThatWasNeverServedDoesNotRewriteWhatWas) {
   EXPECT_THAT(TimesOf({{Day(1), Day(1, 8h)}, {Day(1), {}, true}, {Day(1), {}, true}}, Day(1, 15h)),
               ElementsAre(Day(1, 8h), Day(1, 15h - 1ms), Day(1, 15h)));
 }
 
-TEST(EffectTimes, AHistoryCopiedInOverSeveralScansEndsUpWhereItBelongs) {
+TEST(PublishTimes, AHistoryCopiedInOverSeveralScansEndsUpWhereItBelongs) {
   EXPECT_THAT(TimesOf({{Day(1), Day(100)}, {Day(2), {}, true}, {Day(99), {}, true}}, Day(100, 1s)),
               ElementsAre(Day(1), Day(2), Day(100, 1s)));
 }
 
-TEST(EffectTimes, AreStrictlyIncreasingNeverInTheFutureAndStayOnceStored) {
+TEST(PublishTimes, AreStrictlyIncreasingNeverInTheFutureAndStayOnceStored) {
   EXPECT_TRUE(HoldsFor(300, [](std::vector<std::tuple<std::uint8_t, std::uint8_t, bool>> raw) {
     std::ranges::sort(raw);
-    std::vector<EffectInput> runs;
+    std::vector<RunTimes> runs;
     for (const auto& [own, stored, live] : raw) {
       runs.push_back({Day(own / 8), stored % 2 == 0 ? std::optional(Day(stored / 8, 1h)) : std::nullopt, live});
     }

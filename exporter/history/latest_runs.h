@@ -12,17 +12,17 @@
 
 namespace tcid::history {
 
-// One lane's run in a Scene, beside the runs of the same suite on other hardware. Models are named by their index.
-// Findings are loaded when first asked for, which may throw StoreError.
+// One stream's run in a LatestRuns, beside the runs of the same suite on other hardware. Models are named by their
+// index. Findings are loaded when first asked for, which may throw StoreError.
 class RunView {
  public:
-  RunView(const Timeline& timeline, const Lane& lane, const PastRun& run)
-      : timeline_(timeline), lane_(lane), run_(run) {}
+  RunView(const Timeline& timeline, const Stream& stream, const PastRun& run)
+      : timeline_(timeline), stream_(stream), run_(run) {}
 
-  const Lane& lane() const { return lane_; }
+  const Stream& stream() const { return stream_; }
   const PastRun& run() const { return run_; }
-  const analysis::Headline& headline() const { return *run_.headline; }
-  const Archive::Models& models() const;
+  const analysis::RunSummary& summary() const { return *run_.summary; }
+  const FindingsCache::Models& models() const;
   const std::vector<analysis::ModelTests>& tests() const;
   std::optional<std::size_t> FindModel(std::string_view name) const;
 
@@ -37,28 +37,28 @@ class RunView {
   const analysis::PerRank& quota() const { return quota_; }
 
  private:
-  friend class Scene;
+  friend class LatestRuns;
   enum class Depth { kCounts, kTests };
   analysis::ModelOnHardware Describe(std::size_t model, Depth depth) const;
   std::vector<analysis::ModelOnHardware> PeersOf(std::size_t model, Depth depth) const;
 
   const Timeline& timeline_;
-  const Lane& lane_;
+  const Stream& stream_;
   const PastRun& run_;
   std::vector<const RunView*> peers_;
   analysis::PerRank quota_{};
-  mutable std::shared_ptr<const Archive::Models> models_;
+  mutable std::shared_ptr<const FindingsCache::Models> models_;
   mutable std::optional<std::vector<analysis::ModelTests>> tests_;
   mutable std::vector<analysis::Incomplete> completeness_;
 };
 
-// What /metrics shows at one time: a run for each lane. It must not outlive its timeline, and is not thread-safe.
-class Scene {
+// What /metrics shows at one time: a run for each stream. It must not outlive its timeline, and is not thread-safe.
+class LatestRuns {
  public:
-  Scene(const Timeline& timeline, Time at);
-  explicit Scene(const Timeline& timeline) : Scene(timeline, Time::max()) {}
-  Scene(const Scene&) = delete;
-  Scene& operator=(const Scene&) = delete;
+  LatestRuns(const Timeline& timeline, Time at);
+  explicit LatestRuns(const Timeline& timeline) : LatestRuns(timeline, Time::max()) {}
+  LatestRuns(const LatestRuns&) = delete;
+  LatestRuns& operator=(const LatestRuns&) = delete;
 
   const Timeline& timeline() const { return timeline_; }
   const std::deque<RunView>& runs() const { return runs_; }

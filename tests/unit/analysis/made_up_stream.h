@@ -22,11 +22,11 @@ inline ModelResult JobWith(const std::string& model, int failing = 0, int total 
 }
 
 inline ModelResult CrashedJob(const std::string& model) {
-  return {.name = model, .ending = Ending::kCrashed, .counts = Counts::Zero()};
+  return {.name = model, .ending = JobEnding::kCrashed, .counts = Counts::Zero()};
 }
 
 // Feeds Assess one run a day, from 2026-03-01, with the commits c0, c1 and so on.
-class MadeUpLane {
+class MadeUpStream {
  public:
   const Findings& Next(std::vector<ModelResult> jobs, const std::string& gpu_name = "a10") {
     std::ranges::sort(jobs, {}, &ModelResult::name);
@@ -34,9 +34,9 @@ class MadeUpLane {
                   .time = *text::ParseDate("2026-03-01") + runs_ * kDay,
                   .info = {{"commit", fmt::format("c{}", runs_)}, {"gpu_name", gpu_name}},
                   .models = std::move(jobs),
-                  .ids = Ids::kMayBeCut};
+                  .ids = TestIdForm::kMayBeCut};
     ++runs_;
-    return last_ = Assess(run, settings, memory_);
+    return last_ = Assess(run, settings, state_);
   }
 
   const Findings& Repeat(int times, const std::vector<ModelResult>& jobs) {
@@ -67,7 +67,7 @@ class MadeUpLane {
   config::Analysis settings;
 
  private:
-  Memory memory_;
+  AnalysisState state_;
   Findings last_;
   int runs_ = 0;
 };

@@ -1,4 +1,4 @@
-#include "app/intake.h"
+#include "app/file_importer.h"
 
 #include <fmt/core.h>
 
@@ -30,13 +30,13 @@ std::string StampOf(const sources::Entry& entry, const std::optional<Error>& pro
   return problem ? fmt::format("{} {} {}", entry.stamp, entry.named_directly, kVersion) : entry.stamp;
 }
 
-Intake::Intake(const config::Source& settings, sources::Source& source, store::Store& store)
+FileImporter::FileImporter(const config::Source& settings, sources::Source& source, store::Store& store)
     : settings_(settings), source_(source), store_(store) {
-  const auto hold = store.HoldVersions();  // After a reload, this source's last intake may be in its last write.
-  sightings_ = store.SightingsOf(settings.name);
+  const auto hold = store.HoldVersions();  // After a reload, this source's last importer may be in its last write.
+  file_states_ = store.FileStatesOf(settings.name);
 }
 
-void Intake::Read(Arrival& arrival, const std::stop_token& stop) {
+void FileImporter::Read(Arrival& arrival, const std::stop_token& stop) {
   arrival.problem = arrival.entry.problem;
   if (arrival.problem) return;
   const auto reading = LockIfLarge(large_read_, arrival.entry);
@@ -46,8 +46,8 @@ void Intake::Read(Arrival& arrival, const std::stop_token& stop) {
     return;
   }
   arrival.hash = HashOf(*drop);
-  const auto seen = sightings_.find(arrival.entry.path);
-  const bool had_results = seen != sightings_.end() && seen->second.version != 0;
+  const auto seen = file_states_.find(arrival.entry.path);
+  const bool had_results = seen != file_states_.end() && seen->second.version != 0;
   if (had_results && seen->second.hash == arrival.hash) return;
   // A report folder that has been emptied was cleaned up, not killed.
   if (had_results && !drop->bytes && !arrival.place.folder.empty()) return;
@@ -57,7 +57,7 @@ void Intake::Read(Arrival& arrival, const std::stop_token& stop) {
   const auto parsing = LockIfLarge(large_parse, arrival.entry);
   const auto report = formats::Parse(std::move(*drop));
   if (report) {
-    arrival.outline = report->outline;
+    arrival.header = report->header;
     arrival.packed_report = store::PackReport(*report);
     return;
   }
@@ -68,73 +68,73 @@ void Intake::Read(Arrival& arrival, const std::stop_token& stop) {
   }
 }
 
-void Intake::NoteListing(const std::set<std::string>& listed) {
+void FileImporter::NoteListing(const std::set<std::string>& listed) {
   vanished_.clear();
-  for (const auto& [path, sighting] : sightings_) {
-    if (sighting.version != 0 && !listed.contains(path)) vanished_.emplace(sighting.hash, path);
+  for (const auto& [path, state] : file_states_) {
+    if (state.version != 0 && !listed.contains(path)) vanished_.emplace(state.hash, path);
   }
 }
 
-void Intake::Keep(std::span<const Arrival> arrivals, const Circumstances& circumstances) {
-  store::Sightings noted;
+void FileImporter::Keep(std::span<const Arrival> arrivals, const Circumstances& circumstances) {
+  store::FileStates noted;
   std::set<std::string> renamed;
   store_.Write(settings_.name, [&](store::SourceWriter& writer) {
-    if (circumstances.stop.stop_requested()) return;  // A reload may have handed the source to another intake.
+    if (circumstances.stop.stop_requested()) return;  // A reload may have handed the source to another importer.
     for (const Arrival& arrival : arrivals) {
       if (arrival.problem && arrival.problem->fault == Fault::kUnavailable) continue;
       writer.Note(arrival.entry.path, noted[arrival.entry.path] = Record(arrival, circumstances, writer, renamed));
     }
   });
-  for (const std::string& path : renamed) sightings_.erase(path);
-  for (auto& [path, sighting] : noted) sightings_[path] = std::move(sighting);
+  for (const std::string& path : renamed) file_states_.erase(path);
+  for (auto& [path, state] : noted) file_states_[path] = std::move(state);
 }
 
-store::Sighting Intake::Record(const Arrival& arrival, const Circumstances& circumstances, store::SourceWriter& writer,
-                               std::set<std::string>& renamed) {
+store::FileState FileImporter::Record(const Arrival& arrival, const Circumstances& circumstances,
+                                      store::SourceWriter& writer, std::set<std::string>& renamed) {
   const sources::Entry& entry = arrival.entry;
-  const auto seen = sightings_.find(entry.path);
-  store::Sighting sighting = seen == sightings_.end() ? store::Sighting() : seen->second;
-  const std::string* former = sighting.version == 0 ? FormerName(arrival, renamed) : nullptr;
+  const auto seen = file_states_.find(entry.path);
+  store::FileState state = seen == file_states_.end() ? store::FileState() : seen->second;
+  const std::string* former = state.version == 0 ? FormerName(arrival, renamed) : nullptr;
   if (former != nullptr) {
-    sighting = sightings_.at(*former);
-    writer.MoveVersion(sighting.version, entry.path);
+    state = file_states_.at(*former);
+    writer.MoveVersion(state.version, entry.path);
     writer.Unnote(*former);
     renamed.insert(*former);
   }
-  sighting.stamp = StampOf(entry, arrival.problem);
-  sighting.problem = arrival.problem;
-  if (former != nullptr || arrival.packed_report.empty()) return sighting;
+  state.stamp = StampOf(entry, arrival.problem);
+  state.problem = arrival.problem;
+  if (former != nullptr || arrival.packed_report.empty()) return state;
 
   const Time now = Now();
   const Time written = entry.modified.value_or(now);
   // A job makes its report folder when it starts, and until it ends that looks like a job that was killed.
-  const bool ends_job = sighting.hash == HashOf({}) && written - sighting.modified < settings_.wait;
-  if (sighting.version == 0) {
-    sighting.modified = written;
+  const bool ends_job = state.hash == HashOf({}) && written - state.modified < settings_.wait;
+  if (state.version == 0) {
+    state.modified = written;
   } else if (arrival.place.folder.empty() && !ends_job) {
-    sighting.modified = std::max(written, sighting.modified + Duration(1));  // The next run, whatever its clock says.
+    state.modified = std::max(written, state.modified + Duration(1));  // The next run, whatever its clock says.
   } else {
-    writer.RemoveVersion(sighting.version);  // A correction, which leaves its run where it is in time.
+    writer.RemoveVersion(state.version);  // A correction, which leaves its run where it is in time.
   }
-  sighting.hash = arrival.hash;
-  sighting.version = writer.AddVersion({.path = entry.path,
-                                        .hash = arrival.hash,
-                                        .modified = sighting.modified,
-                                        .arrived = circumstances.backfill ? std::min(written, now) : now,
-                                        .backfilled = circumstances.backfill,
-                                        .named_directly = entry.named_directly,
-                                        .outline = arrival.outline},
-                                       arrival.packed_report);
-  return sighting;
+  state.hash = arrival.hash;
+  state.version = writer.AddVersion({.path = entry.path,
+                                     .hash = arrival.hash,
+                                     .modified = state.modified,
+                                     .arrived = circumstances.backfill ? std::min(written, now) : now,
+                                     .backfilled = circumstances.backfill,
+                                     .named_directly = entry.named_directly,
+                                     .header = arrival.header},
+                                    arrival.packed_report);
+  return state;
 }
 
 // History outlives deleted files, so a file that was renamed, moved with its run folder, or moved from no run folder
 // into one, would otherwise count twice.
-const std::string* Intake::FormerName(const Arrival& arrival, const std::set<std::string>& renamed) const {
+const std::string* FileImporter::FormerName(const Arrival& arrival, const std::set<std::string>& renamed) const {
   if (arrival.packed_report.empty()) return nullptr;
   for (auto [alike, end] = vanished_.equal_range(arrival.hash); alike != end; ++alike) {
     const std::string& path = alike->second;
-    if (renamed.contains(path) || !sightings_.contains(path)) continue;
+    if (renamed.contains(path) || !file_states_.contains(path)) continue;
     auto place = sources::Place(path, settings_);
     // A report folder's name is its model, and all killed jobs look alike.
     const bool same_name = text::FileName(path) == text::FileName(arrival.entry.path);
@@ -146,22 +146,22 @@ const std::string* Intake::FormerName(const Arrival& arrival, const std::set<std
   return nullptr;
 }
 
-void Intake::DropVanished(const std::set<std::string>& listed) {
-  store::Sightings vanished;
-  for (const auto& [path, sighting] : sightings_) {
-    if (sighting.problem && !listed.contains(path)) {
-      vanished[path] = {.version = sighting.version, .hash = sighting.hash, .modified = sighting.modified};
+void FileImporter::DropVanished(const std::set<std::string>& listed) {
+  store::FileStates vanished;
+  for (const auto& [path, state] : file_states_) {
+    if (state.problem && !listed.contains(path)) {
+      vanished[path] = {.version = state.version, .hash = state.hash, .modified = state.modified};
     }
   }
   if (vanished.empty()) return;
   store_.Write(settings_.name, [&](store::SourceWriter& writer) {
-    for (const auto& [path, sighting] : vanished) {
-      sighting.version == 0 ? writer.Unnote(path) : writer.Note(path, sighting);
+    for (const auto& [path, state] : vanished) {
+      state.version == 0 ? writer.Unnote(path) : writer.Note(path, state);
     }
   });
-  for (const auto& [path, sighting] : vanished) {
-    sightings_.erase(path);
-    if (sighting.version != 0) sightings_[path] = sighting;
+  for (const auto& [path, state] : vanished) {
+    file_states_.erase(path);
+    if (state.version != 0) file_states_[path] = state;
   }
 }
 

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/ingester.h"
 #include "app/options.h"
+#include "app/source_scanner.h"
 #include "history/timeline.h"
 #include "metrics/status.h"
 #include "store/store.h"
@@ -15,10 +15,10 @@ namespace tcid::app {
 inline constexpr std::string_view kNoSource = "no source is given; use --source HARDWARE=PATH or --config.file";
 
 // One look at everything, for a one-shot command.
-struct Survey {
+struct LoadedHistory {
   std::shared_ptr<const config::Config> config;
   std::unique_ptr<store::Store> store;
-  std::vector<std::unique_ptr<Ingester>> ingesters;  // One for each source, or none if only the store was read.
+  std::vector<std::unique_ptr<SourceScanner>> scanners;  // One for each source, or none if only the store was read.
   std::vector<metrics::SourceStatus> sources;
   std::shared_ptr<const history::Timeline> timeline;
 
@@ -28,7 +28,7 @@ struct Survey {
 
 // Reads the sources into the store, which is in memory unless a path is given. If a daemon owns the store, or no source
 // is given, it reads only the store. May throw StoreError.
-Result<Survey> TakeSurvey(const Options& options);
+Result<LoadedHistory> LoadOnce(const Options& options);
 
 // The sources that the store's last writer had.
 std::vector<config::Source> RememberedSources(store::Store& store);

@@ -8,14 +8,14 @@
 struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;
 
-// Every blob in the store is sealed: a letter for the compression, the payload, and 16 hex digits of checksum.
+// Every blob in the store has three parts: a letter for the compression, the payload, and 16 hex digits of checksum.
 // SQLite checks its own structure but not what a blob holds. Both ways stream, so a large value is never in memory
 // a second time.
 namespace tcid::store {
 
-bool IsIntact(std::string_view sealed);
+bool IsIntact(std::string_view blob);
 
-class Sealer : public std::streambuf {
+class BlobWriter : public std::streambuf {
  public:
   // Call once, after the last write.
   std::string Finish();
@@ -26,14 +26,14 @@ class Sealer : public std::streambuf {
   void Compress(Flush flush);
 
   std::string pending_;
-  std::string sealed_;
+  std::string blob_;
   std::shared_ptr<ZSTD_CCtx_s> context_;
 };
 
-// Throws StoreError unless the blob is intact. It must outlive the unsealer.
-class Unsealer : public std::streambuf {
+// Throws StoreError unless the blob is intact. It must outlive the reader.
+class BlobReader : public std::streambuf {
  public:
-  explicit Unsealer(std::string_view sealed);
+  explicit BlobReader(std::string_view blob);
 
  private:
   int_type underflow() override;

@@ -1,4 +1,4 @@
-#include "store/seal.h"
+#include "store/blob.h"
 
 #include <fmt/core.h>
 #include <zstd.h>
@@ -25,48 +25,48 @@ std::size_t CheckZstd(std::size_t result) {
 
 }  // namespace
 
-bool IsIntact(std::string_view sealed) {
-  return sealed.size() > kChecksumSize && sealed.ends_with(ChecksumOf(sealed.substr(0, sealed.size() - kChecksumSize)));
+bool IsIntact(std::string_view blob) {
+  return blob.size() > kChecksumSize && blob.ends_with(ChecksumOf(blob.substr(0, blob.size() - kChecksumSize)));
 }
 
-std::string Sealer::Finish() {
+std::string BlobWriter::Finish() {
   if (!context_ && pending_.size() < kWorthCompressing) {
-    sealed_ = kPlain + pending_;
+    blob_ = kPlain + pending_;
   } else {
     Compress(Flush::kEnd);
   }
-  return sealed_ + ChecksumOf(sealed_);
+  return blob_ + ChecksumOf(blob_);
 }
 
-std::streamsize Sealer::xsputn(const char* bytes, std::streamsize count) {
+std::streamsize BlobWriter::xsputn(const char* bytes, std::streamsize count) {
   pending_.append(bytes, count);
   if (pending_.size() >= kChunkSize) Compress(Flush::kMore);
   return count;
 }
 
-void Sealer::Compress(Flush flush) {
+void BlobWriter::Compress(Flush flush) {
   if (!context_) {
     context_.reset(ZSTD_createCCtx(), ZSTD_freeCCtx);
     CheckZstd(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, kZstdLevel));
-    sealed_ = kZstd;
+    blob_ = kZstd;
   }
   ZSTD_inBuffer input{pending_.data(), pending_.size(), 0};
   for (bool done = false; !done;) {
     constexpr std::size_t kRoom = 16 << 10;
-    sealed_.resize(sealed_.size() + kRoom);
-    ZSTD_outBuffer output{sealed_.data(), sealed_.size(), sealed_.size() - kRoom};
+    blob_.resize(blob_.size() + kRoom);
+    ZSTD_outBuffer output{blob_.data(), blob_.size(), blob_.size() - kRoom};
     const std::size_t unwritten = CheckZstd(
         ZSTD_compressStream2(context_.get(), &output, &input, flush == Flush::kEnd ? ZSTD_e_end : ZSTD_e_continue));
-    sealed_.resize(output.pos);
+    blob_.resize(output.pos);
     done = flush == Flush::kEnd ? unwritten == 0 : input.pos == input.size;
   }
   pending_.clear();
 }
 
-Unsealer::Unsealer(std::string_view sealed) {
-  if (!IsIntact(sealed)) throw StoreError("a record does not match its checksum");
-  const std::string_view payload = sealed.substr(1, sealed.size() - 1 - kChecksumSize);
-  if (sealed.front() == kPlain) {
+BlobReader::BlobReader(std::string_view blob) {
+  if (!IsIntact(blob)) throw StoreError("a record does not match its checksum");
+  const std::string_view payload = blob.substr(1, blob.size() - 1 - kChecksumSize);
+  if (blob.front() == kPlain) {
     plain_ = payload;
     setg(plain_.data(), plain_.data(), plain_.data() + plain_.size());
   } else {
@@ -76,7 +76,7 @@ Unsealer::Unsealer(std::string_view sealed) {
   }
 }
 
-Unsealer::int_type Unsealer::underflow() {
+BlobReader::int_type BlobReader::underflow() {
   if (!context_) return traits_type::eof();
   ZSTD_inBuffer input{compressed_.data(), compressed_.size(), 0};
   ZSTD_outBuffer output{plain_.data(), plain_.size(), 0};

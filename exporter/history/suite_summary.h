@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "history/alerts.h"
-#include "history/scene.h"
+#include "history/latest_runs.h"
 
-// A scene arranged for a person, as the pages and `report` show it. Everything here points into the scene.
+// The latest runs arranged for a person, as the pages and `report` show them. Everything here points into LatestRuns.
 namespace tcid::history {
 
 struct ModelChange {
@@ -18,7 +18,7 @@ struct ModelChange {
   const std::string& name() const { return view->models()[model].model; }
 };
 
-struct SuiteBriefing {
+struct SuiteSummary {
   std::string suite;
   std::vector<const RunView*> runs;  // One for each hardware.
 
@@ -30,7 +30,7 @@ struct SuiteBriefing {
 };
 
 // The main suite first.
-std::vector<SuiteBriefing> BySuite(const Scene& scene);
+std::vector<SuiteSummary> BySuite(const LatestRuns& latest);
 
 // "1.25%", or a dash if nothing ran.
 std::string FormatRate(const Counts& counts);
@@ -42,6 +42,6 @@ std::string DescribeChange(const RunView& view);
 std::string DescribeStreak(const analysis::FailingTest& test);
 
 // "passed", "skipped or gone", or, where passes are not named, "no longer failing".
-std::string_view Describe(analysis::Departure departure);
+std::string_view Describe(analysis::Resolution resolution);
 
 }  // namespace tcid::history

@@ -1,17 +1,17 @@
-#include "history/effect_times.h"
+#include "history/publish_times.h"
 
 #include <algorithm>
 
 namespace tcid::history {
 
-std::vector<Time> EffectTimes(std::span<const EffectInput> runs, Time now) {
+std::vector<Time> PublishTimes(std::span<const RunTimes> runs, Time now) {
   constexpr Duration kTick{1};
   // A run that was served later than this after the next one took place was part of a history being copied in.
   constexpr Duration kPlausibleDelay = 2 * kDay;
 
   std::vector<Time> times(runs.size());
   for (std::size_t index = runs.size(); index-- > 0;) {
-    const EffectInput& run = runs[index];
+    const RunTimes& run = runs[index];
     const bool newest = index + 1 == runs.size();
     times[index] = std::min(run.stored.value_or(newest && run.live ? now : run.own), now);
     if (!newest && times[index] >= times[index + 1] + kPlausibleDelay) times[index] = std::min(run.own, now);

@@ -1,4 +1,4 @@
-#include "history/briefing.h"
+#include "history/suite_summary.h"
 
 #include <fmt/core.h>
 
@@ -10,20 +10,20 @@
 
 namespace tcid::history {
 
-std::vector<std::string> SuiteBriefing::Models(analysis::Scope scope) const {
+std::vector<std::string> SuiteSummary::Models(analysis::Scope scope) const {
   std::set<std::string> names;
   for (const RunView* view : runs) {
     for (const analysis::ModelFindings& model : view->models()) {
-      if (view->headline().Covers(scope, model)) names.insert(model.model);
+      if (view->summary().Covers(scope, model)) names.insert(model.model);
     }
   }
   return {names.begin(), names.end()};
 }
 
-std::vector<Alert> SuiteBriefing::Alerts(Time now) const {
+std::vector<Alert> SuiteSummary::Alerts(Time now) const {
   std::vector<Alert> alerts;
   for (const RunView* view : runs) {
-    if (auto overdue = OverdueAlert(view->lane(), view->run(), now)) alerts.push_back(std::move(*overdue));
+    if (auto overdue = OverdueAlert(view->stream(), view->run(), now)) alerts.push_back(std::move(*overdue));
     std::ranges::move(AlertsOf(*view), std::back_inserter(alerts));
   }
   std::ranges::stable_sort(alerts, {},
@@ -31,10 +31,10 @@ std::vector<Alert> SuiteBriefing::Alerts(Time now) const {
   return alerts;
 }
 
-std::vector<ModelChange> SuiteBriefing::Changes() const {
+std::vector<ModelChange> SuiteSummary::Changes() const {
   std::vector<ModelChange> changes;
   for (const RunView* view : runs) {
-    if (view->lane().findings_pending) continue;
+    if (view->stream().findings_pending) continue;
     for (std::size_t index = 0; index < view->models().size(); ++index) {
       ModelChange change{view, index, analysis::EachTestOnce(view->tests()[index].failing),
                          view->NoLongerFailing(index)};
@@ -48,14 +48,14 @@ std::vector<ModelChange> SuiteBriefing::Changes() const {
   return changes;
 }
 
-std::vector<SuiteBriefing> BySuite(const Scene& scene) {
-  std::vector<SuiteBriefing> suites;
-  for (const RunView& view : scene.runs()) {
-    auto suite = std::ranges::find(suites, view.lane().id.suite, &SuiteBriefing::suite);
-    if (suite == suites.end()) suite = suites.insert(suite, {.suite = view.lane().id.suite});
+std::vector<SuiteSummary> BySuite(const LatestRuns& latest) {
+  std::vector<SuiteSummary> suites;
+  for (const RunView& view : latest.runs()) {
+    auto suite = std::ranges::find(suites, view.stream().id.suite, &SuiteSummary::suite);
+    if (suite == suites.end()) suite = suites.insert(suite, {.suite = view.stream().id.suite});
     suite->runs.push_back(&view);
   }
-  std::ranges::sort(suites, {}, [](const SuiteBriefing& it) { return std::tuple(it.suite != kModelsSuite, it.suite); });
+  std::ranges::sort(suites, {}, [](const SuiteSummary& it) { return std::tuple(it.suite != kModelsSuite, it.suite); });
   return suites;
 }
 
@@ -66,8 +66,8 @@ std::string FormatRate(const Counts& counts) {
 }
 
 std::string DescribeChange(const RunView& view) {
-  if (view.lane().findings_pending) return "earlier runs are still being imported";
-  const auto& comparison = view.headline()[analysis::Scope::kImportant].comparison;
+  if (view.stream().findings_pending) return "earlier runs are still being imported";
+  const auto& comparison = view.summary()[analysis::Scope::kImportant].comparison;
   if (!comparison) return "no baseline yet";
   return fmt::format("{:+.2f} points against a baseline of {:.2f}%", 100 * comparison->change,
                      100 * comparison->baseline);
@@ -85,9 +85,9 @@ std::string DescribeStreak(const analysis::FailingTest& test) {
   return fmt::format("since {}, last good {}, first bad {}", date, good, bad);
 }
 
-std::string_view Describe(analysis::Departure departure) {
+std::string_view Describe(analysis::Resolution resolution) {
   constexpr std::array kWords{"passed", "no longer failing", "skipped or gone"};
-  return kWords.at(static_cast<std::size_t>(departure));
+  return kWords.at(static_cast<std::size_t>(resolution));
 }
 
 }  // namespace tcid::history

@@ -17,9 +17,9 @@ using Inode = std::pair<dev_t, ino_t>;
 
 // Wakes a scan early, through inotify. It is only a hint: NFS sends no events, and watches can run out.
 // Not thread-safe.
-class ChangeAlarm {
+class InotifyWatcher {
  public:
-  ChangeAlarm();
+  InotifyWatcher();
 
   // Cheap for a folder that is already watched.
   void Watch(const std::string& folder, Inode inode);

@@ -1,4 +1,4 @@
-#include "history/fold.h"
+#include "history/analyze_runs.h"
 
 #include <fmt/format.h>
 
@@ -55,16 +55,16 @@ class KeyMaker {
 };
 
 // The bindings stop compiling when a setting is added, which must then be part of the key.
-RunKey KeyOfSettings(const sources::LaneId& lane, const config::Analysis& settings) {
+RunKey KeyOfSettings(const sources::StreamId& stream, const config::Analysis& settings) {
   const auto& [important, properties, thresholds, causes, skip_reasons, known_issues] = settings;
   const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = thresholds;
   KeyMaker maker;
-  maker.Add(kFindingsVersion, lane.hardware, lane.suite, important, properties, causes, skip_reasons, known_issues);
+  maker.Add(kFindingsVersion, stream.hardware, stream.suite, important, properties, causes, skip_reasons, known_issues);
   maker.Add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
   return maker.key();
 }
 
-Run LoadRun(const sources::LaneId& lane, const sources::PlannedRun& planned, const config::Analysis& settings,
+Run LoadRun(const sources::StreamId& stream, const sources::PlannedRun& planned, const config::Analysis& settings,
             store::Store& store) {
   std::vector<analysis::RunPart> parts;
   parts.reserve(planned.files.size());
@@ -73,7 +73,7 @@ Run LoadRun(const sources::LaneId& lane, const sources::PlannedRun& planned, con
                      file.place.mode, file.source->model_pattern, file.source->duplicates});
   }
   Run run = analysis::Merge(std::move(parts), settings.junit_properties);
-  run.hardware = lane.hardware;
+  run.hardware = stream.hardware;
   run.id = planned.id;
   run.time = planned.time;
   return run;
@@ -81,10 +81,10 @@ Run LoadRun(const sources::LaneId& lane, const sources::PlannedRun& planned, con
 
 }  // namespace
 
-std::vector<RunKey> KeysOf(const sources::LaneId& lane, std::span<const sources::PlannedRun> runs,
+std::vector<RunKey> KeysOf(const sources::StreamId& stream, std::span<const sources::PlannedRun> runs,
                            const config::Analysis& settings) {
   std::vector<RunKey> keys;
-  RunKey previous = KeyOfSettings(lane, settings);
+  RunKey previous = KeyOfSettings(stream, settings);
   for (const sources::PlannedRun& run : runs) {
     KeyMaker maker;
     maker.Add(previous, run.id, run.time);
@@ -103,28 +103,29 @@ bool IsCheckpoint(std::size_t index, std::size_t runs) {
   return (index + 1) % kEvery == 0 || index + kAtTheEnd >= runs;
 }
 
-void Fold(const sources::LaneId& lane, std::span<const sources::PlannedRun> runs, std::span<const RunKey> keys,
-          const config::Analysis& settings, store::Store& store, Archive& archive, const std::stop_token& stop) {
-  std::size_t next = std::ranges::find_if_not(keys, [&](RunKey key) { return archive.Has(key); }) - keys.begin();
+void AnalyzeRuns(const sources::StreamId& stream, std::span<const sources::PlannedRun> runs,
+                 std::span<const RunKey> keys, const config::Analysis& settings, store::Store& store,
+                 FindingsCache& cache, const std::stop_token& stop) {
+  std::size_t next = std::ranges::find_if_not(keys, [&](RunKey key) { return cache.Has(key); }) - keys.begin();
   if (next == keys.size()) return;
-  analysis::Memory memory;
+  analysis::AnalysisState state;
   for (; next > 0; --next) {
-    if (auto checkpoint = archive.CheckpointOf(keys[next - 1])) {
-      memory = std::move(*checkpoint);
+    if (auto checkpoint = cache.CheckpointOf(keys[next - 1])) {
+      state = std::move(*checkpoint);
       break;
     }
   }
   // Runs are assessed in order, but meanwhile the next one is loaded and the findings of the last one are packed.
-  const auto load = [&](std::size_t index) { return LoadRun(lane, runs[index], settings, store); };
+  const auto load = [&](std::size_t index) { return LoadRun(stream, runs[index], settings, store); };
   std::future<Run> loading = std::async(std::launch::deferred, load, next);
   std::future<void> packing = std::async(std::launch::deferred, [] {});
   for (; next < runs.size() && !stop.stop_requested(); ++next) {
     const Run run = loading.get();
     if (next + 1 < runs.size()) loading = std::async(std::launch::async, load, next + 1);
-    analysis::Findings findings = analysis::Assess(run, settings, memory);
+    analysis::Findings findings = analysis::Assess(run, settings, state);
     packing.get();
-    packing = std::async(std::launch::async, &Archive::Add, &archive, keys[next], std::move(findings));
-    if (IsCheckpoint(next, runs.size())) archive.AddCheckpoint(keys[next], memory);
+    packing = std::async(std::launch::async, &FindingsCache::Add, &cache, keys[next], std::move(findings));
+    if (IsCheckpoint(next, runs.size())) cache.AddCheckpoint(keys[next], state);
   }
   packing.get();
 }

@@ -1,4 +1,4 @@
-#include "app/ingester.h"
+#include "app/source_scanner.h"
 
 #include <algorithm>
 #include <tuple>
@@ -50,22 +50,22 @@ std::span<Arrival> NextBatch(std::span<Arrival> arrivals, int most_runs) {
 
 }  // namespace
 
-Ingester::Ingester(config::Source settings, const config::Scanning& scanning, Mode mode, store::Store& store,
-                   std::function<void()> on_change)
+SourceScanner::SourceScanner(config::Source settings, const config::Scanning& scanning, Mode mode, store::Store& store,
+                             std::function<void()> on_change)
     : settings_(std::move(settings)),
       scanning_(scanning),
       mode_(mode),
       store_(store),
       on_change_(std::move(on_change)),
       source_(settings_.hub ? sources::OpenHub(settings_, scanning.limits) : sources::OpenFolder(settings_, scanning)),
-      intake_(settings_, *source_, store),
+      importer_(settings_, *source_, store),
       status_{.name = settings_.name, .location = source_->Locate(""), .is_hub = settings_.hub.has_value()} {
   status_.importing = std::ranges::none_of(store.Sources(), [this](const store::KnownSource& known) {
     return known.settings.name == settings_.name && known.imported;
   });
 }
 
-void Ingester::Scan(const std::stop_token& stop) {
+void SourceScanner::Scan(const std::stop_token& stop) {
   next_scan_ = settings_.scan_interval;
   {
     const std::scoped_lock lock(mutex_);
@@ -91,9 +91,9 @@ void Ingester::Scan(const std::stop_token& stop) {
   });
 }
 
-void Ingester::WaitForNextScan(const std::stop_token& stop) { source_->Wait(next_scan_, stop); }
+void SourceScanner::WaitForNextScan(const std::stop_token& stop) { source_->Wait(next_scan_, stop); }
 
-Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_token& stop) {
+Result<void> SourceScanner::ScanListing(sources::Listing listing, const std::stop_token& stop) {
   if (!first_listing_) first_listing_ = Clock::now();
   // Files that were settling when we first looked belong to the first scan, but one that never rests does not.
   const bool waited_enough = Clock::now() - *first_listing_ >= scanning_.settle;
@@ -106,7 +106,7 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
   });
   // What is still settling is the newest, which a first import should serve first.
   if (!waited_enough && !settling_.empty() && Status().importing) return {};
-  if (!arrivals.empty()) intake_.NoteListing(listed);
+  if (!arrivals.empty()) importer_.NoteListing(listed);
 
   // The first batch is small, so that something is served soon: two runs, to tell whether the newer is finished.
   Result<void> outcome;
@@ -122,7 +122,7 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
   }
   if (stop.stop_requested()) return outcome;
   if (arrivals.size() > kManyFiles) ReleaseFreeMemory();
-  intake_.DropVanished(listed);
+  importer_.DropVanished(listed);
   std::erase_if(failed_downloads_, [&](const auto& failed) { return !listed.contains(failed.first); });
   Tally(listing);
 
@@ -133,7 +133,7 @@ Result<void> Ingester::ScanListing(sources::Listing listing, const std::stop_tok
   return outcome;
 }
 
-std::vector<Arrival> Ingester::Arrivals(sources::Listing& listing) {
+std::vector<Arrival> SourceScanner::Arrivals(sources::Listing& listing) {
   std::vector<Arrival> arrivals;
   Settling settling;
   for (const sources::Entry& entry : listing.entries) {
@@ -153,9 +153,9 @@ std::vector<Arrival> Ingester::Arrivals(sources::Listing& listing) {
   return arrivals;
 }
 
-bool Ingester::IsUnchanged(const sources::Entry& entry) const {
-  const auto seen = intake_.sightings().find(entry.path);
-  if (seen == intake_.sightings().end()) return false;
+bool SourceScanner::IsUnchanged(const sources::Entry& entry) const {
+  const auto seen = importer_.file_states().find(entry.path);
+  if (seen == importer_.file_states().end()) return false;
   const std::optional<Error>& problem = seen->second.problem;
   if (seen->second.stamp != StampOf(entry, problem)) return false;
   if (entry.problem) return problem == entry.problem;
@@ -166,7 +166,7 @@ bool Ingester::IsUnchanged(const sources::Entry& entry) const {
   return was_read || (retry != retry_at_.end() && Clock::now() < retry->second);
 }
 
-bool Ingester::HasSettled(const sources::Entry& entry, Settling& settling) {
+bool SourceScanner::HasSettled(const sources::Entry& entry, Settling& settling) {
   if (mode_ == Mode::kOnce || !entry.modified) return true;
   // The file's own time may come from another machine's clock, so a stamp that stays the same counts too.
   const auto before = settling_.find(entry.path);
@@ -179,7 +179,7 @@ bool Ingester::HasSettled(const sources::Entry& entry, Settling& settling) {
   return false;
 }
 
-Result<void> Ingester::TakeIn(std::span<Arrival> batch, const std::stop_token& stop) {
+Result<void> SourceScanner::TakeIn(std::span<Arrival> batch, const std::stop_token& stop) {
   constexpr int kFailuresThatEndABatch = 3;
   std::atomic<int> failures = 0;
   history::InParallel(batch.size(), [&](std::size_t index) {
@@ -188,7 +188,7 @@ Result<void> Ingester::TakeIn(std::span<Arrival> batch, const std::stop_token& s
       arrival.problem = Error{Fault::kUnavailable, ""};
       return;
     }
-    intake_.Read(arrival, stop);
+    importer_.Read(arrival, stop);
     const bool unavailable = arrival.problem && arrival.problem->fault == Fault::kUnavailable;
     failures += unavailable ? 1 : 0;
     const std::scoped_lock lock(mutex_);
@@ -196,7 +196,7 @@ Result<void> Ingester::TakeIn(std::span<Arrival> batch, const std::stop_token& s
     status_.pending -= unavailable ? 0 : 1;
     status_.files_read += unavailable || arrival.entry.problem ? 0 : 1;
   });
-  intake_.Keep(batch, {mode_ == Mode::kOnce || Status().importing, stop});
+  importer_.Keep(batch, {mode_ == Mode::kOnce || Status().importing, stop});
 
   Result<void> outcome;
   for (Arrival& arrival : batch) {
@@ -211,12 +211,12 @@ Result<void> Ingester::TakeIn(std::span<Arrival> batch, const std::stop_token& s
     failed_downloads_.erase(path);
     if (arrival.problem && settings_.hub) retry_at_[path] = Clock::now() + kRefusedDownloadPause;
     if (!arrival.problem) logging::Debug("read {}", Locate(path));
-    for (const std::string& note : arrival.outline.notes) logging::Warn("{}: {}", Locate(path), note);
+    for (const std::string& note : arrival.header.notes) logging::Warn("{}: {}", Locate(path), note);
   }
   return outcome;
 }
 
-void Ingester::ConcludeFirstScan() {
+void SourceScanner::ConcludeFirstScan() {
   const SourceStatus before = Status();
   if (before.importing) {
     store_.Write(settings_.name, [](store::SourceWriter& writer) { writer.MarkImported(); });
@@ -230,13 +230,13 @@ void Ingester::ConcludeFirstScan() {
   status_.up = status_.up.value_or(true);
 }
 
-void Ingester::Tally(sources::Listing& listing) {
+void SourceScanner::Tally(sources::Listing& listing) {
   std::vector<metrics::RejectedFile> rejected;
   std::map<std::string, std::string> logged;
   int files = 0;
   for (const sources::Entry& entry : listing.entries) {
-    const auto seen = intake_.sightings().find(entry.path);
-    if (seen == intake_.sightings().end()) continue;
+    const auto seen = importer_.file_states().find(entry.path);
+    if (seen == importer_.file_states().end()) continue;
     const std::optional<Error>& problem = seen->second.problem;
     if (!problem) {
       ++files;
@@ -257,7 +257,7 @@ void Ingester::Tally(sources::Listing& listing) {
   status_.rejected = std::move(rejected);
 }
 
-void Ingester::Update(const std::function<void(SourceStatus&)>& change) {
+void SourceScanner::Update(const std::function<void(SourceStatus&)>& change) {
   {
     const std::scoped_lock lock(mutex_);
     change(status_);
@@ -265,7 +265,7 @@ void Ingester::Update(const std::function<void(SourceStatus&)>& change) {
   on_change_();
 }
 
-SourceStatus Ingester::Status() const {
+SourceStatus SourceScanner::Status() const {
   const std::scoped_lock lock(mutex_);
   SourceStatus status = status_;
   if (last_progress_ && Clock::now() - *last_progress_ > scanning_.timeout) {

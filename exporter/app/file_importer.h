@@ -19,21 +19,21 @@ struct Arrival {
   sources::Entry entry;
   sources::Placement place;
 
-  // Set by Intake::Read. With neither a problem nor a report, the content is what the path had before.
+  // Set by FileImporter::Read. With neither a problem nor a report, the content is what the path had before.
   std::optional<Error> problem;
   std::uint64_t hash = 0;
-  Outline outline;
+  ReportHeader header;
   std::string packed_report;
 };
 
 // Reads one source's files, and decides what each means for the store: a new file, a correction, the next run in the
 // same place, or a file that was renamed.
-class Intake {
+class FileImporter {
  public:
   // All three must outlive it.
-  Intake(const config::Source& settings, sources::Source& source, store::Store& store);
+  FileImporter(const config::Source& settings, sources::Source& source, store::Store& store);
 
-  const store::Sightings& sightings() const { return sightings_; }
+  const store::FileStates& file_states() const { return file_states_; }
 
   // Several threads may read at once, but not during Keep.
   void Read(Arrival& arrival, const std::stop_token& stop);
@@ -53,19 +53,19 @@ class Intake {
   void DropVanished(const std::set<std::string>& listed);
 
  private:
-  store::Sighting Record(const Arrival& arrival, const Circumstances& circumstances, store::SourceWriter& writer,
-                         std::set<std::string>& renamed);
+  store::FileState Record(const Arrival& arrival, const Circumstances& circumstances, store::SourceWriter& writer,
+                          std::set<std::string>& renamed);
   const std::string* FormerName(const Arrival& arrival, const std::set<std::string>& renamed) const;
 
   const config::Source& settings_;
   sources::Source& source_;
   store::Store& store_;
-  store::Sightings sightings_;
+  store::FileStates file_states_;
   std::multimap<std::uint64_t, std::string> vanished_;  // Paths that held results and are gone, by their hash.
   std::mutex large_read_;
 };
 
-// What a sighting's stamp is compared with. A rejection holds only for the release that made it.
+// What a file state's stamp is compared with. A rejection holds only for the release that made it.
 std::string StampOf(const sources::Entry& entry, const std::optional<Error>& problem);
 
 }  // namespace tcid::app

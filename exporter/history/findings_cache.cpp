@@ -1,4 +1,4 @@
-#include "history/archive.h"
+#include "history/findings_cache.h"
 
 #include "store/packing.h"
 
@@ -8,13 +8,13 @@ namespace tcid::analysis {
 TCID_STORED_FIELDS(RunMark, it.time, it.commit)
 TCID_STORED_FIELDS(FailingTest, it.test, it.mode, it.status, it.state, it.cause, it.message, it.first_bad, it.last_good,
                    it.recent, it.regressed, it.known_issue)
-TCID_STORED_FIELDS(NoLongerFailing, it.test, it.departure)
+TCID_STORED_FIELDS(NoLongerFailing, it.test, it.resolution)
 TCID_STORED_FIELDS(ModelTests, it.failing, it.no_longer_failing, it.skipped, it.links, it.names_errors)
 TCID_STORED_FIELDS(ModelFindings, it.model, it.counts, it.by_mode, it.seconds, it.skips, it.incomplete, it.important,
                    it.known_issue, it.regressed_tests, it.skip_jump_tests, it.flaky_tests, it.steady_runs)
 TCID_STORED_FIELDS(RateComparison, it.baseline, it.change, it.failures)
 TCID_STORED_FIELDS(ScopeFindings, it.counts, it.models, it.comparison, it.jump)
-TCID_STORED_FIELDS(Headline, it.id, it.time, it.info, it.ids, it.has_important_models, it.scopes, it.broken_models,
+TCID_STORED_FIELDS(RunSummary, it.id, it.time, it.info, it.ids, it.has_important_models, it.scopes, it.broken_models,
                    it.mass_failure, it.suspect_files, it.present_models, it.vanished_models, it.failing_tests)
 
 TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.steady_runs, it.missing_runs, it.short_runs, it.skip_jump_runs,
@@ -23,53 +23,54 @@ TCID_STORED_FIELDS(TestHistory, it.test, it.mode, it.status, it.outcomes, it.las
                    it.known_issue, it.suspect_runs, it.regressed_runs)
 TCID_STORED_FIELDS(ModeHistory, it.outcomes, it.last_complete)
 TCID_STORED_FIELDS(TestsHistory, it.tests, it.modes, it.skipped, it.had_unnamed_errors)
-TCID_STORED_FIELDS(ModelMemory, it.size, it.tests)
+TCID_STORED_FIELDS(ModelState, it.size, it.tests)
 TCID_STORED_FIELDS(RateTerm, it.model, it.failing, it.ran)
 TCID_STORED_FIELDS(RateHistory, it.baseline, it.during_jump, it.jump_runs)
-TCID_STORED_FIELDS(Memory, it.models, it.rates, it.gpu_name, it.mass_failure_runs)
+TCID_STORED_FIELDS(AnalysisState, it.models, it.rates, it.gpu_name, it.mass_failure_runs)
 
 }  // namespace tcid::analysis
 
 namespace tcid::history {
 namespace {
 
-enum Part { kHeadlinePart, kModelsPart, kTestsPart, kCheckpointPart };
+enum Part { kSummaryPart, kModelsPart, kTestsPart, kCheckpointPart };
 
 constexpr std::size_t kFlushBytes = 4 << 20;
 constexpr std::size_t kMostCachedModels = 100'000;  // About 16 MB: three months of 520 models on two hardwares.
 
 }  // namespace
 
-Archive::Archive(store::Store& store) : store_(store) {
+FindingsCache::FindingsCache(store::Store& store) : store_(store) {
   const std::vector<store::CacheKey> keys = store.CacheKeys();
   known_.insert(keys.begin(), keys.end());
 }
 
-void Archive::Add(RunKey key, const analysis::Findings& findings) {
-  Put({{{key, kHeadlinePart}, store::Pack(findings.headline)},
+void FindingsCache::Add(RunKey key, const analysis::Findings& findings) {
+  Put({{{key, kSummaryPart}, store::Pack(findings.summary)},
        {{key, kModelsPart}, store::Pack(findings.models)},
        {{key, kTestsPart}, store::Pack(findings.tests)}});
 }
 
-void Archive::AddCheckpoint(RunKey key, const analysis::Memory& memory) {
-  Put({{{key, kCheckpointPart}, store::Pack(memory)}});
+void FindingsCache::AddCheckpoint(RunKey key, const analysis::AnalysisState& state) {
+  Put({{{key, kCheckpointPart}, store::Pack(state)}});
 }
 
-bool Archive::Has(RunKey key) {
+bool FindingsCache::Has(RunKey key) {
   const std::scoped_lock lock(mutex_);
-  return known_.contains({key, kHeadlinePart});
+  return known_.contains({key, kSummaryPart});
 }
 
-std::shared_ptr<const analysis::Headline> Archive::HeadlineOf(RunKey key) {
+std::shared_ptr<const analysis::RunSummary> FindingsCache::SummaryOf(RunKey key) {
   const std::scoped_lock lock(mutex_);
-  auto& headline = headlines_[key];
-  if (!headline) {
-    headline = std::make_shared<const analysis::Headline>(store::Unpack<analysis::Headline>(Get({key, kHeadlinePart})));
+  auto& summary = summaries_[key];
+  if (!summary) {
+    summary =
+        std::make_shared<const analysis::RunSummary>(store::Unpack<analysis::RunSummary>(Get({key, kSummaryPart})));
   }
-  return headline;
+  return summary;
 }
 
-std::shared_ptr<const Archive::Models> Archive::ModelsOf(RunKey key) {
+std::shared_ptr<const FindingsCache::Models> FindingsCache::ModelsOf(RunKey key) {
   const std::scoped_lock lock(mutex_);
   if (const auto cached = models_.find(key); cached != models_.end()) return cached->second;
   auto models = std::make_shared<const Models>(store::Unpack<Models>(Get({key, kModelsPart})));
@@ -82,20 +83,20 @@ std::shared_ptr<const Archive::Models> Archive::ModelsOf(RunKey key) {
   return models_[key] = models;
 }
 
-std::vector<analysis::ModelTests> Archive::TestsOf(RunKey key) {
+std::vector<analysis::ModelTests> FindingsCache::TestsOf(RunKey key) {
   std::unique_lock lock(mutex_);
   const std::string packed = Get({key, kTestsPart});
   lock.unlock();
   return store::Unpack<std::vector<analysis::ModelTests>>(packed);
 }
 
-std::optional<analysis::Memory> Archive::CheckpointOf(RunKey key) {
+std::optional<analysis::AnalysisState> FindingsCache::CheckpointOf(RunKey key) {
   const std::scoped_lock lock(mutex_);
   if (!known_.contains({key, kCheckpointPart})) return std::nullopt;
-  return store::Unpack<analysis::Memory>(Get({key, kCheckpointPart}));
+  return store::Unpack<analysis::AnalysisState>(Get({key, kCheckpointPart}));
 }
 
-void Archive::Save(const std::set<RunKey>& runs, const std::set<RunKey>& checkpoints) {
+void FindingsCache::Save(const std::set<RunKey>& runs, const std::set<RunKey>& checkpoints) {
   const std::scoped_lock lock(mutex_);
   std::vector<store::CacheKey> stale;
   for (const store::CacheKey& key : known_) {
@@ -103,7 +104,7 @@ void Archive::Save(const std::set<RunKey>& runs, const std::set<RunKey>& checkpo
   }
   for (const store::CacheKey& key : stale) {
     if (unsaved_.erase(key) > 0) known_.erase(key);
-    if (key.part == kHeadlinePart) headlines_.erase(key.key);
+    if (key.part == kSummaryPart) summaries_.erase(key.key);
     if (const auto cached = models_.find(key.key); key.part == kModelsPart && cached != models_.end()) {
       cached_models_ -= cached->second->size();
       models_.erase(cached);
@@ -112,7 +113,7 @@ void Archive::Save(const std::set<RunKey>& runs, const std::set<RunKey>& checkpo
   Flush(stale);
 }
 
-void Archive::Put(const std::map<store::CacheKey, std::string>& parts) {
+void FindingsCache::Put(const std::map<store::CacheKey, std::string>& parts) {
   const std::scoped_lock lock(mutex_);
   for (const auto& [key, packed] : parts) {
     if (!known_.insert(key).second) continue;
@@ -126,12 +127,12 @@ void Archive::Put(const std::map<store::CacheKey, std::string>& parts) {
   }
 }
 
-std::string Archive::Get(store::CacheKey key) {
+std::string FindingsCache::Get(store::CacheKey key) {
   const auto unsaved = unsaved_.find(key);
   return unsaved == unsaved_.end() ? store_.LoadCached(key) : unsaved->second;
 }
 
-void Archive::Flush(const std::vector<store::CacheKey>& removed) {
+void FindingsCache::Flush(const std::vector<store::CacheKey>& removed) {
   bytes_since_flush_ = 0;
   if (!store_.writable() || (unsaved_.empty() && removed.empty())) return;
   store_.UpdateCache(unsaved_, removed);

@@ -1,11 +1,11 @@
-#include "app/survey.h"
+#include "app/load_once.h"
 
 #include <algorithm>
 #include <future>
 
-#include "app/journal.h"
 #include "app/progress.h"
-#include "history/historian.h"
+#include "app/status_logger.h"
+#include "history/timeline_builder.h"
 #include "logging/log.h"
 
 namespace tcid::app {
@@ -13,29 +13,29 @@ namespace {
 
 using store::Store;
 
-std::vector<metrics::SourceStatus> StatusOfEach(const Survey& survey) {
+std::vector<metrics::SourceStatus> StatusOfEach(const LoadedHistory& loaded) {
   std::vector<metrics::SourceStatus> statuses;
-  for (const auto& ingester : survey.ingesters) statuses.push_back(ingester->Status());
+  for (const auto& scanner : loaded.scanners) statuses.push_back(scanner->Status());
   return statuses;
 }
 
-void ReadSources(Survey& survey) {
-  survey.store->Register(survey.config->sources, Now());
+void ReadSources(LoadedHistory& loaded) {
+  loaded.store->Register(loaded.config->sources, Now());
   std::vector<std::future<void>> scans;
-  for (const config::Source& source : survey.config->sources) {
-    Ingester& ingester = *survey.ingesters.emplace_back(
-        std::make_unique<Ingester>(source, survey.config->scanning, Ingester::Mode::kOnce, *survey.store, [] {}));
-    scans.push_back(std::async(std::launch::async, [&ingester] { ingester.Scan({}); }));
+  for (const config::Source& source : loaded.config->sources) {
+    SourceScanner& scanner = *loaded.scanners.emplace_back(std::make_unique<SourceScanner>(
+        source, loaded.config->scanning, SourceScanner::Mode::kOnce, *loaded.store, [] {}));
+    scans.push_back(std::async(std::launch::async, [&scanner] { scanner.Scan({}); }));
   }
   Progress progress;
   for (std::future<void>& scan : scans) {
     while (scan.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
-      progress.Show(StatusOfEach(survey));
+      progress.Show(StatusOfEach(loaded));
     }
     scan.get();
   }
-  survey.sources = StatusOfEach(survey);
-  for (const metrics::SourceStatus& source : survey.sources) {
+  loaded.sources = StatusOfEach(loaded);
+  for (const metrics::SourceStatus& source : loaded.sources) {
     if (!source.store_problem.empty()) throw store::StoreError(source.store_problem);
     if (source.up == false) logging::Write(logging::Level::kError, DescribeDownSource(source));
   }
@@ -44,11 +44,11 @@ void ReadSources(Survey& survey) {
 // As far as the store knows, which is not whether a source is up.
 metrics::SourceStatus StoredStatus(Store& store, const config::Source& source) {
   metrics::SourceStatus status{.name = source.name};
-  for (const auto& [path, sighting] : store.SightingsOf(source.name)) {
-    if (sighting.problem && sighting.problem->fault != Fault::kForeign) {
-      status.rejected.push_back({source.name + "/" + path, *sighting.problem});
-      logging::Warn("{}: {}; rejected as {}", status.rejected.back().location, sighting.problem->message,
-                    Name(sighting.problem->fault));
+  for (const auto& [path, state] : store.FileStatesOf(source.name)) {
+    if (state.problem && state.problem->fault != Fault::kForeign) {
+      status.rejected.push_back({source.name + "/" + path, *state.problem});
+      logging::Warn("{}: {}; rejected as {}", status.rejected.back().location, state.problem->message,
+                    Name(state.problem->fault));
     }
   }
   return status;
@@ -56,7 +56,7 @@ metrics::SourceStatus StoredStatus(Store& store, const config::Source& source) {
 
 }  // namespace
 
-ExitCode Survey::Verdict() const {
+ExitCode LoadedHistory::Verdict() const {
   const auto in_doubt = [](const metrics::SourceStatus& source) {
     return source.up == false || !source.rejected.empty();
   };
@@ -71,7 +71,7 @@ std::vector<config::Source> RememberedSources(Store& store) {
   return sources;
 }
 
-Result<Survey> TakeSurvey(const Options& options) {
+Result<LoadedHistory> LoadOnce(const Options& options) {
   auto config = config::Load(options.config);
   if (!config) return Fail(config.error());
   const bool has_sources = !config->sources.empty();
@@ -82,22 +82,23 @@ Result<Survey> TakeSurvey(const Options& options) {
   if (!store) return Fail(store.error());
   if (!has_sources) config->sources = RememberedSources(**store);
 
-  Survey survey{.config = std::make_shared<const config::Config>(std::move(*config)), .store = std::move(*store)};
-  if (survey.store->writable()) {
-    ReadSources(survey);
+  LoadedHistory loaded{.config = std::make_shared<const config::Config>(std::move(*config)),
+                       .store = std::move(*store)};
+  if (loaded.store->writable()) {
+    ReadSources(loaded);
   } else {
     if (has_sources) logging::Info("another process owns the store, so it is read as it is, and the sources are not");
-    for (const config::Source& source : survey.config->sources) {
-      survey.sources.push_back(StoredStatus(*survey.store, source));
+    for (const config::Source& source : loaded.config->sources) {
+      loaded.sources.push_back(StoredStatus(*loaded.store, source));
     }
   }
-  history::Historian historian(*survey.store, history::Historian::Role::kOneShot);
-  survey.timeline = historian.Date(historian.Draft(survey.config, {}, Now()).value(), Now());
-  historian.Save();
-  if (const std::string warning = DescribeUnmatchedNames(history::Scene(*survey.timeline)); !warning.empty()) {
+  history::TimelineBuilder builder(*loaded.store, history::TimelineBuilder::Role::kOneShot);
+  loaded.timeline = builder.AssignPublishTimes(builder.Build(loaded.config, {}, Now()).value(), Now());
+  builder.Save();
+  if (const std::string warning = DescribeUnmatchedNames(history::LatestRuns(*loaded.timeline)); !warning.empty()) {
     logging::Write(logging::Level::kWarn, warning);
   }
-  return survey;
+  return loaded;
 }
 
 }  // namespace tcid::app

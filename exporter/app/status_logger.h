@@ -3,15 +3,15 @@
 #include <set>
 #include <string>
 
-#include "history/scene.h"
+#include "history/latest_runs.h"
 #include "metrics/status.h"
 
 namespace tcid::app {
 
 // Logs the daemon's state as it changes: each thing once, when it becomes true. Not thread-safe.
-class Journal {
+class StatusLogger {
  public:
-  void NoteScene(const history::Scene& scene);
+  void NoteLatestRuns(const history::LatestRuns& latest);
   void NoteHeldRuns(const history::Timeline& timeline);
   void NoteStatus(const metrics::DaemonStatus& status);
 
@@ -28,7 +28,7 @@ class Journal {
 };
 
 // The warning about important names that match no model, or nothing.
-std::string DescribeUnmatchedNames(const history::Scene& scene);
+std::string DescribeUnmatchedNames(const history::LatestRuns& latest);
 
 std::string DescribeDownSource(const metrics::SourceStatus& source);
 
