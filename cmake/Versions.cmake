@@ -2,8 +2,9 @@
 #
 # findings_version.h holds a hash of the code that findings depend on. It is part of the key under which they are
 # cached, so that no build ever serves findings that other code worked out.
-file(GLOB findings_code CONFIGURE_DEPENDS
-     exporter/results/* exporter/text/* exporter/formats/* exporter/analysis/* exporter/history/findings_cache.cpp)
+file(GLOB_RECURSE findings_code CONFIGURE_DEPENDS
+     exporter/results/* exporter/text/* exporter/formats/* exporter/runs/* exporter/analysis/*
+     exporter/history/findings_cache.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${findings_code})
 set(hashes "")
 foreach(file IN LISTS findings_code)

@@ -1,3 +1,3 @@
-#include "app/commands.h"
+#include "cli/commands.h"
 
-int main(int argc, char** argv) { return tcid::app::Main(argc, argv); }
+int main(int argc, char** argv) { return tcid::cli::Main(argc, argv); }

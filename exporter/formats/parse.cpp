@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "formats/collated.h"
 #include "formats/json_document.h"
 #include "formats/junit.h"
-#include "formats/model_results.h"
-#include "formats/report_folder.h"
+#include "formats/transformers/collated.h"
+#include "formats/transformers/model_results.h"
+#include "formats/transformers/report_folder.h"
 #include "results/limits.h"
 #include "text/encoding.h"
 #include "text/strings.h"

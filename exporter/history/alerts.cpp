@@ -28,7 +28,7 @@ Timeline AtOwnTimes(Timeline timeline) {
 std::vector<Alert> AlertsOf(const RunView& view) {
   std::vector<Alert> alerts;
   if (view.stream().findings_pending) return alerts;
-  const sources::StreamId& stream = view.stream().id;
+  const runs::StreamId& stream = view.stream().id;
   const analysis::RunSummary& summary = view.summary();
   if (const analysis::ScopeFindings& rate = summary[analysis::Scope::kImportant]; rate.jump > 0) {
     alerts.push_back({.name = "TcidFailureRateJump",
@@ -80,7 +80,7 @@ std::string_view Explain(analysis::Incomplete reason) {
 
 std::vector<StartedAlert> Replay(const Timeline& served) {
   const Timeline timeline = AtOwnTimes(served);
-  using Identity = std::tuple<std::string_view, sources::StreamId, std::string, std::string>;
+  using Identity = std::tuple<std::string_view, runs::StreamId, std::string, std::string>;
   std::vector<StartedAlert> started;
   std::set<Identity> firing;
   for (const Time at : timeline.ChangeTimes()) {

@@ -11,7 +11,7 @@ namespace tcid::history {
 
 struct Alert {
   std::string_view name;
-  sources::StreamId stream;
+  runs::StreamId stream;
   std::string model;   // Empty for an alert about a whole run.
   std::string reason;  // Of TcidModelIncomplete.
   bool important = true;

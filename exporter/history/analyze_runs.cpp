@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <future>
 
-#include "analysis/merge.h"
 #include "findings_version.h"
+#include "runs/merge.h"
 #include "text/strings.h"
 
 namespace tcid::history {
@@ -55,7 +55,7 @@ class KeyMaker {
 };
 
 // The bindings stop compiling when a setting is added, which must then be part of the key.
-RunKey KeyOfSettings(const sources::StreamId& stream, const config::Analysis& settings) {
+RunKey KeyOfSettings(const runs::StreamId& stream, const config::Analysis& settings) {
   const auto& [important, properties, thresholds, causes, skip_reasons, known_issues] = settings;
   const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = thresholds;
   KeyMaker maker;
@@ -64,15 +64,15 @@ RunKey KeyOfSettings(const sources::StreamId& stream, const config::Analysis& se
   return maker.key();
 }
 
-Run LoadRun(const sources::StreamId& stream, const sources::PlannedRun& planned, const config::Analysis& settings,
+Run LoadRun(const runs::StreamId& stream, const runs::PlannedRun& planned, const config::Analysis& settings,
             store::Store& store) {
-  std::vector<analysis::RunPart> parts;
+  std::vector<runs::RunPart> parts;
   parts.reserve(planned.files.size());
-  for (const sources::RunFile& file : planned.files) {
+  for (const runs::RunFile& file : planned.files) {
     parts.push_back({store.LoadReport(file.version->id), file.version->path, file.part.suite, file.place.model,
                      file.place.mode, file.source->model_pattern, file.source->duplicates});
   }
-  Run run = analysis::Merge(std::move(parts), settings.junit_properties);
+  Run run = runs::Merge(std::move(parts), settings.junit_properties);
   run.hardware = stream.hardware;
   run.id = planned.id;
   run.time = planned.time;
@@ -81,14 +81,14 @@ Run LoadRun(const sources::StreamId& stream, const sources::PlannedRun& planned,
 
 }  // namespace
 
-std::vector<RunKey> KeysOf(const sources::StreamId& stream, std::span<const sources::PlannedRun> runs,
+std::vector<RunKey> KeysOf(const runs::StreamId& stream, std::span<const runs::PlannedRun> runs,
                            const config::Analysis& settings) {
   std::vector<RunKey> keys;
   RunKey previous = KeyOfSettings(stream, settings);
-  for (const sources::PlannedRun& run : runs) {
+  for (const runs::PlannedRun& run : runs) {
     KeyMaker maker;
     maker.Add(previous, run.id, run.time);
-    for (const sources::RunFile& file : run.files) {
+    for (const runs::RunFile& file : run.files) {
       maker.Add(file.version->hash, file.version->path, file.part.suite, file.place.model, file.place.mode,
                 file.source->model_pattern, file.source->duplicates);
     }
@@ -103,9 +103,9 @@ bool IsCheckpoint(std::size_t index, std::size_t runs) {
   return (index + 1) % kEvery == 0 || index + kAtTheEnd >= runs;
 }
 
-void AnalyzeRuns(const sources::StreamId& stream, std::span<const sources::PlannedRun> runs,
-                 std::span<const RunKey> keys, const config::Analysis& settings, store::Store& store,
-                 FindingsCache& cache, const std::stop_token& stop) {
+void AnalyzeRuns(const runs::StreamId& stream, std::span<const runs::PlannedRun> runs, std::span<const RunKey> keys,
+                 const config::Analysis& settings, store::Store& store, FindingsCache& cache,
+                 const std::stop_token& stop) {
   std::size_t next = std::ranges::find_if_not(keys, [&](RunKey key) { return cache.Has(key); }) - keys.begin();
   if (next == keys.size()) return;
   analysis::AnalysisState state;

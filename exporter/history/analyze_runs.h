@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "history/findings_cache.h"
-#include "sources/run_plan.h"
+#include "runs/run_plan.h"
 
 namespace tcid::history {
 
 // The key of each of a stream's runs.
-std::vector<RunKey> KeysOf(const sources::StreamId& stream, std::span<const sources::PlannedRun> runs,
+std::vector<RunKey> KeysOf(const runs::StreamId& stream, std::span<const runs::PlannedRun> runs,
                            const config::Analysis& settings);
 
 // Whether the state after a run is worth keeping: now and then for late drops, and at the end for the next one.
@@ -18,8 +18,8 @@ bool IsCheckpoint(std::size_t index, std::size_t runs);
 
 // Sees to it that the cache has the findings of every run, going on from the last checkpoint that still holds.
 // Returns early, with some left out, if a stop is requested.
-void AnalyzeRuns(const sources::StreamId& stream, std::span<const sources::PlannedRun> runs,
-                 std::span<const RunKey> keys, const config::Analysis& settings, store::Store& store,
-                 FindingsCache& cache, const std::stop_token& stop);
+void AnalyzeRuns(const runs::StreamId& stream, std::span<const runs::PlannedRun> runs, std::span<const RunKey> keys,
+                 const config::Analysis& settings, store::Store& store, FindingsCache& cache,
+                 const std::stop_token& stop);
 
 }  // namespace tcid::history

@@ -9,23 +9,23 @@
 namespace tcid::history {
 namespace {
 
-bool HasMode(const sources::PlannedRun& run, GpuMode mode) {
-  return std::ranges::any_of(run.files, [mode](const sources::RunFile& file) {
+bool HasMode(const runs::PlannedRun& run, GpuMode mode) {
+  return std::ranges::any_of(run.files, [mode](const runs::RunFile& file) {
     return file.version->header.mode == mode || file.place.mode == mode;
   });
 }
 
 }  // namespace
 
-std::optional<HeldRun> WhatIsLacking(const sources::PlannedRun& newest, const analysis::RunSummary& newest_findings,
-                                     const sources::PlannedRun& last, const analysis::RunSummary& last_findings) {
+std::optional<HeldRun> WhatIsLacking(const runs::PlannedRun& newest, const analysis::RunSummary& newest_findings,
+                                     const runs::PlannedRun& last, const analysis::RunSummary& last_findings) {
   // Nothing more can arrive in a source that is one file.
   if (last.files.size() == 1 && last.files.front().version->named_directly) return std::nullopt;
 
-  const auto arrival = [](const sources::RunFile& file) { return file.version->arrived; };
+  const auto arrival = [](const runs::RunFile& file) { return file.version->arrived; };
   const Time until = arrival(std::ranges::min(newest.files, {}, arrival)) + newest.source().wait;
   if (!newest.Has(Format::kResults)) {
-    for (const sources::RunFile& file : last.files) {
+    for (const runs::RunFile& file : last.files) {
       if (file.version->header.format != Format::kResults) continue;
       return HeldRun{newest.id, MissingPart::kResultsFile, std::string(text::FileName(file.version->path)), until};
     }

@@ -20,8 +20,8 @@ const PastRun* RunAt(const Stream& stream, Time at) {
 bool IsRetired(const Timeline& timeline, const Stream& stream, const PastRun& run, Time at) {
   constexpr Duration kRetiredAfter = 30 * kDay;
   if (stream.id.suite == kModelsSuite || std::ranges::count(kCiJobs, stream.id.suite, &CiJob::suite) == 0) return false;
-  const auto main = std::ranges::find(timeline.streams,
-                                      sources::StreamId{stream.id.hardware, std::string(kModelsSuite)}, &Stream::id);
+  const auto main =
+      std::ranges::find(timeline.streams, runs::StreamId{stream.id.hardware, std::string(kModelsSuite)}, &Stream::id);
   const PastRun* main_run = main == timeline.streams.end() ? nullptr : RunAt(*main, at);
   return main_run != nullptr && main_run->summary->time > run.summary->time + kRetiredAfter;
 }

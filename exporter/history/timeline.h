@@ -9,7 +9,7 @@
 #include "analysis/findings.h"
 #include "config/config.h"
 #include "history/findings_cache.h"
-#include "sources/run_plan.h"
+#include "runs/run_plan.h"
 
 namespace tcid::history {
 
@@ -32,7 +32,7 @@ struct HeldRun {
 };
 
 struct Stream {
-  sources::StreamId id;
+  runs::StreamId id;
   std::vector<PastRun> runs;  // Oldest first. Never empty.
   std::optional<HeldRun> held;
   bool findings_pending = false;  // A first import is under way, and only the newest run is here.

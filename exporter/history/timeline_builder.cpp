@@ -4,12 +4,12 @@
 
 #include "history/analyze_runs.h"
 #include "history/hold_back.h"
-#include "history/parallel.h"
+#include "process/parallel.h"
 
 namespace tcid::history {
 namespace {
 
-using sources::PlannedRun;
+using runs::PlannedRun;
 
 std::optional<Time> DueAfter(Time time, const config::Source& source, Duration default_interval) {
   const Duration interval = source.expected_every.value_or(default_interval);
@@ -19,8 +19,7 @@ std::optional<Time> DueAfter(Time time, const config::Source& source, Duration d
 bool IsInDateFolder(const PlannedRun& run) { return run.place().date && !run.place().folder.empty(); }
 
 bool ComesFrom(const PlannedRun& run, const std::set<std::string>& sources) {
-  return std::ranges::any_of(run.files,
-                             [&](const sources::RunFile& file) { return sources.contains(file.source->name); });
+  return std::ranges::any_of(run.files, [&](const runs::RunFile& file) { return sources.contains(file.source->name); });
 }
 
 std::map<std::string, Time> AwaitedHardware(const Timeline& timeline, const std::vector<store::KnownSource>& known) {
@@ -51,7 +50,7 @@ std::optional<Timeline> TimelineBuilder::Build(std::shared_ptr<const config::Con
                                                const std::stop_token& stop) {
   const auto hold = store_.HoldVersions();
   const std::vector<FileVersion> versions = store_.Versions();
-  sources::RunPlan plan = sources::PlanRuns(versions, config->sources);
+  runs::RunPlan plan = runs::PlanRuns(versions, config->sources);
   expired_.clear();
   if (config->retention > Duration(0)) Expire(plan, Midnight(now - config->retention));
 
@@ -66,7 +65,7 @@ std::optional<Timeline> TimelineBuilder::Build(std::shared_ptr<const config::Con
     runs.push_back(std::span(planned).last(pending ? std::min<std::size_t>(planned.size(), 2) : planned.size()));
     keys.push_back(KeysOf(id, runs.back(), settings));
   }
-  InParallel(runs.size(), [&](std::size_t stream) {
+  process::InParallel(runs.size(), [&](std::size_t stream) {
     AnalyzeRuns(timeline.streams[stream].id, runs[stream], keys[stream], settings, store_, *findings_, stop);
   });
   if (stop.stop_requested()) return std::nullopt;
@@ -79,17 +78,17 @@ std::optional<Timeline> TimelineBuilder::Build(std::shared_ptr<const config::Con
   return timeline;
 }
 
-void TimelineBuilder::Expire(sources::RunPlan& plan, Time cutoff) {
+void TimelineBuilder::Expire(runs::RunPlan& plan, Time cutoff) {
   const auto expire = [this, cutoff](const PlannedRun& run) {
     if (run.time >= cutoff) return false;
-    for (const sources::RunFile& file : run.files) expired_.emplace_back(file.version->id, file.part.suite);
+    for (const runs::RunFile& file : run.files) expired_.emplace_back(file.version->id, file.part.suite);
     return true;
   };
   for (auto& [id, runs] : plan.streams) {
     // The latest run stays, however old, or an overdue hardware would simply disappear.
     runs.erase(runs.begin(), std::find_if_not(runs.begin(), runs.end() - 1, expire));
   }
-  for (const sources::PassedOver& other : plan.passed_over) expire(other.run);
+  for (const runs::PassedOver& other : plan.passed_over) expire(other.run);
 }
 
 void TimelineBuilder::FillStream(Stream& stream, std::span<const PlannedRun> runs, std::span<const RunKey> keys,
@@ -104,7 +103,7 @@ void TimelineBuilder::FillStream(Stream& stream, std::span<const PlannedRun> run
     built_.insert(keys[index]);
     if (IsCheckpoint(index, runs.size())) checkpoints_.insert(keys[index]);
     const RunId stable_id{stream.id.hardware, stream.id.suite, runs[index].stable_id};
-    const auto is_live = [](const sources::RunFile& file) { return !file.version->backfilled; };
+    const auto is_live = [](const runs::RunFile& file) { return !file.version->backfilled; };
     if (!publish_times_.contains(stable_id) && std::ranges::any_of(runs[index].files, is_live)) live_.insert(stable_id);
   }
   if (role_ == Role::kDaemon && runs.size() > 1) HoldBack(stream, runs, now);

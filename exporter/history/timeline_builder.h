@@ -39,9 +39,9 @@ class TimelineBuilder {
  private:
   using RunId = std::tuple<std::string, std::string, std::string>;  // Hardware, suite and stable id.
 
-  void Expire(sources::RunPlan& plan, Time cutoff);
-  void FillStream(Stream& stream, std::span<const sources::PlannedRun> runs, std::span<const RunKey> keys, Time now);
-  void HoldBack(Stream& stream, std::span<const sources::PlannedRun> runs, Time now);
+  void Expire(runs::RunPlan& plan, Time cutoff);
+  void FillStream(Stream& stream, std::span<const runs::PlannedRun> runs, std::span<const RunKey> keys, Time now);
+  void HoldBack(Stream& stream, std::span<const runs::PlannedRun> runs, Time now);
 
   store::Store& store_;
   const Role role_;

@@ -10,10 +10,10 @@ namespace {
 
 // A family with a series for each source for which `value` has one.
 template <typename Value>
-std::string PerSource(std::string_view name, std::string_view help, const std::vector<SourceStatus>& sources,
+std::string PerSource(std::string_view name, std::string_view help, const std::vector<ingest::SourceStatus>& sources,
                       const Value& value) {
   Family family(name, help);
-  for (const SourceStatus& source : sources) {
+  for (const ingest::SourceStatus& source : sources) {
     family.AddIfKnown({{"source", source.name}}, std::optional<double>(std::invoke(value, source)));
   }
   return family.Text();
@@ -42,18 +42,18 @@ RunsText RenderRuns(const history::LatestRuns& latest) {
   return runs;
 }
 
-std::string RenderSources(const std::vector<SourceStatus>& sources) {
+std::string RenderSources(const std::vector<ingest::SourceStatus>& sources) {
   Family rejected("tcid_source_rejected_files", "Files that are rejected at present.");
-  for (const SourceStatus& source : sources) {
+  for (const ingest::SourceStatus& source : sources) {
     for (const Fault fault : kRejections) {
       const auto count =
-          std::ranges::count(source.rejected, fault, [](const RejectedFile& file) { return file.error.fault; });
+          std::ranges::count(source.rejected, fault, [](const ingest::RejectedFile& file) { return file.error.fault; });
       rejected.Add({{"source", source.name}, {"reason", Name(fault)}}, static_cast<double>(count));
     }
   }
   Family build("tcid_exporter_build_info", "The exporter's version.");
   build.Add({{"version", kVersion}}, 1);
-  return PerSource("tcid_source_up", "1 if the last scan could read the source.", sources, &SourceStatus::up) +
+  return PerSource("tcid_source_up", "1 if the last scan could read the source.", sources, &ingest::SourceStatus::up) +
          rejected.Text() + build.Text();
 }
 
@@ -66,16 +66,17 @@ std::string RenderDaemon(const DaemonStatus& status, const history::Timeline& ti
     held.Add({{"hardware", stream.id.hardware}, {"suite", stream.id.suite}, {"reason", Name(stream.held->missing)}},
              UnixSeconds(stream.held->until));
   }
-  const auto last_success = [](const SourceStatus& source) {
+  const auto last_success = [](const ingest::SourceStatus& source) {
     return source.last_success ? std::optional(UnixSeconds(*source.last_success)) : std::nullopt;
   };
-  const std::vector<SourceStatus>& sources = status.sources;
+  const std::vector<ingest::SourceStatus>& sources = status.sources;
   std::string text = held.Text();
   text += PerSource("tcid_source_files", "Result files that the source holds and that were accepted.", sources,
-                    &SourceStatus::files);
-  text += PerSource("tcid_source_pending_files", "Files that are still to be read.", sources, &SourceStatus::pending);
+                    &ingest::SourceStatus::files);
+  text += PerSource("tcid_source_pending_files", "Files that are still to be read.", sources,
+                    &ingest::SourceStatus::pending);
   text += PerSource("tcid_source_files_read_total", "Files read or downloaded since the start.", sources,
-                    &SourceStatus::files_read);
+                    &ingest::SourceStatus::files_read);
   text += PerSource("tcid_source_last_success_timestamp_seconds", "End of the last scan that could read the source.",
                     sources, last_success);
   text += SingleSeries("tcid_store_up", "0 while the store cannot be written.", status.store_problem.empty() ? 1 : 0);

@@ -20,7 +20,7 @@ struct RunsText {
 RunsText RenderRuns(const history::LatestRuns& latest);
 
 // The build, and what the last scan of each source found. Like the runs, it is the same whenever it is made.
-std::string RenderSources(const std::vector<SourceStatus>& sources);
+std::string RenderSources(const std::vector<ingest::SourceStatus>& sources);
 
 // What only a running daemon has.
 std::string RenderDaemon(const DaemonStatus& status, const history::Timeline& timeline, std::size_t series);

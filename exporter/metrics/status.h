@@ -1,40 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "results/result.h"
-#include "results/time.h"
+#include "ingest/source_status.h"
 
 // How the exporter itself is doing. Texts may hold any bytes, since paths can.
 namespace tcid::metrics {
 
-struct RejectedFile {
-  std::string location;
-  Error error;
-};
-
-struct SourceStatus {
-  std::string name;
-  std::string location;
-  bool is_hub = false;
-  std::optional<bool> up;  // Empty until the first scan has an outcome.
-  std::string problem;     // Why it is down.
-  std::string store_problem;
-  std::vector<RejectedFile> rejected;
-  int files = 0;
-  int pending = 0;
-  int to_read = 0;  // In the present scan, the pending ones among them.
-  std::int64_t files_read = 0;
-  std::optional<Time> last_success;
-  bool importing = false;  // Its first import is not complete.
-  bool scanned = false;    // Since this start, a whole scan has ended, in success or not.
-};
-
 struct DaemonStatus {
-  std::vector<SourceStatus> sources;
+  std::vector<ingest::SourceStatus> sources;
   std::string store_problem;  // Empty while the store can be written.
   std::int64_t store_bytes = 0;
   std::string reload_problem;

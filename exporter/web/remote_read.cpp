@@ -36,7 +36,7 @@ std::string Varint(std::uint64_t number) {
 std::shared_ptr<const std::string> SnappyElements(std::string_view bytes) {
   std::string block;
   snappy::Compress(bytes.data(), bytes.size(), &block);
-  return Share(block.substr(Varint(bytes.size()).size()));
+  return http::Share(block.substr(Varint(bytes.size()).size()));
 }
 
 void EncodeSeries(const metrics::PastSeries& series, std::string& out) {
@@ -77,8 +77,8 @@ class ResponseEncoder {
     return read;
   }
 
-  Response Finish() && {
-    parts_.insert(parts_.begin(), Share(Varint(size_)));
+  http::Response Finish() && {
+    parts_.insert(parts_.begin(), http::Share(Varint(size_)));
     return {.content_type = "application/x-protobuf",
             .headers = {{"Content-Encoding", "snappy"}},
             .body = std::move(parts_)};
@@ -99,17 +99,17 @@ class ResponseEncoder {
 
 }  // namespace
 
-Response AnswerRemoteRead(std::string_view body, const history::Timeline& timeline, Time now) {
+http::Response AnswerRemoteRead(std::string_view body, const history::Timeline& timeline, Time now) {
   const auto selections = DecodeReadRequest(body, now);
   if (!selections) {
-    return TextResponse(selections.error().fault == Fault::kOverLimit ? 413 : 400,
-                        text::Printable(selections.error().message));
+    return http::TextResponse(selections.error().fault == Fault::kOverLimit ? 413 : 400,
+                              text::Printable(selections.error().message));
   }
   ResponseEncoder encoder;
   std::int64_t budget = timeline.config->history.max_samples;
   for (const metrics::Selection& selection : *selections) {
     if (const auto added = encoder.AddResult(timeline, selection, budget); !added) {
-      return TextResponse(422, added.error().message);
+      return http::TextResponse(422, added.error().message);
     }
   }
   return std::move(encoder).Finish();

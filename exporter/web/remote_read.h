@@ -3,11 +3,11 @@
 #include <string_view>
 
 #include "history/timeline.h"
-#include "web/message.h"
+#include "http/message.h"
 
 namespace tcid::web {
 
 // Answers a Prometheus remote read request with what /metrics would have shown. Thread-safe.
-Response AnswerRemoteRead(std::string_view body, const history::Timeline& timeline, Time now);
+http::Response AnswerRemoteRead(std::string_view body, const history::Timeline& timeline, Time now);
 
 }  // namespace tcid::web

@@ -7,7 +7,7 @@
 #include "metrics/family.h"
 #include "text/encoding.h"
 #include "text/strings.h"
-#include "web/pages/pages.h"
+#include "views/pages/pages.h"
 #include "web/remote_read.h"
 
 namespace tcid::web {
@@ -34,6 +34,15 @@ std::string_view WithoutPrefix(std::string_view path, std::string_view prefix) {
   return text::ConsumePrefix(rest, prefix) && RouteOf(rest) != kNoRoute ? rest : path;
 }
 
+http::Response PageResponse(const views::Page& page) {
+  return {.status = page.status,
+          .content_type = "text/html; charset=utf-8",
+          .headers = {{"Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:"},
+                      {"X-Content-Type-Options", "nosniff"},
+                      {"Cache-Control", "no-cache"}},
+          .body = {http::Share(page.html.str())}};
+}
+
 }  // namespace
 
 std::string PathPrefixOf(std::string_view external_url) {
@@ -50,36 +59,37 @@ bool IsProbe(std::string_view path, std::string_view prefix) {
 Routes::Routes(std::string prefix, SnapshotSource snapshot, RefusalSource refusals)
     : prefix_(std::move(prefix)), snapshot_(std::move(snapshot)), refusals_(std::move(refusals)) {}
 
-Response Routes::Handle(const Request& request) {
+http::Response Routes::Handle(const http::Request& request) {
   const std::string_view path = WithoutPrefix(request.path, prefix_);
   const std::string_view route = RouteOf(path);
-  Response response = Dispatch(route, path, request);
+  http::Response response = Dispatch(route, path, request);
   const std::scoped_lock lock(mutex_);
   ++requests_[{route, response.status}];
   return response;
 }
 
-Response Routes::Dispatch(std::string_view route, std::string_view path, const Request& request) {
-  if (route == kNoRoute) return TextResponse(404, "There is nothing here. The start page is " + prefix_ + "/");
+http::Response Routes::Dispatch(std::string_view route, std::string_view path, const http::Request& request) {
+  if (route == kNoRoute) return http::TextResponse(404, "There is nothing here. The start page is " + prefix_ + "/");
   if (const std::string method = route == kReadRoute ? "POST" : "GET"; request.method != method) {
-    Response refusal = TextResponse(405, "Use " + method + " here.");
+    http::Response refusal = http::TextResponse(405, "Use " + method + " here.");
     refusal.headers.emplace_back("Allow", method == "GET" ? "GET, HEAD" : method);
     return refusal;
   }
-  if (route == kHealthyRoute) return TextResponse(200, "Healthy.");
+  if (route == kHealthyRoute) return http::TextResponse(200, "Healthy.");
   if (route == kReadyRoute) {
-    return snapshot_()->status.ready ? TextResponse(200, "Ready.")
-                                     : TextResponse(503, "The first scan is not done yet.");
+    return snapshot_()->status.ready ? http::TextResponse(200, "Ready.")
+                                     : http::TextResponse(503, "The first scan is not done yet.");
   }
   if (route == kMetricsRoute) return Scrape(*snapshot_(), request);
   return InTurn([&](const Snapshot& snapshot) {
     if (route == kReadRoute) return AnswerRemoteRead(request.body, *snapshot.timeline, Now());
-    const PageRequest page{snapshot, prefix_, request.query, Now()};
-    return route == kHomeRoute ? HomePage(page) : ModelPage(page, path.substr(kModelRoute.size()));
+    const views::PageRequest page{*snapshot.timeline, snapshot.status, prefix_, request.query, Now()};
+    return PageResponse(route == kHomeRoute ? views::HomePage(page)
+                                            : views::ModelPage(page, path.substr(kModelRoute.size())));
   });
 }
 
-Response Routes::Scrape(const Snapshot& snapshot, const Request& request) {
+http::Response Routes::Scrape(const Snapshot& snapshot, const http::Request& request) {
   metrics::Family answered("tcid_exporter_http_requests_total", "Requests that reached a route.");
   {
     const std::scoped_lock lock(mutex_);
@@ -95,14 +105,15 @@ Response Routes::Scrape(const Snapshot& snapshot, const Request& request) {
 }
 
 // Whatever reads the store takes turns, which bounds its memory. Scrapes and probes never wait here.
-Response Routes::InTurn(const std::function<Response(const Snapshot&)>& answer) {
+http::Response Routes::InTurn(const std::function<http::Response(const Snapshot&)>& answer) {
   constexpr std::chrono::seconds kLongestWait{20};
-  if (!turns_.try_acquire_for(kLongestWait)) return TextResponse(429, "Too many reads at once. Try again shortly.");
+  if (!turns_.try_acquire_for(kLongestWait))
+    return http::TextResponse(429, "Too many reads at once. Try again shortly.");
   const std::unique_ptr<Routes, void (*)(Routes*)> turn(this, [](Routes* routes) { routes->turns_.release(); });
   try {
     return answer(*snapshot_());
   } catch (const store::StoreError& error) {
-    return TextResponse(503, "The store cannot be read: " + text::Printable(error.what()));
+    return http::TextResponse(503, "The store cannot be read: " + text::Printable(error.what()));
   }
 }
 

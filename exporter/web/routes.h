@@ -8,7 +8,7 @@
 #include <semaphore>
 #include <string>
 
-#include "web/message.h"
+#include "http/message.h"
 #include "web/snapshot.h"
 
 namespace tcid::web {
@@ -27,12 +27,12 @@ class Routes {
   using RefusalSource = std::function<std::map<std::string, std::uint64_t>()>;
   Routes(std::string prefix, SnapshotSource snapshot, RefusalSource refusals);
 
-  Response Handle(const Request& request);
+  http::Response Handle(const http::Request& request);
 
  private:
-  Response Dispatch(std::string_view route, std::string_view path, const Request& request);
-  Response Scrape(const Snapshot& snapshot, const Request& request);
-  Response InTurn(const std::function<Response(const Snapshot&)>& answer);
+  http::Response Dispatch(std::string_view route, std::string_view path, const http::Request& request);
+  http::Response Scrape(const Snapshot& snapshot, const http::Request& request);
+  http::Response InTurn(const std::function<http::Response(const Snapshot&)>& answer);
 
   static constexpr int kHistoryReaders = 2;
 

@@ -45,15 +45,15 @@ void AppendLittleEndian(std::size_t number, int bytes, std::string& out) {
 }  // namespace
 
 ScrapeBody::ScrapeBody(std::string text)
-    : text_(Share(std::move(text))), gzip_start_(Share(StartGzip(*text_))), crc_(Crc(0, *text_)) {}
+    : text_(http::Share(std::move(text))), gzip_start_(http::Share(StartGzip(*text_))), crc_(Crc(0, *text_)) {}
 
-Response ScrapeBody::Plain(std::string tail) const {
+http::Response ScrapeBody::Plain(std::string tail) const {
   return {.content_type = kExpositionType,
           .headers = {{"Vary", "Accept-Encoding"}},
-          .body = {text_, Share(std::move(tail))}};
+          .body = {text_, http::Share(std::move(tail))}};
 }
 
-Response ScrapeBody::Gzipped(const std::string& tail) const {
+http::Response ScrapeBody::Gzipped(const std::string& tail) const {
   // Deflate's stored blocks hold bytes as they are: a flag for the last block, the length, and its complement.
   constexpr std::size_t kLargestBlock = 0xFFFF;
   std::string end;
@@ -70,7 +70,7 @@ Response ScrapeBody::Gzipped(const std::string& tail) const {
   AppendLittleEndian(text_->size() + tail.size(), 4, end);
   return {.content_type = kExpositionType,
           .headers = {{"Vary", "Accept-Encoding"}, {"Content-Encoding", "gzip"}},
-          .body = {gzip_start_, Share(std::move(end))}};
+          .body = {gzip_start_, http::Share(std::move(end))}};
 }
 
 }  // namespace tcid::web

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "web/message.h"
+#include "http/message.h"
 
 namespace tcid::web {
 
@@ -13,9 +13,9 @@ class ScrapeBody {
  public:
   explicit ScrapeBody(std::string text);
 
-  Response Plain(std::string tail) const;
+  http::Response Plain(std::string tail) const;
   // One gzip member, not two: curl drops a second one.
-  Response Gzipped(const std::string& tail) const;
+  http::Response Gzipped(const std::string& tail) const;
 
  private:
   std::shared_ptr<const std::string> text_;

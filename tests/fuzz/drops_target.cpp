@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "analysis/assess.h"
-#include "analysis/merge.h"
 #include "formats/parse.h"
 #include "invariants.h"
+#include "runs/merge.h"
 #include "store/facts.h"
 #include "targets.h"
 
@@ -15,7 +15,7 @@ namespace {
 
 // The drops are the files of one run.
 void Ingest(const std::vector<Drop>& drops, config::Duplicates duplicates = config::Duplicates::kWorst) {
-  std::vector<analysis::RunPart> parts;
+  std::vector<runs::RunPart> parts;
   for (const Drop& drop : drops) {
     Result<Report> report = formats::Parse(drop);
     if (!report) {
@@ -32,11 +32,11 @@ void Ingest(const std::vector<Drop>& drops, config::Duplicates duplicates = conf
   if (parts.empty()) return;
 
   const config::Analysis settings;
-  const Run run = analysis::Merge(std::move(parts), settings.junit_properties);
+  const Run run = runs::Merge(std::move(parts), settings.junit_properties);
   RequireSound(run);
-  analysis::Memory memory;
-  analysis::Assess(run, settings, memory);
-  analysis::Assess(run, settings, memory);  // Now with a past.
+  analysis::AnalysisState state;
+  analysis::Assess(run, settings, state);
+  analysis::Assess(run, settings, state);  // Now with a past.
 }
 
 }  // namespace

@@ -1,29 +1,29 @@
 #include <algorithm>
 #include <string>
 
+#include "http/message.h"
+#include "http/request_head.h"
 #include "invariants.h"
 #include "targets.h"
-#include "web/message.h"
-#include "web/server/request_head.h"
 
 namespace tcid::fuzz {
 
 void Http(std::string_view input) {
-  const std::optional<std::size_t> length = web::HeadLength(input);
+  const std::optional<std::size_t> length = http::HeadLength(input);
   if (!length) return;
   Require(*length <= input.size(), "a head ends within its bytes");
-  const auto head = web::ParseRequestHead(input.substr(0, *length));
+  const auto head = http::ParseRequestHead(input.substr(0, *length));
   if (!head) return;
 
   Require(head->method == "GET" || head->method == "HEAD" || head->method == "POST", "the method is known");
   Require(head->target.starts_with('/'), "the target starts with a slash");
   Require(std::ranges::none_of(head->target, [](unsigned char c) { return c <= ' '; }), "the target is one word");
-  Require(head->content_length <= web::kMaxRequestBodyBytes, "the body is within the limit");
+  Require(head->content_length <= http::kMaxRequestBodyBytes, "the body is within the limit");
 
   // The HTTP library reads this form, and must see the same request.
-  const std::string plain = web::FormatRequestHead(*head);
-  Require(web::HeadLength(plain) == plain.size(), "the plain form is one head");
-  const auto again = web::ParseRequestHead(plain);
+  const std::string plain = http::FormatRequestHead(*head);
+  Require(http::HeadLength(plain) == plain.size(), "the plain form is one head");
+  const auto again = http::ParseRequestHead(plain);
   Require(again && again->target == head->target && again->chunked == head->chunked &&
               again->content_length == head->content_length,
           "the plain form means the same");

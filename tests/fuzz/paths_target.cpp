@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "invariants.h"
+#include "runs/run_plan.h"
 #include "sources/placement.h"
-#include "sources/run_plan.h"
 #include "sources/selection.h"
 #include "targets.h"
 #include "text/strings.h"
@@ -14,9 +14,9 @@ namespace {
 
 std::vector<std::string> RunsAmong(const std::vector<FileVersion>& files, const config::Source& source) {
   std::vector<std::string> described;
-  for (const auto& [stream, runs] : sources::PlanRuns(files, {&source, 1}).streams) {
-    Require(std::ranges::is_sorted(runs, {}, &sources::PlannedRun::time), "runs are in the order of time");
-    for (const sources::PlannedRun& run : runs) {
+  for (const auto& [stream, runs] : runs::PlanRuns(files, {&source, 1}).streams) {
+    Require(std::ranges::is_sorted(runs, {}, &runs::PlannedRun::time), "runs are in the order of time");
+    for (const runs::PlannedRun& run : runs) {
       RequireUtf8(run.id, "a run's id");
       Require(!run.files.empty(), "a run has files");
       described.push_back(run.stable_id);

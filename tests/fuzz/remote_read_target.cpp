@@ -47,7 +47,7 @@ void AnswerRead(std::string_view body) {
   static const std::unique_ptr<store::Store> kStore = store::Store::InMemory();
   static const std::shared_ptr<const history::Timeline> kTimeline = SmallHistory(*kStore);
 
-  const web::Response response = web::AnswerRemoteRead(body, *kTimeline, kReadTime);
+  const http::Response response = web::AnswerRemoteRead(body, *kTimeline, kReadTime);
   std::string sent;
   for (const auto& part : response.body) sent += *part;
   if (response.status == 200) {

@@ -7,6 +7,6 @@ target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(unit_tests PRIVATE TCID_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
 # The code under test is optimised as its build says. Optimising the tests as well would only cost build time.
 target_compile_options(unit_tests PRIVATE -O0)
-target_link_libraries(unit_tests PRIVATE tcid_app OpenSSL::SSL SQLite::SQLite3 Snappy::snappy ZLIB::ZLIB protozero GTest::gmock GTest::gtest_main rapidcheck)
+target_link_libraries(unit_tests PRIVATE tcid_cli OpenSSL::SSL SQLite::SQLite3 Snappy::snappy ZLIB::ZLIB protozero GTest::gmock GTest::gtest_main rapidcheck)
 
 add_test(NAME unit COMMAND unit_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

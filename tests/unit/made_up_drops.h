@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/merge.h"
 #include "formats/parse.h"
+#include "runs/merge.h"
 
 // Small made-up drops, written so that a test's input reads at a glance.
 namespace tcid {
@@ -16,15 +16,15 @@ inline Result<Report> ParseDrop(std::string bytes, std::string path = "drop", Dr
 }
 
 // The run that these files make together.
-inline Run RunOfFiles(const std::vector<std::string>& files, analysis::RunPart settings = {}) {
-  std::vector<analysis::RunPart> parts;
+inline Run RunOfFiles(const std::vector<std::string>& files, runs::RunPart settings = {}) {
+  std::vector<runs::RunPart> parts;
   for (const std::string& file : files) {
     settings.report = ParseDrop(file).value();
     settings.suite = settings.report.header.suites.front().suite;
     settings.path = std::to_string(parts.size());
     parts.push_back(settings);
   }
-  return analysis::Merge(std::move(parts), config::Analysis().junit_properties);
+  return runs::Merge(std::move(parts), config::Analysis().junit_properties);
 }
 
 // "passed/failed/skipped/error", with a question mark for what is unknown.

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "formats/artifact_name.h"
+#include "formats/transformers/artifact_name.h"
 #include "made_up_drops.h"
 
 namespace tcid::formats {

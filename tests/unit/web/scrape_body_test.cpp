@@ -3,13 +3,12 @@
 #include <gtest/gtest.h>
 #include <zlib.h>
 
-#include "web/pages/html.h"
 
 namespace tcid::web {
 namespace {
 
 // What the first gzip member holds. Empty unless it is sound and nothing follows it.
-std::string OnlyMemberOf(const Response& response) {
+std::string OnlyMemberOf(const http::Response& response) {
   std::string gzip;
   for (const auto& piece : response.body) gzip += *piece;
   std::string text(1 << 20, '\0');
@@ -31,18 +30,6 @@ TEST(ScrapeBody, AnyTailJoinsTheSameGzipMember) {
       const std::string tail(size, 't');
       EXPECT_TRUE(OnlyMemberOf(ScrapeBody(text).Gzipped(tail)) == text + tail) << text.size() << " + " << size;
     }
-  }
-}
-
-TEST(Markup, EscapesEverythingButMarkup) {
-  EXPECT_EQ(Markup("<b title=\"{}\">{}{}</b>", "\"><x", Markup("<i>{}</i>", 3), "&{}\xFF\x1b").str(),
-            "<b title=\"&#34;&#62;&#60;x\"><i>3</i>&#38;{}\uFFFD\\x1b</b>");
-}
-
-TEST(Markup, OnlyWebAddressesBecomeLinks) {
-  EXPECT_FALSE(OutsideLink("HTTPS://ci.example/1", "job").empty());
-  for (const char* url : {"javascript:alert(1)//https://x", " https://x", "//x", "data:text/html,x", ""}) {
-    EXPECT_TRUE(OutsideLink(url, "job").empty()) << url;
   }
 }
 

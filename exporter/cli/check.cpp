@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cli/commands.h"
+#include "cli/load_once.h"
+#include "cli/status_logger.h"
+#include "formats/parse.h"
+#include "history/latest_runs.h"
+#include "http/server.h"
+#include "runs/run_plan.h"
+#include "text/dates.h"
+#include "text/encoding.h"
+#include "text/strings.h"
+
+namespace tcid::cli {
+namespace {
+
+template <typename... Args>
+void Say(fmt::format_string<Args...> format, Args&&... args) {
+  Print(text::Printable(fmt::format(format, std::forward<Args>(args)...)) + "\n");
+}
+
+std::string DescribeFile(const ReportHeader& header) {
+  std::string description(formats::Name(header.format));
+  if (header.mode != GpuMode::kUnknown) description += fmt::format(", {}-GPU", Name(header.mode));
+  if (!header.gpu_name.empty()) description += ", on " + header.gpu_name;
+  if (!header.commit.empty()) description += ", commit " + header.commit;
+  return description;
+}
+
+std::string DescribeCounts(const Counts& counts) {
+  std::vector<std::string> parts;
+  for (const Status status : kStatuses) {
+    parts.push_back(counts[status] ? fmt::format("{} {}", *counts[status], Name(status))
+                                   : fmt::format("{} unknown", Name(status)));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+// For each file, the runs that it is a part of.
+std::map<std::int64_t, std::vector<std::string>> UsesOfFiles(const runs::RunPlan& plan) {
+  std::map<std::int64_t, std::vector<std::string>> uses;
+  const auto note = [&uses](const runs::StreamId& stream, const runs::PlannedRun& run, std::string_view remark) {
+    for (const runs::RunFile& file : run.files) {
+      const std::string models = file.part.models == 0 ? "" : text::Plural(file.part.models, "model") + " of ";
+      uses[file.version->id].push_back(
+          fmt::format("{}run {} of {}/{}{}", models, run.id, stream.hardware, stream.suite, remark));
+    }
+  };
+  for (const auto& [stream, runs] : plan.streams) {
+    for (const runs::PlannedRun& run : runs) note(stream, run, "");
+  }
+  for (const runs::PassedOver& other : plan.passed_over) note(other.stream, other.run, ", which is passed over");
+  return uses;
+}
+
+void SayFiles(const ingest::SourceScanner& scanner, const std::vector<FileVersion>& versions,
+              std::map<std::int64_t, std::vector<std::string>>& uses) {
+  const ingest::SourceStatus status = scanner.Status();
+  Print("\n");
+  Say("Source {}: {}", status.name, status.location);
+  if (status.up == false) Say("  DOWN      {}", status.problem);
+  std::multimap<std::string, std::string> lines;
+  for (const FileVersion& file : versions) {
+    if (file.source != status.name) continue;
+    const std::vector<std::string>& runs = uses[file.id];
+    lines.emplace(file.path, fmt::format("read      {}: {}; {}", file.path, DescribeFile(file.header),
+                                         runs.empty() ? "in no suite that the source keeps"
+                                                      : fmt::format("{}", fmt::join(runs, "; "))));
+    for (const std::string& note : file.header.notes) lines.emplace(file.path, "  note    " + note);
+  }
+  for (const auto& [path, reason] : scanner.ignored()) {
+    lines.emplace(path, fmt::format("ignored   {}: {}", path, reason));
+  }
+  for (const auto& [path, line] : lines) Say("  {}", line);
+  for (const auto& [location, error] : status.rejected) {
+    Say("  REJECTED  {}: {} ({})", location, error.message, Name(error.fault));
+  }
+  if (status.up == true && status.files == 0 && status.rejected.empty()) {
+    Say("  No result file is here. Looked for: *.xml, model_results.json and its siblings, collated reports, report "
+        "folders.");
+  }
+}
+
+void SayRuns(const history::Timeline& timeline, const runs::RunPlan& plan) {
+  for (const history::Stream& stream : timeline.streams) {
+    Print("\n");
+    Say("Runs of {}/{}", stream.id.hardware, stream.id.suite);
+    for (const history::PastRun& run : stream.runs) {
+      Say("  {}  {}: {}; {}{}", text::FormatTime(run.summary->time), run.summary->id,
+          text::Plural(run.summary->present_models, "model"),
+          DescribeCounts((*run.summary)[analysis::Scope::kAll].counts), &run == &stream.runs.back() ? " (latest)" : "");
+    }
+  }
+  if (!plan.passed_over.empty()) Print("\nPassed over\n");
+  for (const auto& [stream, run, reason] : plan.passed_over) {
+    Say("  {}  {} of {}/{}: {}", text::FormatDate(run.time), run.id, stream.hardware, stream.suite, reason);
+  }
+}
+
+Result<void> CheckSettings(const Options& options) {
+  const auto config = config::Load(options.config);
+  if (!config) return Fail(config.error());
+  if (config->sources.empty()) return Fail(Fault::kMalformed, std::string(kNoSource));
+  if (!options.web_config_file.empty()) {
+    if (auto checked = http::CheckWebConfig(options.web_config_file); !checked) return checked;
+  }
+  const std::size_t important = config->analysis.important_models.size();
+  Say("The configuration is valid: {}, {}.", text::Plural(std::ssize(config->sources), "source"),
+      important == 0 ? "every model is important"
+                     : text::Plural(static_cast<std::int64_t>(important), "important model"));
+  return {};
+}
+
+}  // namespace
+
+ExitCode Check(const Options& options) {
+  if (const auto checked = CheckSettings(options); !checked) return Refuse(checked.error().message);
+  if (options.config_only) return kSuccess;
+  if (std::error_code error;
+      std::filesystem::exists(options.storage_path / "tcid.db", error) && !options.storage_path.empty()) {
+    const auto store = store::Store::Open(options.storage_path, store::Store::Access::kRead);
+    if (!store) return Refuse(store.error().message);
+    Say("The store is sound.");
+  }
+  // In memory, so that every file is read and nothing is written.
+  const auto loaded = LoadOnce({.config = options.config});
+  if (!loaded) return Refuse(loaded.error().message);
+
+  const std::vector<FileVersion> versions = loaded->store->Versions();
+  const runs::RunPlan plan = runs::PlanRuns(versions, loaded->config->sources);
+  auto uses = UsesOfFiles(plan);
+  std::int64_t rejected = 0;
+  for (const auto& scanner : loaded->scanners) {
+    SayFiles(*scanner, versions, uses);
+    rejected += std::ssize(scanner->Status().rejected);
+  }
+  SayRuns(*loaded->timeline, plan);
+  Print("\n");
+  if (const std::string warning = DescribeUnmatchedNames(history::LatestRuns(*loaded->timeline)); !warning.empty()) {
+    Say("{}", warning);
+  }
+  Say("{} read, {} rejected.", text::Plural(std::ssize(versions), "file"), rejected);
+  return loaded->Verdict();
+}
+
+}  // namespace tcid::cli

@@ -1,0 +1,147 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <csignal>
+#include <cstdio>
+#include <map>
+
+#include "cli/commands.h"
+#include "logging/log.h"
+#include "process/heap.h"
+#include "store/sqlite.h"
+#include "text/dates.h"
+#include "version.h"
+
+namespace tcid::cli {
+namespace {
+
+using Command = ExitCode (*)(const Options&);
+
+template <typename Value>
+void AddChoice(CLI::App& app, const std::string& flag, Value& value, const std::string& help,
+               const std::vector<std::pair<std::string, Value>>& choices) {
+  std::vector<std::string> names;
+  for (const auto& choice : choices) names.push_back(choice.first);
+  const auto choose = [&value, by_name = std::map(choices.begin(), choices.end())](const std::string& name) {
+    value = by_name.at(name);
+  };
+  app.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(names))->type_name("");
+}
+
+void AddDate(CLI::App& app, const std::string& flag, std::optional<Time>& date, const std::string& help) {
+  const auto parse = [&date, flag](const std::string& value) {
+    date = text::ParseDate(value);
+    if (!date) throw CLI::ValidationError(flag, "expected a date such as 2026-03-01");
+  };
+  app.add_option_function<std::string>(flag, parse, help)->type_name("DATE");
+}
+
+void AddPath(CLI::App& app, const std::string& flag, std::filesystem::path& path, const std::string& help) {
+  app.add_option_function<std::string>(
+         flag, [&path](const std::string& value) { path = value; }, help)
+      ->type_name("PATH");
+}
+
+void AddSharedFlags(CLI::App& app, Options& options) {
+  app.add_option("--source", options.config.sources, "A folder of drops, or one file. Repeatable.")
+      ->type_name("HARDWARE=PATH")
+      ->allow_extra_args(false);
+  AddPath(app, "--config.file", options.config.file, "The YAML configuration.");
+  AddPath(app, "--storage.path", options.storage_path,
+          "The store's folder. Default: data/ for serve, otherwise memory.");
+  app.add_option("--web.listen-address", options.listen_address, "Where to serve.")
+      ->type_name("HOST:PORT")
+      ->capture_default_str();
+  app.add_option("--web.external-url", options.config.external_url, "The address that links use, and the path prefix.")
+      ->type_name("URL");
+  AddPath(app, "--web.config.file", options.web_config_file, "TLS and basic auth, in exporter-toolkit's format.");
+  app.add_option("--history.instance", options.config.instance, "Overrides history.labels.instance.")
+      ->type_name("NAME");
+}
+
+void AddCommands(CLI::App& app, Options& options, Command& chosen) {
+  const auto add = [&](const std::string& name, Command command, const std::string& help) -> CLI::App& {
+    CLI::App* subcommand = app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
+    return *subcommand->footer("The flags of tcid_exporter --help apply too.");
+  };
+  add("serve", Serve, "Watch the sources and serve HTTP (the default).");
+  add("metrics", PrintMetrics, "Read the sources once and print the exposition text.");
+  add("check", Check, "Validate the configuration, and say what each file and run was taken for.")
+      .add_flag("--config-only", options.config_only, "Read no source.");
+
+  CLI::App& report = add("report", PrintReport, "Print the morning summary, or one model in detail.");
+  AddChoice(report, "--format", options.format, "Default: text.",
+            {{"text", OutputFormat::kText}, {"markdown", OutputFormat::kMarkdown}, {"json", OutputFormat::kJson}});
+  AddChoice(report, "--color", options.colour, "Default: auto, which honours NO_COLOR.",
+            {{"auto", Colour::kAuto}, {"always", Colour::kAlways}, {"never", Colour::kNever}});
+  report.add_option("--model", options.model, "Show this model's failing tests.");
+  report.add_option("--suite", options.suite, "Only this suite.");
+  report.add_flag("--all", options.all_models, "List every model, not only the important ones.");
+
+  CLI::App& replay =
+      add("replay", PrintReplay, "List the alerts that these settings would have raised over the history.");
+  AddChoice(replay, "--format", options.format, "Default: text.",
+            {{"text", OutputFormat::kText}, {"json", OutputFormat::kJson}});
+  AddDate(replay, "--since", options.since, "Leave out earlier alerts.");
+
+  CLI::App& exporter = add("export", Export, "Print the history as OpenMetrics with timestamps.");
+  exporter.add_option("--metrics", options.metrics, "Only gauges whose whole name matches.")->type_name("PATTERN");
+  AddDate(exporter, "--since", options.since, "The first day.");
+  AddDate(exporter, "--until", options.until, "The last day.");
+
+  CLI::App& forget = add("forget", Forget, "Remove a wrong run from the store, also while the daemon runs.");
+  forget.add_option("--run,run", options.run, "The run label of tcid_run_info, or the run's date.")->required();
+  forget.add_option("--hardware", options.hardware, "Needed if several have such a run.");
+  forget.add_option("--suite", options.suite, "Default: every suite of that run.");
+
+  AddPath(add("backup", BackUp, "Copy the store, also while the daemon runs."), "destination", options.destination,
+          "A new folder.");
+}
+
+ExitCode RunCommand(Command command, const Options& options) {
+  process::ConfigureHeap();
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like any full disk.
+  try {
+    const ExitCode code = command(options);
+    return std::fflush(stdout) == 0 && std::ferror(stdout) == 0 ? code : Refuse("could not write all of the output");
+  } catch (const store::StoreError& error) {
+    return Refuse(fmt::format("the store failed: {}", error.what()));
+  }
+}
+
+}  // namespace
+
+int Main(int argc, const char* const* argv) {
+  using logging::Level;
+  Options options;
+  Command command = Serve;
+  Level level = Level::kInfo;
+  logging::Format format = logging::Format::kLogfmt;
+
+  CLI::App app("Serves CI test results, with their history, as Prometheus gauges.", "tcid_exporter");
+  app.fallthrough()->require_subcommand(0, 1);
+  app.set_version_flag("--version", fmt::format("tcid_exporter {}", kVersion));
+  app.get_formatter()->column_width(38);
+  AddSharedFlags(app, options);
+  AddChoice(app, "--log.level", level, "Default: info.",
+            {{"debug", Level::kDebug}, {"info", Level::kInfo}, {"warn", Level::kWarn}, {"error", Level::kError}});
+  AddChoice(app, "--log.format", format, "Default: logfmt.",
+            {{"logfmt", logging::Format::kLogfmt}, {"json", logging::Format::kJson}});
+  AddCommands(app, options, command);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kSuccess : kBadUsage;
+  }
+  logging::Configure(level, format);
+  return RunCommand(command, options);
+}
+
+ExitCode Refuse(std::string_view message) {
+  logging::Write(logging::Level::kError, message);
+  return kBadUsage;
+}
+
+void Print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+}  // namespace tcid::cli

@@ -1,0 +1,104 @@
+#include "cli/load_once.h"
+
+#include <algorithm>
+#include <future>
+
+#include "cli/progress.h"
+#include "cli/status_logger.h"
+#include "history/timeline_builder.h"
+#include "logging/log.h"
+
+namespace tcid::cli {
+namespace {
+
+using store::Store;
+
+std::vector<ingest::SourceStatus> StatusOfEach(const LoadedHistory& loaded) {
+  std::vector<ingest::SourceStatus> statuses;
+  for (const auto& scanner : loaded.scanners) statuses.push_back(scanner->Status());
+  return statuses;
+}
+
+void ReadSources(LoadedHistory& loaded) {
+  loaded.store->Register(loaded.config->sources, Now());
+  std::vector<std::future<void>> scans;
+  for (const config::Source& source : loaded.config->sources) {
+    ingest::SourceScanner& scanner = *loaded.scanners.emplace_back(std::make_unique<ingest::SourceScanner>(
+        source, loaded.config->scanning, ingest::SourceScanner::Mode::kOnce, *loaded.store, [] {}));
+    scans.push_back(std::async(std::launch::async, [&scanner] { scanner.Scan({}); }));
+  }
+  Progress progress;
+  for (std::future<void>& scan : scans) {
+    while (scan.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+      progress.Show(StatusOfEach(loaded));
+    }
+    scan.get();
+  }
+  loaded.sources = StatusOfEach(loaded);
+  for (const ingest::SourceStatus& source : loaded.sources) {
+    if (!source.store_problem.empty()) throw store::StoreError(source.store_problem);
+    if (source.up == false) logging::Write(logging::Level::kError, DescribeDownSource(source));
+  }
+}
+
+// As far as the store knows, which is not whether a source is up.
+ingest::SourceStatus StoredStatus(Store& store, const config::Source& source) {
+  ingest::SourceStatus status{.name = source.name};
+  for (const auto& [path, state] : store.FileStatesOf(source.name)) {
+    if (state.problem && state.problem->fault != Fault::kForeign) {
+      status.rejected.push_back({source.name + "/" + path, *state.problem});
+      logging::Warn("{}: {}; rejected as {}", status.rejected.back().location, state.problem->message,
+                    Name(state.problem->fault));
+    }
+  }
+  return status;
+}
+
+}  // namespace
+
+ExitCode LoadedHistory::Verdict() const {
+  const auto in_doubt = [](const ingest::SourceStatus& source) {
+    return source.up == false || !source.rejected.empty();
+  };
+  return std::ranges::any_of(sources, in_doubt) ? kDropRejected : kSuccess;
+}
+
+std::vector<config::Source> RememberedSources(Store& store) {
+  std::vector<config::Source> sources;
+  for (store::KnownSource& known : store.Sources()) {
+    if (known.configured) sources.push_back(std::move(known.settings));
+  }
+  return sources;
+}
+
+Result<LoadedHistory> LoadOnce(const Options& options) {
+  auto config = config::Load(options.config);
+  if (!config) return Fail(config.error());
+  const bool has_sources = !config->sources.empty();
+  if (!has_sources && options.storage_path.empty()) return Fail(Fault::kMalformed, std::string(kNoSource));
+  auto store = options.storage_path.empty()
+                   ? Store::InMemory()
+                   : Store::Open(options.storage_path, has_sources ? Store::Access::kOwnOrRead : Store::Access::kRead);
+  if (!store) return Fail(store.error());
+  if (!has_sources) config->sources = RememberedSources(**store);
+
+  LoadedHistory loaded{.config = std::make_shared<const config::Config>(std::move(*config)),
+                       .store = std::move(*store)};
+  if (loaded.store->writable()) {
+    ReadSources(loaded);
+  } else {
+    if (has_sources) logging::Info("another process owns the store, so it is read as it is, and the sources are not");
+    for (const config::Source& source : loaded.config->sources) {
+      loaded.sources.push_back(StoredStatus(*loaded.store, source));
+    }
+  }
+  history::TimelineBuilder builder(*loaded.store, history::TimelineBuilder::Role::kOneShot);
+  loaded.timeline = builder.AssignPublishTimes(builder.Build(loaded.config, {}, Now()).value(), Now());
+  builder.Save();
+  if (const std::string warning = DescribeUnmatchedNames(history::LatestRuns(*loaded.timeline)); !warning.empty()) {
+    logging::Write(logging::Level::kWarn, warning);
+  }
+  return loaded;
+}
+
+}  // namespace tcid::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "cli/options.h"
+#include "history/timeline.h"
+#include "ingest/source_scanner.h"
+#include "ingest/source_status.h"
+#include "store/store.h"
+
+namespace tcid::cli {
+
+inline constexpr std::string_view kNoSource = "no source is given; use --source HARDWARE=PATH or --config.file";
+
+// One look at everything, for a one-shot command.
+struct LoadedHistory {
+  std::shared_ptr<const config::Config> config;
+  std::unique_ptr<store::Store> store;
+  std::vector<std::unique_ptr<ingest::SourceScanner>>
+      scanners;  // One for each source, or none if only the store was read.
+  std::vector<ingest::SourceStatus> sources;
+  std::shared_ptr<const history::Timeline> timeline;
+
+  // kDropRejected if a file was rejected or a source is down.
+  ExitCode Verdict() const;
+};
+
+// Reads the sources into the store, which is in memory unless a path is given. If a daemon owns the store, or no source
+// is given, it reads only the store. May throw StoreError.
+Result<LoadedHistory> LoadOnce(const Options& options);
+
+// The sources that the store's last writer had.
+std::vector<config::Source> RememberedSources(store::Store& store);
+
+}  // namespace tcid::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "config/load.h"
+#include "results/time.h"
+
+namespace tcid::cli {
+
+enum ExitCode { kSuccess = 0, kDropRejected = 1, kBadUsage = 2 };
+
+enum class OutputFormat { kText, kMarkdown, kJson };
+enum class Colour { kAuto, kAlways, kNever };
+
+// The command line.
+struct Options {
+  config::Flags config;
+  std::filesystem::path storage_path;
+  std::string listen_address = "127.0.0.1:10325";
+  std::filesystem::path web_config_file;
+
+  // Of single commands.
+  bool config_only = false;
+  OutputFormat format = OutputFormat::kText;
+  Colour colour = Colour::kAuto;
+  bool all_models = false;
+  std::string hardware;
+  std::string suite;
+  std::string model;
+  std::string run;
+  std::string metrics;
+  std::optional<Time> since;
+  std::optional<Time> until;
+  std::filesystem::path destination;
+};
+
+}  // namespace tcid::cli

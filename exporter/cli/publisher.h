@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "cli/progress.h"
+#include "cli/status_logger.h"
+#include "cli/watchers.h"
+#include "history/timeline_builder.h"
+#include "web/snapshot.h"
+
+namespace tcid::cli {
+
+// Builds snapshots from the store and the sources' status. One thread calls Publish; any may call the rest.
+class Publisher {
+ public:
+  // Starts with a snapshot that has no runs. The store must outlive it.
+  Publisher(store::Store& store, std::shared_ptr<const config::Config> config);
+
+  // Cheap if nothing has changed. The status must have been observed before the call, so that it is never ahead of
+  // the data. If the store fails, the last runs stay and the status says why.
+  void Publish(Watchers::State state, const std::stop_token& stop);
+
+  std::shared_ptr<const web::Snapshot> snapshot() const;
+  void SetReloadProblem(std::string problem);
+
+ private:
+  // All that a timeline is made from, apart from the clock.
+  struct Inputs {
+    std::shared_ptr<const config::Config> config;
+    std::int64_t generation = 0;
+    std::set<std::string> importing;
+
+    bool operator==(const Inputs&) const = default;
+  };
+
+  void Rebuild(Inputs inputs, web::Snapshot& next, const std::stop_token& stop);
+
+  store::Store& store_;
+  history::TimelineBuilder builder_;
+  StatusLogger status_logger_;
+  Progress progress_;
+  std::optional<Inputs> built_from_;
+  Time rebuild_at_ = Time::max();
+  bool unsaved_ = false;
+  std::size_t series_ = 0;
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<const web::Snapshot> snapshot_;
+  std::string reload_problem_;
+};
+
+}  // namespace tcid::cli

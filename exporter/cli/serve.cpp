@@ -1,0 +1,139 @@
+#include <csignal>
+#include <cstdlib>
+
+#include "cli/commands.h"
+#include "cli/load_once.h"
+#include "cli/publisher.h"
+#include "http/server.h"
+#include "logging/log.h"
+#include "version.h"
+#include "web/routes.h"
+
+namespace tcid::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+Result<config::Config> LoadWithSources(const config::Flags& flags) {
+  auto config = config::Load(flags);
+  if (config && config->sources.empty()) return Fail(Fault::kMalformed, std::string(kNoSource));
+  return config;
+}
+
+std::string OwnUrl(const http::Server& server) {
+  std::string address = server.address();
+  for (const std::string_view any : {"0.0.0.0:", "[::]:"}) {
+    if (address.starts_with(any)) address.replace(0, any.size(), "localhost:");
+  }
+  return (server.uses_tls() ? "https://" : "http://") + address;
+}
+
+// The daemon's threads: a watcher for each source, one that publishes, and the server's.
+class Daemon {
+ public:
+  Daemon(const Options& options, config::Config config, store::Store& store, std::unique_ptr<http::Server> server)
+      : flags_(options.config),
+        store_(store),
+        own_url_(OwnUrl(*server)),
+        watchers_(store, changed_),
+        publisher_(store, Apply(std::move(config))),
+        routes_(
+            web::PathPrefixOf(flags_.external_url), [this] { return publisher_.snapshot(); },
+            [server = server.get()] { return server->Refusals(); }),
+        server_(std::move(server)),
+        publishing_([this](const std::stop_token& stop) { KeepPublishing(stop); }) {
+    // The first scrape after a restart should see the stored runs, unless findings have to be worked out anew.
+    published_.Wait(2s);
+    server_->Start([this](const http::Request& request) { return routes_.Handle(request); });
+    logging::Info("listening on {}", server_->address());
+  }
+
+  void Reload() {
+    auto config = LoadWithSources(flags_);
+    const Result<void> reloaded = config ? server_->Reload() : Fail(config.error());
+    publisher_.SetReloadProblem(reloaded ? "" : reloaded.error().message);
+    changed_.Ring();
+    if (!reloaded) return logging::Error("{}; keeping the old configuration", reloaded.error().message);
+    Apply(std::move(*config));
+    logging::Info("reloaded the configuration");
+  }
+
+ private:
+  std::shared_ptr<const config::Config> Apply(config::Config config) {
+    if (config.external_url.empty()) config.external_url = own_url_;
+    try {
+      store_.Register(config.sources, Now());
+    } catch (const store::StoreError& error) {
+      logging::Warn("cannot note the sources in the store: {}", error.what());
+    }
+    auto shared = std::make_shared<const config::Config>(std::move(config));
+    watchers_.Apply(shared);
+    return shared;
+  }
+
+  void KeepPublishing(const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      publisher_.Publish(watchers_.Observe(), stop);
+      published_.Ring();
+      changed_.Wait(1s, stop);  // `forget`, a hung scan and the end of a wait ring no bell.
+    }
+  }
+
+  const config::Flags flags_;
+  store::Store& store_;
+  const std::string own_url_;
+  process::Wakeup changed_;
+  process::Wakeup published_;
+  Watchers watchers_;
+  Publisher publisher_;
+  web::Routes routes_;
+  std::unique_ptr<http::Server> server_;
+  std::jthread publishing_;
+};
+
+// Signals are taken by the main thread alone, so this must come before any other thread starts.
+sigset_t BlockSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  return signals;
+}
+
+// A read from a dead mount cannot be interrupted. Leaving without it is safe: every write is one transaction.
+std::jthread ExitAtTheLatestIn(Duration limit) {
+  return std::jthread([limit](const std::stop_token& stop) {
+    process::Wakeup().Wait(limit, stop);
+    if (stop.stop_requested()) return;
+    logging::Warn("exiting without waiting for work that does not end");
+    std::_Exit(kSuccess);
+  });
+}
+
+}  // namespace
+
+ExitCode Serve(const Options& options) {
+  const sigset_t signals = BlockSignals();
+  auto config = LoadWithSources(options.config);
+  if (!config) return Refuse(config.error().message);
+  const std::string prefix = web::PathPrefixOf(config->external_url);
+  auto server =
+      http::Server::Listen({.listen_address = options.listen_address,
+                            .web_config_file = options.web_config_file,
+                            .is_public = [prefix](const std::string& path) { return web::IsProbe(path, prefix); }});
+  if (!server) return Refuse(server.error().message);
+  const std::filesystem::path folder = options.storage_path.empty() ? "data" : options.storage_path;
+  const auto store = store::Store::Open(folder, store::Store::Access::kOwn);
+  if (!store) return Refuse(store.error().message);
+
+  logging::Info("tcid_exporter {} keeps its history in {}", kVersion, folder.string());
+  std::jthread deadline;
+  Daemon daemon(options, std::move(*config), **store, std::move(*server));
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) daemon.Reload();
+  logging::Info("stopping");
+  deadline = ExitAtTheLatestIn(1500ms);
+  return kSuccess;
+}
+
+}  // namespace tcid::cli

@@ -1,0 +1,73 @@
+#include "cli/status_logger.h"
+
+#include <fmt/format.h>
+
+#include "logging/log.h"
+#include "text/dates.h"
+#include "text/strings.h"
+
+namespace tcid::cli {
+namespace {
+
+void LogWhatIsNew(logging::Level level, std::set<std::string> lines, std::set<std::string>& logged) {
+  for (const std::string& line : lines) {
+    if (!line.empty() && !logged.contains(line)) logging::Write(level, line);
+  }
+  logged = std::move(lines);
+}
+
+}  // namespace
+
+std::string DescribeUnmatchedNames(const history::LatestRuns& latest) {
+  const std::vector<std::string> names = latest.UnmatchedImportantNames();
+  if (names.empty() || latest.runs().empty()) return "";
+  return fmt::format("important_models: no model matches {}", fmt::join(names, ", "));
+}
+
+void StatusLogger::NoteLatestRuns(const history::LatestRuns& latest) {
+  Lines served;
+  for (const history::RunView& view : latest.runs()) {
+    const Counts& counts = view.summary()[analysis::Scope::kAll].counts;
+    served.insert(fmt::format("{}/{}: serving run {} with {}, {} and {} failing", view.stream().id.hardware,
+                              view.stream().id.suite, view.summary().id,
+                              text::Plural(view.summary().present_models, "model"),
+                              text::Plural(counts.Total(), "test"), counts.Failing()));
+  }
+  LogWhatIsNew(logging::Level::kInfo, std::move(served), served_);
+  LogWhatIsNew(logging::Level::kWarn, {DescribeUnmatchedNames(latest)}, unmatched_);
+}
+
+void StatusLogger::NoteHeldRuns(const history::Timeline& timeline) {
+  Lines held;
+  for (const history::Stream& stream : timeline.streams) {
+    if (!stream.held) continue;
+    held.insert(fmt::format("{}/{}: run {} is held back, waiting for {} until {}", stream.id.hardware, stream.id.suite,
+                            stream.held->id, stream.held->waits_for, text::FormatTime(stream.held->until)));
+  }
+  LogWhatIsNew(logging::Level::kInfo, std::move(held), held_);
+}
+
+void StatusLogger::NoteStatus(const metrics::DaemonStatus& status) {
+  Lines down;
+  for (const ingest::SourceStatus& source : status.sources) {
+    if (source.up == false) down.insert(DescribeDownSource(source));
+    if (source.up == true && down_sources_.erase(source.name) > 0) logging::Info("source {} is up again", source.name);
+    if (source.up == false) down_sources_.insert(source.name);
+  }
+  LogWhatIsNew(logging::Level::kWarn, std::move(down), down_);
+
+  const bool store_is_down = !status.store_problem.empty();
+  if (store_is_down && !store_was_down_) {
+    logging::Error("cannot write the store: {}; still serving the last runs, and new drops will be read once it works",
+                   status.store_problem);
+  }
+  if (!store_is_down && store_was_down_) logging::Info("the store can be written again");
+  store_was_down_ = store_is_down;
+  if (status.ready && !std::exchange(was_ready_, true)) logging::Info("ready");
+}
+
+std::string DescribeDownSource(const ingest::SourceStatus& source) {
+  return fmt::format("{}: {}; source {} is down", source.location, source.problem, source.name);
+}
+
+}  // namespace tcid::cli

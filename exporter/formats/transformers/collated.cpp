@@ -1,0 +1,112 @@
+#include "formats/transformers/collated.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "formats/transformers/artifact_name.h"
+#include "formats/transformers/summary_rows.h"
+#include "results/limits.h"
+#include "results/suites.h"
+#include "text/pattern.h"
+#include "text/strings.h"
+
+namespace tcid::formats {
+namespace {
+
+// The collator keeps what follows the last "models_" in a folder's name. That leaves "gpu_generation" of a folder
+// that is not a model's, and the whole name of another job's.
+Job JobCalled(std::string_view name) {
+  text::ConsumePrefix(name, "gpu_");
+  return JobNamedBy(name);
+}
+
+std::optional<Status> StatusNamed(std::string_view name) {
+  for (const Status status : kStatuses) {
+    if (name == Name(status)) return status;
+  }
+  const std::string plain = text::Lowercase(text::Trim(name));
+  return plain == name ? std::nullopt : StatusNamed(plain);
+}
+
+// Returns false if a row makes no sense.
+bool ReadRows(Json rows, Job& job, std::set<std::string>& other_statuses) {
+  SummaryRows summary;
+  bool sound = rows.is_array();
+  bool after_message = false;
+  rows.ForEachItem([&](Json row) {
+    sound = sound && row.is_object();
+    const auto status = StatusNamed(row["status"].text());
+    if (!status && row["status"].is_text()) other_statuses.insert(text::Abridge(row["status"].text(), 40));
+    if (!status) return;
+    const Json test = row["test"];
+    const std::string_view text = test.is_text() ? test.text() : row["line"].text();
+    const Json stated = row["count"];
+    const auto count = stated.is_absent() ? 1 : stated.count();
+    sound = sound && count.has_value();
+    // The collator makes a row of any line that starts with a status, also inside a message.
+    const bool is_line_of_message =
+        after_message && status != Status::kSkipped && !text.empty() && !StartsWithTestId(text);
+    if (text.starts_with("Missing summary_short.txt")) {
+      job.ending = JobEnding::kCrashed;
+    } else if (count > 0 && !is_line_of_message) {
+      summary.Add(*status, text, *count);
+      after_message = status != Status::kPassed && (status == Status::kSkipped || text::Contains(text, " - "));
+    }
+  });
+  std::move(summary).MoveInto(job);
+  return sound && std::ranges::all_of(kStatuses, [&job](Status status) { return job.counts.Of(status) <= kMaxCount; });
+}
+
+ReportHeader CollatedHeader(Json root, std::string_view path) {
+  static const text::Pattern kFileName(R"(collated_reports_(?:([^_]+)_)?([0-9a-f]{7,40})\.json$)");
+  const auto name = kFileName.Find(path);
+  const auto label = [](std::string_view text) { return text::Abridge(text::Trim(text), kMaxModelNameBytes); };
+  ReportHeader header{.format = Format::kCollated,
+                      .mode = GpuModeNamed(root["machine_type"].text()),
+                      .commit = label(root["commit_hash"].text()),
+                      .gpu_name = text::Lowercase(label(root["gpu_name"].text()))};
+  if (name && header.mode == GpuMode::kUnknown) header.mode = GpuModeNamed((*name)[1]);
+  if (name && header.commit.empty()) header.commit = (*name)[2];
+  return header;
+}
+
+}  // namespace
+
+Result<Report> ReadCollated(const JsonDocument& document, std::string_view path) {
+  const Json root = document.root();
+  Report report{.header = CollatedHeader(root, path)};
+  std::size_t entries = 0;
+  std::set<std::string> other_statuses;
+  const Result<void> read = document.ForEachItemOfLongList([&](Json entry) {
+    if (++entries > kMaxModels) return;
+    if (entry["model"].text().empty()) {
+      return report.header.notes.push_back(fmt::format(R"(entry {} of "results" names no model)", entries));
+    }
+    Job blank = JobCalled(entry["model"].text());
+    if (blank.mode == GpuMode::kUnknown) blank.mode = report.header.mode;
+    if (Job& job = report.jobs.emplace_back(blank); !ReadRows(entry["results"], job, other_statuses)) {
+      job = blank;
+      job.ending = JobEnding::kMalformed;
+      report.header.notes.push_back(fmt::format(R"(in "{}", the rows are not a list with counts from 0 to {})",
+                                                text::Abridge(job.model, 80), kMaxCount));
+    }
+  });
+  if (!read) return Fail(read.error());
+  if (entries > kMaxModels) {
+    return Fail(Fault::kOverLimit, fmt::format("has more than the limit of {} models", kMaxModels));
+  }
+  for (const std::string& status : other_statuses) {
+    report.header.notes.push_back(fmt::format(R"(rows with the status "{}" are not counted)", status));
+  }
+  // An early version of the file, written before any job had finished, has an empty list.
+  const bool is_early = entries == 0 && root[kCollatedList].is_array() && root["machine_type"].is_text();
+  if (report.jobs.empty() && !is_early) return Fail(Fault::kForeign, R"(has no list of models under "results")");
+  if (is_early || std::ranges::find(report.jobs, kModelsSuite, &Job::suite) != report.jobs.end()) {
+    report.header.suites.push_back({std::string(kModelsSuite), 0});
+  }
+  return report;
+}
+
+}  // namespace tcid::formats

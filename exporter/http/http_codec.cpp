@@ -1,0 +1,170 @@
+#include "http/http_codec.h"
+
+#include <httplib.h>
+
+#include <limits>
+#include <utility>
+
+namespace tcid::http {
+namespace {
+
+// Gives the library a vetted head and then a bounded part of what the client sends.
+class VettedStream : public httplib::Stream {
+ public:
+  explicit VettedStream(const Exchange& exchange)
+      : connection_(exchange.connection), buffer_(FormatRequestHead(exchange.head) + exchange.read_ahead) {}
+
+  bool over_limit() const { return received_ > kMaxWireBytes; }
+  // Newer versions of the library would wait for the rest of a body that was refused.
+  void EndInput() { ended_ = true; }
+
+  ssize_t read(char* data, std::size_t size) override {
+    if (ended_ || (position_ == buffer_.size() && !Refill())) return -1;
+    const std::size_t count = buffer_.copy(data, size, position_);
+    position_ += count;
+    return static_cast<ssize_t>(count);
+  }
+
+  ssize_t write(const char* data, std::size_t size) override {
+    return connection_.Write({data, size}) ? static_cast<ssize_t>(size) : -1;
+  }
+
+  // Reads and writes do their own waiting.
+  bool is_readable() const override { return true; }
+#ifdef CPPHTTPLIB_VERSION_NUM
+  bool wait_readable() const override { return true; }
+  bool wait_writable() const override { return true; }
+  time_t duration() const override { return 0; }
+#else
+  bool is_writable() const override { return true; }
+#endif
+  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  socket_t socket() const override { return INVALID_SOCKET; }
+
+ private:
+  // Leaves room for the framing of a chunked body, whose lines the library would otherwise buffer without end.
+  static constexpr std::size_t kMaxWireBytes = 2 * kMaxRequestBodyBytes;
+
+  bool Refill() {
+    buffer_.resize(16 << 10);
+    buffer_.resize(connection_.Read(buffer_));
+    position_ = 0;
+    received_ += buffer_.size();
+    return !buffer_.empty() && !over_limit();
+  }
+
+  Connection& connection_;
+  std::string buffer_;
+  std::size_t position_ = 0;
+  std::size_t received_ = 0;
+  bool ended_ = false;
+};
+
+// A provider with a length is the one kind of body that the library neither copies nor compresses.
+void SetSizedBody(httplib::Response& out, Response response) {
+  std::size_t length = 0;
+  for (const auto& part : response.body) length += part->size();
+  if (length == 0) {
+    out.set_header("Content-Type", response.content_type);
+    return;
+  }
+  out.set_content_provider(
+      length, response.content_type,
+      [body = std::move(response.body)](std::size_t offset, std::size_t /*length*/, httplib::DataSink& sink) {
+        for (const auto& part : body) {
+          if (offset < part->size()) return sink.write(part->data() + offset, part->size() - offset);
+          offset -= part->size();
+        }
+        return false;
+      });
+}
+
+// The state of one exchange between the library's callbacks.
+class RequestContext {
+ public:
+  explicit RequestContext(const Exchange& exchange) : exchange_(exchange), stream_(exchange) {}
+
+  httplib::Stream& stream() { return stream_; }
+
+  void TakeTarget(httplib::Request& decoded) {
+    request_.method = decoded.method == "POST" ? "POST" : "GET";
+    // The library routes with std::regex, which recurses on every character. It gets one route, and no long path.
+    request_.path = std::exchange(decoded.path, "/");
+    request_.query.insert(decoded.params.begin(), decoded.params.end());
+    request_.accepts_gzip = exchange_.head.accepts_gzip;
+  }
+
+  void Answer(const httplib::ContentReader* body, httplib::Response& out) {
+    std::optional<HttpError> refused = exchange_.vet(request_);
+    if (!refused && body != nullptr) refused = ReadBody(*body);
+    stream_.EndInput();
+
+    Response response = refused ? exchange_.answer(tl::unexpected(*refused)) : exchange_.answer(std::move(request_));
+    out.status = response.status;
+    for (const auto& [name, value] : response.headers) out.set_header(name, value);
+    // Unless told otherwise, the library promises ranges in its answer to HEAD.
+    if (exchange_.head.method == "HEAD") out.set_header("Accept-Ranges", "none");
+    SetSizedBody(out, std::move(response));
+    exchange_.connection.BeginResponse();
+  }
+
+ private:
+  std::optional<HttpError> ReadBody(const httplib::ContentReader& body) {
+    bool fits = true;
+    const bool whole = body([&](const char* data, std::size_t size) {
+      fits = size <= kMaxRequestBodyBytes - request_.body.size();
+      if (fits) request_.body.append(data, size);
+      return fits;
+    });
+    if (!fits || stream_.over_limit()) return BodyTooLarge();
+    if (exchange_.connection.timed_out()) return HttpError{Refusal::kTimeout, 408, "the body did not arrive in time"};
+    if (!whole) return HttpError{Refusal::kMalformed, 400, "the body is cut short, or its chunks are malformed"};
+    return std::nullopt;
+  }
+
+  const Exchange& exchange_;
+  VettedStream stream_;
+  Request request_;
+};
+
+// The library's handlers take no context of their own, but run on the thread that called it.
+thread_local RequestContext* current_context = nullptr;
+
+}  // namespace
+
+class HttpCodec::Library : private httplib::Server {
+ public:
+  Library() {
+    // Without a listening socket the library believes that it is shutting down, and sends no body. It never uses this.
+    svr_sock_ = std::numeric_limits<socket_t>::max();
+
+    Get("/", [](const httplib::Request&, httplib::Response& out) { current_context->Answer(nullptr, out); });
+    Post("/", [](const httplib::Request&, httplib::Response& out, const httplib::ContentReader& body) {
+      current_context->Answer(&body, out);
+    });
+    // By default the exception's message is sent to the client.
+    set_exception_handler(
+        [](const httplib::Request&, httplib::Response& out, const std::exception_ptr&) { out.status = 500; });
+  }
+
+  void Run(const Exchange& exchange) {
+    RequestContext context(exchange);
+    current_context = &context;
+    const auto take_target = [](httplib::Request& decoded) { current_context->TakeTarget(decoded); };
+    bool closed = false;
+#ifdef CPPHTTPLIB_VERSION_NUM
+    process_request(context.stream(), "", 0, "", 0, /*close_connection=*/true, closed, take_target);
+#else
+    process_request(context.stream(), /*close_connection=*/true, closed, take_target);
+#endif
+    current_context = nullptr;
+  }
+};
+
+HttpCodec::HttpCodec() : library_(std::make_unique<Library>()) {}
+HttpCodec::~HttpCodec() = default;
+
+void HttpCodec::Run(const Exchange& exchange) { library_->Run(exchange); }
+
+}  // namespace tcid::http

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "http/connection.h"
+#include "http/message.h"
+#include "http/refusal.h"
+#include "http/request_head.h"
+
+namespace tcid::http {
+
+// One request on its way through HttpCodec.
+struct Exchange {
+  Connection& connection;
+  RequestHead head;
+  std::string read_ahead;  // What followed the head in the same reads.
+
+  // Asked before any of the body is read.
+  std::function<std::optional<HttpError>(const Request&)> vet;
+  // Called once, with the whole request or with the reason why there is none.
+  std::function<Response(const tl::expected<Request, HttpError>&)> answer;
+};
+
+// Decodes a request and encodes its response with cpp-httplib. The library sees neither the socket nor the client's
+// headers, so its weaknesses with slow clients, header floods, Range and compressed bodies are out of reach in any
+// version. Thread-safe.
+class HttpCodec {
+ public:
+  HttpCodec();
+  ~HttpCodec();
+
+  void Run(const Exchange& exchange);
+
+ private:
+  class Library;
+  std::unique_ptr<Library> library_;
+};
+
+}  // namespace tcid::http

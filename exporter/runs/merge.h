@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "results/run.h"
+
+namespace tcid::runs {
+
+// One file of a run, with what its path and its source add.
+struct RunPart {
+  Report report;
+  std::string path;
+  std::string suite;  // Only the report's jobs of this suite belong to the run.
+  std::string model;  // If set, overrides the report's.
+  GpuMode mode = GpuMode::kUnknown;
+  std::optional<text::Pattern> model_pattern;
+  config::Duplicates duplicates = config::Duplicates::kWorst;
+};
+
+// Combines a run's files. JUnit files add up; of two transformers files on one job, the later part wins.
+// The run's hardware, id and time are left to the caller.
+Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_properties);
+
+}  // namespace tcid::runs

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "history/latest_runs.h"
+#include "views/pages/html.h"
+
+namespace tcid::views {
+
+// One hardware's failure rate with its trend, and whether its run arrived and was complete.
+Html HardwareCard(const history::RunView& view, Time now);
+
+// The same place for a hardware that has never delivered.
+Html AwaitedCard(const std::string& hardware, Time due, Time now);
+
+}  // namespace tcid::views

@@ -1,0 +1,167 @@
+// What the report says, whatever its medium.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/classify.h"
+#include "text/dates.h"
+#include "text/strings.h"
+#include "views/report/subject.h"
+
+namespace tcid::views {
+namespace {
+
+using analysis::FailingTest;
+using analysis::Incomplete;
+using analysis::Scope;
+using history::RunView;
+
+// Without --all, the summary's lists stay short even on the morning of an outage.
+constexpr std::size_t kListedModels = 20;
+constexpr std::size_t kListedTests = 3;
+
+// Passed, failed, error and skipped, with a question mark for what is unknown.
+std::string CountsText(const Counts& counts) {
+  const auto of = [&counts](Status status) { return counts[status] ? std::to_string(*counts[status]) : "?"; };
+  return fmt::format("{}/{}/{}/{}", of(Status::kPassed), of(Status::kFailed), of(Status::kError), of(Status::kSkipped));
+}
+
+Cell ModelCell(const RunView& view, const std::string& model) {
+  const auto index = view.FindModel(model);
+  if (!index) return {"not run here", Tone::kDim, Counts()};
+  const Counts& counts = view.models()[*index].counts;
+  const Incomplete reason = view.Completeness(*index);
+  if (reason == Incomplete::kNo) return {CountsText(counts), counts.Failing() > 0 ? Tone::kBad : Tone::kPlain, counts};
+  return {fmt::format("{}{}", counts.Total() == 0 ? "" : CountsText(counts) + " ", Name(reason)), Tone::kWarning,
+          counts};
+}
+
+void WriteRates(const SuiteSummary& suite, Document& document) {
+  document.Heading("Failure rate of suite " + suite.suite);
+  std::vector<TableRow> rows;
+  for (const RunView* view : suite.runs) {
+    const analysis::RunSummary& run = view->summary();
+    const analysis::ScopeFindings& important = run[Scope::kImportant];
+    const int incomplete = view->IncompleteModels(Scope::kAll);
+    rows.push_back({{view->stream().id.hardware},
+                    {FormatRate(important.counts), important.jump > 0 ? Tone::kBad : Tone::kPlain},
+                    {DescribeChange(*view)},
+                    {fmt::format("{} of {}", run[Scope::kAll].models - incomplete, run[Scope::kAll].models),
+                     incomplete > 0 ? Tone::kWarning : Tone::kPlain},
+                    {text::FormatDate(run.time)},
+                    {std::string(text::Trim(run.id + " " + run.Info("commit"))), Tone::kDim}});
+  }
+  document.Table({{"hardware"}, {"rate"}, {"change"}, {"complete"}, {"date"}, {"run"}}, rows);
+}
+
+void NoteTheRest(std::size_t listed, std::size_t all, Document& document) {
+  if (all > listed) document.Line(fmt::format("and {} more; --all lists them", all - listed), Tone::kDim);
+}
+
+void WriteAlerts(const std::vector<history::Alert>& alerts, std::size_t most, Document& document) {
+  if (alerts.empty()) return;
+  document.Heading("Needs attention");
+  std::vector<TableRow> rows;
+  for (const history::Alert& alert : alerts) {
+    if (rows.size() == most) break;
+    rows.push_back({{alert.model.empty() ? "(whole run)" : alert.model},
+                    {alert.stream.hardware},
+                    {alert.summary, alert.important ? Tone::kBad : Tone::kPlain},
+                    {std::string(alert.name), Tone::kDim}});
+  }
+  document.Table({{"model"}, {"hardware"}, {"finding"}, {"alert"}}, rows);
+  NoteTheRest(rows.size(), alerts.size(), document);
+}
+
+void WriteChanges(const std::vector<ModelChange>& changes, std::size_t most, Document& document) {
+  document.Heading("Since the run before");
+  if (changes.empty()) document.Line("No test began to fail, and none stopped.", Tone::kPlain);
+  for (std::size_t index = 0; index < std::min(most, changes.size()); ++index) {
+    const ModelChange& change = changes[index];
+    std::vector<std::string> lines;
+    for (const FailingTest* test : change.new_failures) {
+      lines.push_back(fmt::format("new: {} ({})", text::Abridge(test->test, 200),
+                                  text::Abridge(analysis::FinalException(test->message), 100)));
+    }
+    for (const auto& [test, resolution] : change.no_longer_failing) {
+      lines.push_back(fmt::format("{}: {}", Describe(resolution), text::Abridge(test, 200)));
+    }
+    if (most == kListedModels && lines.size() > kListedTests + 1) {
+      lines[kListedTests] = fmt::format("and {} more", lines.size() - kListedTests);
+      lines.resize(kListedTests + 1);
+    }
+    document.Item(
+        fmt::format("{} on {}: {} new, {} no longer failing", change.name(), change.view->stream().id.hardware,
+                    change.new_failures.size(), change.no_longer_failing.size()),
+        lines, "");
+  }
+  NoteTheRest(most, changes.size(), document);
+}
+
+void WriteModels(const SuiteSummary& suite, const std::vector<std::string>& models, Document& document) {
+  TableRow headings{{"model"}};
+  for (const RunView* view : suite.runs) headings.push_back({view->stream().id.hardware});
+  std::vector<TableRow> rows;
+  for (const std::string& model : models) {
+    TableRow& row = rows.emplace_back(TableRow{{model}});
+    for (const RunView* view : suite.runs) row.push_back(ModelCell(*view, model));
+  }
+  document.Table(headings, rows);
+  document.Key();
+}
+
+void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
+  const analysis::ModelTests& tests = view.tests()[index];
+  document.Heading(fmt::format("On {}, run {}: failure rate {}", view.stream().id.hardware, view.summary().id,
+                               FormatRate(view.models()[index].counts)));
+  if (const Incomplete reason = view.Completeness(index); reason != Incomplete::kNo) {
+    document.Line(fmt::format("Incomplete: {}.", history::Explain(reason)), Tone::kWarning);
+  }
+  for (const GpuMode mode : kGpuModes) {
+    if (!tests.links[mode].empty()) {
+      document.Line(fmt::format("{}-GPU job: {}", Name(mode), tests.links[mode]), Tone::kDim);
+    }
+  }
+  const std::vector<bool> hardware_only = view.HardwareOnly(index);
+  std::vector<std::string> remarks;
+  for (std::size_t position = 0; position < tests.failing.size(); ++position) {
+    const FailingTest& test = tests.failing[position];
+    remarks.push_back(fmt::format(
+        "{}{}, {}, {}{}{}{}; {}", test.mode == GpuMode::kUnknown ? "" : fmt::format("{} GPU: ", Name(test.mode)),
+        Name(test.status), Name(test.state), Name(test.cause), test.regressed ? ", regression" : "",
+        hardware_only[position] ? ", only on this hardware" : "",
+        test.known_issue ? ", known issue " + *test.known_issue : "", DescribeStreak(test)));
+    const FailingTest* next = position + 1 < tests.failing.size() ? &tests.failing[position + 1] : nullptr;
+    if (next == nullptr || next->test != test.test || next->message != test.message) {
+      document.Item(test.test, std::exchange(remarks, {}), test.message);
+    }
+  }
+  for (const auto& [test, resolution] : view.NoLongerFailing(index)) {
+    document.Item(test, {std::string(Describe(resolution))}, "");
+  }
+}
+
+}  // namespace
+
+void WriteReport(const ReportSubject& subject, Document& document) {
+  if (subject.suites.empty()) document.Line("There is no run yet.", Tone::kWarning);
+  const std::size_t most = subject.scope == Scope::kAll ? SIZE_MAX : kListedModels;
+  for (const SuiteSummary& suite : subject.suites) {
+    if (subject.model.empty()) {
+      WriteRates(suite, document);
+      WriteAlerts(suite.Alerts(subject.now), most, document);
+      document.Heading("Models, as passed/failed/error/skipped");
+      WriteModels(suite, suite.Models(subject.scope), document);
+      WriteChanges(suite.Changes(), most, document);
+      continue;
+    }
+    document.Heading(fmt::format("{} in suite {}, as passed/failed/error/skipped", subject.model, suite.suite));
+    WriteModels(suite, {subject.model}, document);
+    for (const RunView* view : suite.runs) {
+      if (const auto index = view->FindModel(subject.model)) WriteModelOn(*view, *index, document);
+    }
+  }
+}
+
+}  // namespace tcid::views

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/counts.h"
+
+namespace tcid::views {
+
+enum class Tone { kPlain, kDim, kBad, kWarning };
+
+struct Cell {
+  std::string text;
+  Tone tone = Tone::kPlain;
+  std::optional<Counts> bar;  // Drawn before the text.
+};
+using TableRow = std::vector<Cell>;
+
+// A report being written for one medium. Every text given to it is shown as text, whatever it holds.
+class Document {
+ public:
+  virtual ~Document() = default;
+
+  virtual void Heading(const std::string& text) = 0;
+  virtual void Line(const std::string& text, Tone tone) = 0;
+  virtual void Table(const TableRow& headings, const std::vector<TableRow>& rows) = 0;
+  // A list item: an id, with remarks and an optional quotation below it.
+  virtual void Item(const std::string& id, const std::vector<std::string>& remarks, const std::string& quotation) = 0;
+  // What the bars' marks mean.
+  virtual void Key() = 0;
+
+  virtual std::string Finish() = 0;
+};
+
+enum class Palette { kNone, kAnsi };
+std::unique_ptr<Document> TerminalDocument(Palette palette);
+
+// GitHub's Markdown, cut short before it outgrows a job summary.
+std::unique_ptr<Document> MarkdownDocument();
+
+// The order of a bar's statuses, and how many of `width` cells each gets: at least one if it has any test.
+inline constexpr std::array kBarStatuses{Status::kFailed, Status::kError, Status::kPassed, Status::kSkipped};
+std::array<int, 4> BarCells(const Counts& counts, int width);
+
+}  // namespace tcid::views

@@ -1,0 +1,93 @@
+#include "views/suite_summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "results/suites.h"
+#include "text/dates.h"
+
+namespace tcid::views {
+
+std::vector<std::string> SuiteSummary::Models(analysis::Scope scope) const {
+  std::set<std::string> names;
+  for (const history::RunView* view : runs) {
+    for (const analysis::ModelFindings& model : view->models()) {
+      if (view->summary().Covers(scope, model)) names.insert(model.model);
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+std::vector<history::Alert> SuiteSummary::Alerts(Time now) const {
+  std::vector<history::Alert> alerts;
+  for (const history::RunView* view : runs) {
+    if (auto overdue = history::OverdueAlert(view->stream(), view->run(), now)) alerts.push_back(std::move(*overdue));
+    std::ranges::move(history::AlertsOf(*view), std::back_inserter(alerts));
+  }
+  std::ranges::stable_sort(
+      alerts, {}, [](const history::Alert& it) { return std::tuple(!it.model.empty(), !it.important, it.model); });
+  return alerts;
+}
+
+std::vector<ModelChange> SuiteSummary::Changes() const {
+  std::vector<ModelChange> changes;
+  for (const history::RunView* view : runs) {
+    if (view->stream().findings_pending) continue;
+    for (std::size_t index = 0; index < view->models().size(); ++index) {
+      ModelChange change{view, index, analysis::EachTestOnce(view->tests()[index].failing),
+                         view->NoLongerFailing(index)};
+      std::erase_if(change.new_failures, [](const auto* test) { return test->state != analysis::State::kNew; });
+      if (!change.new_failures.empty() || !change.no_longer_failing.empty()) changes.push_back(std::move(change));
+    }
+  }
+  std::ranges::stable_sort(changes, std::greater(), [](const ModelChange& it) {
+    return std::tuple(!it.new_failures.empty(), it.view->models()[it.model].important, it.new_failures.size());
+  });
+  return changes;
+}
+
+std::vector<SuiteSummary> BySuite(const history::LatestRuns& latest) {
+  std::vector<SuiteSummary> suites;
+  for (const history::RunView& view : latest.runs()) {
+    auto suite = std::ranges::find(suites, view.stream().id.suite, &SuiteSummary::suite);
+    if (suite == suites.end()) suite = suites.insert(suite, {.suite = view.stream().id.suite});
+    suite->runs.push_back(&view);
+  }
+  std::ranges::sort(suites, {}, [](const SuiteSummary& it) { return std::tuple(it.suite != kModelsSuite, it.suite); });
+  return suites;
+}
+
+std::string FormatRate(const Counts& counts) {
+  const auto ratio = FailureRatio(counts);
+  if (!ratio) return "–";
+  return *ratio > 0 && *ratio < 0.00005 ? "<0.01%" : fmt::format("{:.2f}%", 100 * *ratio);
+}
+
+std::string DescribeChange(const history::RunView& view) {
+  if (view.stream().findings_pending) return "earlier runs are still being imported";
+  const auto& comparison = view.summary()[analysis::Scope::kImportant].comparison;
+  if (!comparison) return "no baseline yet";
+  return fmt::format("{:+.2f} points against a baseline of {:.2f}%", 100 * comparison->change,
+                     100 * comparison->baseline);
+}
+
+std::string DescribeStreak(const analysis::FailingTest& test) {
+  const std::string date = text::FormatDate(test.first_bad.time);
+  const std::string& bad = test.first_bad.commit;
+  if (!test.last_good) return fmt::format("since {} or earlier{}", date, bad.empty() ? "" : ", already at " + bad);
+  const std::string& good = test.last_good->commit;
+  if (good.empty() || bad.empty()) {
+    return fmt::format("since {}{}, last good on {}", date, bad.empty() ? "" : " at " + bad,
+                       text::FormatDate(test.last_good->time));
+  }
+  return fmt::format("since {}, last good {}, first bad {}", date, good, bad);
+}
+
+std::string_view Describe(analysis::Resolution resolution) {
+  constexpr std::array kWords{"passed", "no longer failing", "skipped or gone"};
+  return kWords.at(static_cast<std::size_t>(resolution));
+}
+
+}  // namespace tcid::views

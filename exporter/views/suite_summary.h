@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "history/alerts.h"
+#include "history/latest_runs.h"
+
+// The latest runs arranged for a person, as the pages and `report` show them. Everything here points into
+// history::LatestRuns.
+namespace tcid::views {
+
+struct ModelChange {
+  const history::RunView* view;
+  std::size_t model;
+  std::vector<const analysis::FailingTest*> new_failures;  // Each test once.
+  std::vector<analysis::NoLongerFailing> no_longer_failing;
+
+  const std::string& name() const { return view->models()[model].model; }
+};
+
+struct SuiteSummary {
+  std::string suite;
+  std::vector<const history::RunView*> runs;  // One for each hardware.
+
+  std::vector<std::string> Models(analysis::Scope scope) const;
+  // Alerts about whole runs first, then those of important models.
+  std::vector<history::Alert> Alerts(Time now) const;
+  // Important models first, then by the number of new failures.
+  std::vector<ModelChange> Changes() const;
+};
+
+// The main suite first.
+std::vector<SuiteSummary> BySuite(const history::LatestRuns& latest);
+
+// "1.25%", or a dash if nothing ran.
+std::string FormatRate(const Counts& counts);
+
+// "+0.31 points against a baseline of 1.20%", or that there is none.
+std::string DescribeChange(const history::RunView& view);
+
+// "since 2026-03-01, last good 1a2b3c4, first bad 5d6e7f8"
+std::string DescribeStreak(const analysis::FailingTest& test);
+
+// "passed", "skipped or gone", or, where passes are not named, "no longer failing".
+std::string_view Describe(analysis::Resolution resolution);
+
+}  // namespace tcid::views

@@ -1,0 +1,116 @@
+#include <gmock/gmock.h>
+
+#include "made_up_drops.h"
+#include "runs/junit_model.h"
+
+namespace tcid::runs {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<std::string> FailingIds(const ModelResult& model) {
+  std::vector<std::string> ids;
+  for (const Failure& failure : model.failures) ids.push_back(failure.test);
+  return ids;
+}
+
+std::string ToyResults(const std::string& entry) { return R"({"models_toy": )" + entry + "}"; }
+
+TEST(Merge, TheResultsFileGivesTheCountsAndCollatedReportsTheLoneError) {
+  const tcid::Run run =
+      RunOfFiles({ToyResults(ResultsEntry(7)), CollatedReport("toy", {"passed a.py::t", "error a.py::e"})});
+  EXPECT_EQ(Tally(run.models.at(0).counts), "7/0/0/1");
+  EXPECT_EQ(Tally(run.models.at(0).by_mode.single), "1/0/0/1");
+  EXPECT_EQ(run.info.at("commit"), "abc1234");
+}
+
+TEST(Merge, CollatedReportsAloneAreSummedOverModes) {
+  const tcid::Run run =
+      RunOfFiles({CollatedReport("toy", {"passed a.py::t"}), CollatedReport("toy", {"failed a.py::t"}, "multi")});
+  EXPECT_EQ(Tally(run.models.at(0).counts), "1/1/0/0");
+}
+
+TEST(Merge, ALaterReportOnTheSameJobReplacesTheEarlier) {
+  const tcid::Run run =
+      RunOfFiles({CollatedReport("toy", {"failed a.py::t"}), CollatedReport("toy", {"passed a.py::t"})});
+  EXPECT_EQ(Tally(run.models.at(0).counts), "1/0/0/0");
+}
+
+TEST(Merge, ResultsFilesOfDifferentGpuModesAddUp) {
+  const Report report = ParseDrop(ToyResults(ResultsEntry(7))).value();
+  const tcid::Run run = Merge({{.report = report, .suite = "models", .mode = GpuMode::kSingle},
+                               {.report = report, .suite = "models", .mode = GpuMode::kMulti}},
+                              {});
+  EXPECT_EQ(Tally(run.models.at(0).counts), "14/0/0/0");
+}
+
+TEST(Merge, CutIdsBecomeOneOrYieldToTheWholeOnes) {
+  const std::string results = ToyResults(ResultsEntry(0, {"a.py::t[a", "a.py::t[a", "a.py::late"}));
+  EXPECT_THAT(FailingIds(RunOfFiles({results}).models.at(0)), ElementsAre("a.py::late", "a.py::t[a"));
+  const tcid::Run both =
+      RunOfFiles({results, CollatedReport("toy", {"failed a.py::t[a b] - KeyError", "failed a.py::t[a c]"})});
+  EXPECT_THAT(FailingIds(both.models.at(0)), ElementsAre("a.py::late", "a.py::t[a b]", "a.py::t[a c]"));
+  EXPECT_EQ(both.models.at(0).failures.at(1).message, "KeyError");
+  EXPECT_EQ(both.models.at(0).failures.at(2).message, "ValueError: no");
+}
+
+TEST(Merge, RepeatedJunitRecordsFollowTheSourcesPolicy) {
+  const std::string retried =
+      JunitSuite("<testcase classname='m' name='t'><failure/></testcase><testcase classname='m' name='t'/>");
+  const auto tally = [&](config::Duplicates policy) {
+    return Tally(RunOfFiles({retried}, {.duplicates = policy}).models.at(0).counts);
+  };
+  EXPECT_EQ(tally(config::Duplicates::kWorst), "0/1/0/0");
+  EXPECT_EQ(tally(config::Duplicates::kLast), "1/0/0/0");
+  EXPECT_EQ(tally(config::Duplicates::kEach), "1/1/0/0");
+  EXPECT_EQ(RunOfFiles({retried}).models.at(0).flaky, 1);
+}
+
+TEST(Merge, EqualIdsFromOtherSuitesStayApartWhicheverFails) {
+  const std::string passing = "<testcase classname='m' name='t'/>";
+  const std::string failing = "<testcase classname='m' name='t'><failure/></testcase>";
+  EXPECT_THAT(FailingIds(RunOfFiles({JunitSuite(passing, "a"), JunitSuite(failing, "b")}).models.at(0)),
+              ElementsAre("m::t [b]"));
+  EXPECT_THAT(FailingIds(RunOfFiles({JunitSuite(failing), JunitSuite(failing)}).models.at(0)),
+              ElementsAre("m::t", "m::t #2"));
+}
+
+TEST(Merge, OnlyWantedPropertiesBecomeLabels) {
+  const tcid::Run run = RunOfFiles(
+      {JunitSuite("<properties><property name='Git-Commit' value='abc'/><property name='torch'>2.9</property>"
+                  "<property name='token' value='secret'/></properties>")});
+  EXPECT_THAT(run.info, ElementsAre(testing::Pair("commit", "abc"), testing::Pair("torch_version", "2.9")));
+}
+
+std::string DefaultModel(const std::string& classname, const std::string& name, std::string_view suite = "pytest",
+                         Status status = Status::kPassed) {
+  return ModelOf({.classname = classname, .name = name, .status = status}, suite, std::nullopt);
+}
+
+TEST(JunitModel, IsFoundBelowAModelsFolder) {
+  EXPECT_EQ(DefaultModel("tests.models.bert.test_x.TestM", "test_a"), "bert");
+  EXPECT_EQ(DefaultModel("test.modules.model.TinyLlama", "test_a"), "TinyLlama");
+  EXPECT_EQ(DefaultModel("", "tests/models/bert/test_x.py", "pytest", Status::kError), "bert");
+}
+
+TEST(JunitModel, IsNotTakenFromAParameterOrATestsName) {
+  EXPECT_EQ(DefaultModel("tests.test_hub", "test_load[org/models/bert]"), "tests.test_hub");
+  EXPECT_EQ(DefaultModel("app.models", "test_save"), "app.models");
+}
+
+TEST(JunitModel, FallsBackToTheModuleOrTheSuite) {
+  EXPECT_EQ(DefaultModel("tests.test_api.TestLogin.Inner", "test_a"), "tests.test_api");
+  EXPECT_EQ(DefaultModel("", "tests.test_api", "pytest", Status::kError), "tests.test_api");
+  EXPECT_EQ(DefaultModel("", "setUpClass (test_u.U)"), "test_u");
+  EXPECT_EQ(DefaultModel("the cart adds an item", "x", "cart.spec.ts"), "cart.spec.ts");
+  EXPECT_EQ(DefaultModel("smoke", "smoke", "(empty)"), "tests");
+  EXPECT_EQ(StableSuiteName("test_u.T-20261225051544"), "test_u.T");
+}
+
+TEST(JunitModel, AUsersPatternSeesTheDottedId) {
+  EXPECT_EQ(ModelOf({.classname = "a.model.Tiny", .name = "t"}, "", text::Pattern("models?[./](?P<model>[^./]+)")),
+            "Tiny");
+}
+
+}  // namespace
+}  // namespace tcid::runs
