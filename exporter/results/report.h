@@ -24,6 +24,8 @@ struct Failure {
   GpuMode mode = GpuMode::kUnknown;
   Status status = Status::kFailed;
   std::string message;
+  bool is_module =
+      false;  // A module that could not be collected, not a test. Set when files are merged, and not stored.
 
   bool operator==(const Failure&) const = default;
 };

@@ -30,6 +30,7 @@ struct Run {
   std::string id;
   Time time;
   std::map<std::string, std::string> info;  // By label name: commit, gpu_name, python_version and so on. None is empty.
+  std::string job_url;                      // The CI job that made the run. May be empty.
   std::vector<ModelResult> models;          // By name.
   int suspect_files = 0;
   TestIdForm ids = TestIdForm::kWhole;

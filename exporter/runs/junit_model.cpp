@@ -52,10 +52,7 @@ std::string_view ModuleOrSuite(const Case& record, std::string_view suite) {
   if (suite == "(empty)") suite = "";                                  // CTest without a build name.
   if (record.classname.empty()) {
     if (const auto fixture = kBrokenFixture.Find(record.name)) return WithoutClasses((*fixture)[1]);
-    // For a module that it could not collect, or skipped whole, pytest gives the module as the name.
-    const bool names_module = record.status != Status::kPassed && record.status != Status::kFailed &&
-                              (suite == "pytest" || record.message.starts_with("collection failure"));
-    if (names_module && !record.name.empty()) return record.name;
+    if (NamesModule(record, suite)) return record.name;
   } else if (record.classname != record.name && record.classname != "test" && !text::Contains(record.classname, " ")) {
     return WithoutClasses(record.classname);
   }
@@ -65,6 +62,12 @@ std::string_view ModuleOrSuite(const Case& record, std::string_view suite) {
 }
 
 }  // namespace
+
+bool NamesModule(const Case& record, std::string_view suite) {
+  const bool did_not_run = record.status == Status::kError || record.status == Status::kSkipped;
+  return did_not_run && record.classname.empty() && !record.name.empty() &&
+         (suite == "pytest" || record.message.starts_with("collection failure"));
+}
 
 std::string_view StableSuiteName(std::string_view suite) {
   constexpr std::size_t kTimestampSize = sizeof "-20260301120000" - 1;

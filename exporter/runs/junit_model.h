@@ -9,6 +9,9 @@
 
 namespace tcid::runs {
 
+// Whether the record stands for a whole module. pytest writes one for a module that it could not collect, or skipped.
+bool NamesModule(const Case& record, std::string_view suite);
+
 // A suite's name without the timestamp that some runners append.
 std::string_view StableSuiteName(std::string_view suite);
 

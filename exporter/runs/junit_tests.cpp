@@ -91,7 +91,8 @@ void CountTest(JunitTest test, ModelResult& model) {
     model.skips->push_back({test.record->message, 1});
     model.skipped_tests.push_back(std::move(test.id));
   } else {
-    model.failures.push_back({std::move(test.id), mode, status, test.record->message});
+    model.failures.push_back(
+        {std::move(test.id), mode, status, test.record->message, NamesModule(*test.record, test.suite)});
   }
 }
 

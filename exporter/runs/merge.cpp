@@ -5,6 +5,7 @@
 
 #include "runs/junit_tests.h"
 #include "runs/run_info.h"
+#include "text/strings.h"
 
 namespace tcid::runs {
 namespace {
@@ -100,7 +101,7 @@ void SortFailures(std::vector<Failure>& failures) {
 Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_properties) {
   // A report folder is the collated report's own input, and has more in it.
   std::ranges::stable_sort(parts, {}, [](const RunPart& part) { return part.report.header.format; });
-  Run run{.info = RunInfo(parts, junit_properties)};
+  Run run{.info = RunInfo(parts, junit_properties), .job_url = JobUrl(parts)};
 
   std::map<std::string, ModelJobs> jobs;
   for (RunPart& part : parts) {
@@ -113,6 +114,8 @@ Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_prop
     ModelResult& model = models[name];
     for (auto& [mode, job] : of_model.details) AddDetail(std::move(job), model);
     if (!of_model.summaries.empty()) AddSummary(SumOf(std::move(of_model.summaries)), model);
+    // These files have pytest's own ids, in which every test has a "::".
+    for (Failure& failure : model.failures) failure.is_module = !text::Contains(failure.test, "::");
   }
   AddJunitTests(parts, models);
 

@@ -41,4 +41,14 @@ std::map<std::string, std::string> RunInfo(const std::vector<RunPart>& parts, co
   return info;
 }
 
+std::string JobUrl(const std::vector<RunPart>& parts) {
+  static const text::Pattern kName("property_(ci_|buildkite_|circle_)?(job|build|run|pipeline)_?(url|link)");
+  for (const RunPart& part : parts) {
+    for (const auto& [property, value] : part.report.properties) {
+      if (kName.MatchesWhole(LabelOfProperty(property))) return value;
+    }
+  }
+  return "";
+}
+
 }  // namespace tcid::runs
