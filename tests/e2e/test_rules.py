@@ -8,14 +8,13 @@ import yaml
 
 from harness.monitoring import run_tool
 from harness.paths import ROOT
+from harness.rule_scenarios import ABSENT, MINUTES, Scenario, run_scenarios, series
 
 RULES_FILE = ROOT / "config/alerts.yml"
 RULES = [rule for group in yaml.safe_load(RULES_FILE.read_text())["groups"] for rule in group["rules"]]
 
 RUN = {"hardware": "amd", "suite": "models"}
 MODEL = RUN | {"model": "llama"}
-ABSENT = "stale"
-MINUTES = 50
 
 
 class Case(NamedTuple):
@@ -43,112 +42,115 @@ HEALTH = [
 ]
 
 
-def each(cases):
-    return pytest.mark.parametrize("case", cases, ids=lambda case: case.alert)
-
-
-def selector(name, labels):
-    return name + "{" + ", ".join(f'{key}="{value}"' for key, value in labels.items()) + "}"
-
-
-def series(name, labels, *values, instance="a"):
-    """One value a minute, the last of them repeated to the end. The job is not called tcid, on purpose."""
-    values = [*values, *values[-1:] * MINUTES][:MINUTES]
-    labels = {"job": "ci"} | labels | {"instance": instance}
-    return {"series": selector(name, labels), "values": " ".join(map(str, values))}
-
-
 def alert_of(case, **changes):
     labels = {key: value for key, value in case.labels.items() if key != "scope"}
     return {"job": "ci", "severity": case.severity} | labels | changes
 
 
-@pytest.fixture
-def expect(tmp_path):
-    """Checks that `alerts`, and no others of that name, fire at each of `minutes`."""
-
-    def check(name, inputs, alerts, minutes=range(20, MINUTES)):
-        firing = {"alertname": name, "alertstate": "firing"}
-        samples = [{"labels": selector("ALERTS", firing | alert), "value": 1} for alert in alerts]
-        checks = [{"expr": selector("ALERTS", firing), "eval_time": f"{m}m", "exp_samples": samples} for m in minutes]
-        test = {"interval": "1m", "input_series": inputs, "promql_expr_test": checks}
-        (tmp_path / "test.yml").write_text(yaml.safe_dump({"rule_files": [str(RULES_FILE)], "tests": [test]}))
-        run_tool("promtool", "test", "rules", tmp_path / "test.yml")
-
-    return check
+SCENARIOS = {}
 
 
-@each(FINDINGS + HEALTH)
-def test_is_silent_while_all_is_well(expect, case):
-    expect(case.alert, [series(case.gauge, case.labels, case.good)], [], range(MINUTES))
+def for_each(cases):
+    """Adds the Scenario that the function makes of each case, under the name FUNCTION-ALERT."""
+
+    def add(function):
+        for case in cases:
+            name = f"{function.__name__}-{case.alert}"
+            assert name not in SCENARIOS
+            SCENARIOS[name] = function(case)
+
+    return add
 
 
-@each(FINDINGS)
-def test_a_finding_fires_at_once(expect, case):
+def once(function):
+    SCENARIOS[function.__name__] = function()
+
+
+@for_each(FINDINGS + HEALTH)
+def is_silent_while_all_is_well(case):
+    return Scenario(case.alert, [series(case.gauge, case.labels, case.good)], [], range(MINUTES))
+
+
+@for_each(FINDINGS)
+def a_finding_fires_at_once(case):
     inputs = [series(case.gauge, case.labels, *[case.good] * 5, case.bad)]
-    expect(case.alert, inputs, [alert_of(case)], range(5, MINUTES))
+    return Scenario(case.alert, inputs, [alert_of(case)], range(5, MINUTES))
 
 
-@each(HEALTH)
-def test_brief_trouble_is_silent(expect, case):
-    expect(case.alert, [series(case.gauge, case.labels, case.good, *[case.bad] * 4, case.good)], [], range(MINUTES))
+@for_each(HEALTH)
+def brief_trouble_is_silent(case):
+    inputs = [series(case.gauge, case.labels, case.good, *[case.bad] * 4, case.good)]
+    return Scenario(case.alert, inputs, [], range(MINUTES))
 
 
-@each(FINDINGS + HEALTH)
-def test_holds_through_a_missed_scrape_and_a_ten_minute_restart(expect, case):
+@for_each(FINDINGS + HEALTH)
+def holds_through_a_missed_scrape_and_a_ten_minute_restart(case):
     values = [case.bad] * 22 + [ABSENT] + [case.bad] * 3 + [ABSENT] + ["_"] * 9 + [case.bad]
-    expect(case.alert, [series(case.gauge, case.labels, *values)], [alert_of(case)])
+    return Scenario(case.alert, [series(case.gauge, case.labels, *values)], [alert_of(case)])
 
 
-@each(FINDINGS + HEALTH)
-def test_resolves_when_its_cause_ends(expect, case):
+@for_each(FINDINGS + HEALTH)
+def resolves_when_its_cause_ends(case):
     inputs = [series(case.gauge, case.labels, *[case.bad] * 25, case.good)]
-    expect(case.alert, inputs, [], range(40 if case.good == ABSENT else 25, MINUTES))
+    return Scenario(case.alert, inputs, [], range(40 if case.good == ABSENT else 25, MINUTES))
 
 
-@each(case for case in FINDINGS + HEALTH if "instance" not in case.labels)
-def test_replicas_that_come_and_go_give_one_alert(expect, case):
+@for_each(case for case in FINDINGS + HEALTH if "instance" not in case.labels)
+def replicas_that_come_and_go_give_one_alert(case):
     leaving = series(case.gauge, case.labels, *[case.bad] * 28, ABSENT, instance="a")
     joining = series(case.gauge, case.labels, *["_"] * 24, case.bad, instance="b")
-    expect(case.alert, [leaving, joining], [alert_of(case)])
+    return Scenario(case.alert, [leaving, joining], [alert_of(case)])
 
 
-@each(case for case in FINDINGS if "model" in case.labels)
-def test_an_important_model_is_a_warning_and_stays_one_through_a_restart(expect, case):
+@for_each(case for case in FINDINGS if "model" in case.labels)
+def an_important_model_is_a_warning_and_stays_one_through_a_restart(case):
     gap = [ABSENT] + ["_"] * 9
     inputs = [
         series(case.gauge, case.labels, *[case.bad] * 25, *gap, case.bad),
         series(case.gauge, case.labels | {"model": "other"}, case.bad),
         series("tcid_important_model", {"model": "llama"}, *[1] * 25, *gap, 1),
     ]
-    expect(case.alert, inputs, [alert_of(case, severity="warning"), alert_of(case, model="other")])
+    return Scenario(case.alert, inputs, [alert_of(case, severity="warning"), alert_of(case, model="other")])
 
 
-@each(case for case in FINDINGS if case.alert in ("TcidModelIncomplete", "TcidSkipJump"))
-@pytest.mark.parametrize("important", ["llama", "other"])
-def test_a_known_issue_silences_its_own_hardware_only(expect, case, important):
+def known_issue_on_one_hardware(case, important, severity):
     inputs = [
         series(case.gauge, case.labels, case.bad),
         series(case.gauge, case.labels | {"hardware": "nvidia"}, case.bad),
         series("tcid_model_known_issue", MODEL, 1),
         series("tcid_important_model", {"model": important}, 1),
     ]
-    severity = "warning" if important == "llama" else "info"
-    expect(case.alert, inputs, [alert_of(case, hardware="nvidia", severity=severity)])
+    return Scenario(case.alert, inputs, [alert_of(case, hardware="nvidia", severity=severity)])
 
 
-def test_a_jump_among_other_models_is_silent(expect):
-    expect("TcidFailureRateJump", [series("tcid_run_failure_ratio_jump", RUN | {"scope": "all"}, 0.2)], [])
+SILENCED_BY_KNOWN_ISSUES = [case for case in FINDINGS if case.alert in ("TcidModelIncomplete", "TcidSkipJump")]
 
 
-def test_a_run_is_not_overdue_while_one_replica_has_it(expect):
+@for_each(SILENCED_BY_KNOWN_ISSUES)
+def a_known_issue_silences_its_own_hardware_only(case):
+    return known_issue_on_one_hardware(case, important="other", severity="info")
+
+
+@for_each(SILENCED_BY_KNOWN_ISSUES)
+def a_known_issue_of_an_important_model_silences_its_own_hardware_only(case):
+    return known_issue_on_one_hardware(case, important="llama", severity="warning")
+
+
+@once
+def a_jump_among_other_models_is_silent():
+    return Scenario("TcidFailureRateJump", [series("tcid_run_failure_ratio_jump", RUN | {"scope": "all"}, 0.2)], [])
+
+
+@once
+def a_run_is_not_overdue_while_one_replica_has_it():
     due = "tcid_run_due_timestamp_seconds"
-    expect("TcidRunOverdue", [series(due, RUN, 1), series(due, RUN, 86400, instance="b")], [])
+    return Scenario("TcidRunOverdue", [series(due, RUN, 1), series(due, RUN, 86400, instance="b")], [])
 
 
-def test_a_source_is_down_if_one_replica_is_cut_off(expect):
+@once
+def a_source_is_down_if_one_replica_is_cut_off():
     inputs = [series("tcid_source_up", {"source": "amd"}, up, instance=name) for name, up in (("a", 1), ("b", 0))]
-    expect("TcidSourceDown", inputs, [{"job": "ci", "source": "amd", "severity": "warning"}])
+    return Scenario("TcidSourceDown", inputs, [{"job": "ci", "source": "amd", "severity": "warning"}])
 
 
 def target(*ups, instance="a"):
@@ -159,20 +161,36 @@ def target(*ups, instance="a"):
     ]
 
 
-@pytest.mark.parametrize(
-    "inputs, alerts",
-    [
-        pytest.param(target(1), [], id="up"),
-        pytest.param(target(*[1] * 22, 0, 0, 0, 0, 1), [], id="restarted"),
-        pytest.param(target(1) + target(0, instance="no exporter"), [], id="another target is down"),
-        pytest.param(target(1, 0), [{"job": "ci", "instance": "a"}], id="down"),
-        pytest.param(target(1) + target(1, 0, instance="b"), [{"job": "ci", "instance": "b"}], id="one replica down"),
-        pytest.param(target(0), [{}], id="never answered"),
-        pytest.param(target(1, ABSENT), [{}], id="gone from service discovery"),
-    ],
-)
-def test_exporter_down(expect, inputs, alerts):
-    expect("TcidExporterDown", inputs, [alert | {"severity": "critical"} for alert in alerts])
+def exporter_down(inputs, *alerts):
+    return Scenario("TcidExporterDown", inputs, [alert | {"severity": "critical"} for alert in alerts])
+
+
+SCENARIOS |= {
+    "exporter_is_up": exporter_down(target(1)),
+    "exporter_restarted": exporter_down(target(*[1] * 22, 0, 0, 0, 0, 1)),
+    "another_target_is_down": exporter_down(target(1) + target(0, instance="no exporter")),
+    "exporter_is_down": exporter_down(target(1, 0), {"job": "ci", "instance": "a"}),
+    "one_replica_is_down": exporter_down(target(1) + target(1, 0, instance="b"), {"job": "ci", "instance": "b"}),
+    "exporter_never_answered": exporter_down(target(0), {}),
+    "exporter_is_gone_from_service_discovery": exporter_down(target(1, ABSENT), {}),
+}
+
+
+@pytest.fixture(scope="module")
+def verdicts(tmp_path_factory):
+    return run_scenarios(SCENARIOS, RULES_FILE, tmp_path_factory.mktemp("scenarios"))
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_scenario(verdicts, name):
+    assert verdicts[name] == "SUCCESS", verdicts[name]
+
+
+def test_a_wrong_expectation_fails_alone(tmp_path):
+    right = SCENARIOS["exporter_is_down"]
+    verdicts = run_scenarios({"wrong": right._replace(firing=[]), "right": right}, RULES_FILE, tmp_path)
+    assert verdicts["right"] == "SUCCESS"
+    assert verdicts["wrong"].startswith("FAILED") and 'alertname="TcidExporterDown"' in verdicts["wrong"]
 
 
 def test_texts_and_links():
@@ -201,7 +219,7 @@ def test_prometheus_accepts_the_configuration_and_its_rules():
     assert f"{len(RULES)} rules found" in output
 
 
-@each(FINDINGS + HEALTH)
+@pytest.mark.parametrize("case", FINDINGS + HEALTH, ids=lambda case: case.alert)
 def test_alertmanager_sends_findings_to_triage_and_the_rest_to_operators(case):
     config = f"--config.file={ROOT / 'config/alertmanager.yml'}"
     output = run_tool("amtool", "config", "routes", "test", config, f"alertname={case.alert}")
