@@ -1,11 +1,11 @@
 # In the order in which data moves. A layer uses only layers above it.
 tcid_layer(results PUBLIC tl::expected)
-tcid_layer(text USES results PUBLIC fmt::fmt PRIVATE PkgConfig::re2 PkgConfig::xxhash)
+tcid_layer(text USES results PUBLIC fmt::fmt PRIVATE PkgConfig::icu simdjson::simdjson PkgConfig::re2 PkgConfig::xxhash)
 tcid_layer(logging USES text PRIVATE spdlog::spdlog)
 tcid_layer(process USES results PUBLIC Threads::Threads)
 tcid_layer(config USES text PUBLIC PkgConfig::yaml)
 tcid_layer(sources USES config PUBLIC Threads::Threads PRIVATE CURL::libcurl nlohmann_json::nlohmann_json)
-tcid_layer(formats USES text PUBLIC simdjson::simdjson pugixml::pugixml PRIVATE nlohmann_json::nlohmann_json)
+tcid_layer(formats USES text PUBLIC simdjson::simdjson pugixml::pugixml)
 tcid_layer(store USES config PUBLIC cereal::cereal PRIVATE SQLite::SQLite3 PkgConfig::zstd)
 tcid_layer(ingest USES sources formats store logging process PRIVATE tcid_versions)
 tcid_layer(runs USES sources store)

@@ -45,7 +45,7 @@ void ReadSources(LoadedHistory& loaded) {
 ingest::SourceStatus StoredStatus(Store& store, const config::Source& source) {
   ingest::SourceStatus status{.name = source.name};
   for (const auto& [path, state] : store.FileStatesOf(source.name)) {
-    if (state.problem && state.problem->fault != Fault::kForeign) {
+    if (state.problem && !IsIgnored(state.problem->fault)) {
       status.rejected.push_back({source.name + "/" + path, *state.problem});
       logging::Warn("{}: {}; rejected as {}", status.rejected.back().location, state.problem->message,
                     Name(state.problem->fault));

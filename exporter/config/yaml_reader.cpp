@@ -41,7 +41,7 @@ int LineOf(const YAML::Node& node) { return std::max(node.Mark().line, 0) + 1; }
 
 // yaml-cpp takes a lone CR for text, and a no-break space, as pasted from a web page, for part of a key.
 std::string Tidied(std::string bytes) {
-  const std::string yaml = text::RepairUtf8(text::Transcode(std::move(bytes)));
+  const std::string yaml = text::Decode(std::move(bytes));
   std::string tidy;
   for (std::size_t at = 0; at < yaml.size(); ++at) {
     if (yaml.compare(at, 2, "\xC2\xA0") == 0) {

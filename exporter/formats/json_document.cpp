@@ -1,88 +1,109 @@
 #include "formats/json_document.h"
 
-#include "formats/json_repair.h"
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+
 #include "results/drop.h"
 #include "results/limits.h"
 #include "text/encoding.h"
+#include "text/pattern.h"
+#include "text/strings.h"
 
 namespace tcid::formats {
 namespace {
 
 static_assert(kDropPadding >= simdjson::SIMDJSON_PADDING);
 
-// Finds the items by their brackets alone, and checks nothing else. Empty unless all are objects.
-std::vector<std::string_view> ItemsUnder(std::string_view key, std::string& json) {
-  json.reserve(json.size() + kDropPadding);
-  simdjson::ondemand::parser parser;
-  simdjson::ondemand::document document;
-  simdjson::ondemand::array list;
-  if (parser.iterate(json).get(document) != simdjson::SUCCESS || document[key].get(list) != simdjson::SUCCESS) {
-    return {};
+// Python writes half of a surrogate pair as an escape. Its replacement has the same length.
+void ReplaceLoneSurrogates(std::string& json) {
+  static const text::Pattern kSurrogate(R"((?i)^(?:(\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..))");
+  for (std::size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
+    const auto surrogate = json[at + 1] == 'u' ? kSurrogate.Find(std::string_view(json).substr(at, 12)) : std::nullopt;
+    if (!surrogate) continue;
+    if ((*surrogate)[1].empty()) {
+      json.replace(at, 6, "\\ufffd");
+    } else {
+      at += 6;
+    }
   }
-  std::vector<std::string_view> items;
-  for (auto item : list) {
-    simdjson::ondemand::object object;
-    std::string_view item_text;
-    if (item.get(object) != simdjson::SUCCESS || object.raw_json().get(item_text) != simdjson::SUCCESS) return {};
-    items.push_back(item_text.substr(0, item_text.rfind('}') + 1));
-  }
-  return items;
 }
 
-std::string WithNullsFor(const std::vector<std::string_view>& items, std::string_view json) {
-  std::string rest;
-  const char* copied = json.data();
-  for (const std::string_view item : items) {
-    rest.append(copied, item.data()).append("null");
-    copied = item.data() + item.size();
+// The position after the string that opens at `start`.
+std::size_t EndOfString(std::string_view json, std::size_t start) {
+  for (std::size_t end = json.find('"', start + 1); end != std::string_view::npos; end = json.find('"', end + 1)) {
+    const std::size_t backslashes = end - 1 - json.find_last_not_of('\\', end - 1);
+    if (backslashes % 2 == 0) return end + 1;
   }
-  rest.append(copied, json.data() + json.size());
-  return rest;
+  return json.size();
 }
 
-Error WhatIsWrongWith(std::string_view json) {
-  const auto repaired = RepairJson(json);
-  return repaired ? Error{Fault::kMalformed, DescribeSyntaxError(*repaired)} : repaired.error();
+// Python's floats can be NaN or Infinity, and its integers can have any length.
+bool IsPythonOnlyNumber(std::string_view word) {
+  text::ConsumePrefix(word, "-");
+  return word == "NaN" || word == "Infinity" || (word.size() > 18 && word.find_first_not_of("0123456789") == word.npos);
+}
+
+// Replaces those numbers with null. This walk also sees whether the text is cut short, which simdjson does not tell.
+Result<void> ReplacePythonOnlyNumbers(std::string& json) {
+  const std::string_view original = json;
+  std::string replaced;
+  std::size_t copied = 0;
+  int depth = 0;
+  std::string_view top_key;
+  for (std::size_t at = 0, end = 1; at < original.size(); at = end++) {
+    const char c = original[at];
+    if (c == '"') {
+      end = EndOfString(original, at);
+      if (depth == 1 && json[end] == ':') top_key = original.substr(at, end - at);
+    } else if (c == '{' || c == '[') {
+      if (++depth <= kMaxJsonDepth) continue;
+      return Fail(Fault::kOverLimit, fmt::format("nests deeper than the limit of {} levels", kMaxJsonDepth));
+    } else if (c == '}' || c == ']') {
+      --depth;
+    } else if (c > ' ' && c != ',' && c != ':') {
+      end = std::min(original.find_first_of(",:{}[]\" \t\r\n", at), original.size());
+      if (!IsPythonOnlyNumber(original.substr(at, end - at))) continue;
+      replaced.append(original.substr(copied, at - copied)).append("null");
+      copied = end;
+    }
+  }
+  if (depth > 0) {
+    const std::string where = top_key.empty() ? "" : " of " + text::Abridge(top_key, 80);
+    return Fail(Fault::kTruncated, fmt::format("ends in the middle{} (byte {})", where, json.size()));
+  }
+  if (copied > 0) json = std::move(replaced.append(original.substr(copied)));
+  return {};
+}
+
+Result<void> CheckStartOfJson(std::string_view json) {
+  // A file that was allocated and never filled is all zeros.
+  const std::size_t first = json.find_first_not_of(std::string_view(" \t\r\n\0", 5));
+  if (first == std::string_view::npos) return Fail(Fault::kTruncated, "the file is empty");
+  if (json[first] == '{' || json[first] == '[') return {};
+  if (json.starts_with("version https://git-lfs")) {
+    return Fail(Fault::kMalformed, "a Git LFS pointer, not the file itself; run git lfs pull");
+  }
+  return Fail(Fault::kMalformed, fmt::format(R"(not JSON: it starts with "{}")",
+                                             text::Printable(text::Before(json.substr(first, 30), "\n"))));
 }
 
 }  // namespace
 
-Result<JsonDocument> JsonDocument::Parse(std::string bytes, std::string_view long_list) {
-  JsonDocument document;
-  document.long_list_ = long_list;
-  document.text_ = std::make_unique<std::string>(text::Transcode(std::move(bytes)));
-  if (document.TryToParse()) return document;
+Result<void> JsonDocument::Parse(std::string bytes) {
+  std::string json = text::Decode(std::move(bytes));
+  if (auto checked = CheckStartOfJson(json); !checked) return checked;
+  if (auto replaced = ReplacePythonOnlyNumbers(json); !replaced) return replaced;
+  ReplaceLoneSurrogates(json);
 
-  auto repaired = RepairJson(text::RepairUtf8(std::move(*document.text_)));
-  if (!repaired) return Fail(repaired.error());
-  *document.text_ = std::move(*repaired);
-  if (document.TryToParse()) return document;
-  return Fail(Fault::kMalformed, DescribeSyntaxError(*document.text_));
-}
-
-bool JsonDocument::TryToParse() {
-  if (!long_list_.empty()) unparsed_items_ = ItemsUnder(long_list_, *text_);
-  const std::string rest = unparsed_items_.empty() ? "" : WithNullsFor(unparsed_items_, *text_);
-  const std::string& json = unparsed_items_.empty() ? *text_ : rest;
   simdjson::dom::parser parser;
-  return parser.allocate(json.size(), kMaxJsonDepth + 1) == simdjson::SUCCESS &&
-         parser.parse_into_document(tree_, json).error() == simdjson::SUCCESS;
-}
-
-Result<void> JsonDocument::ForEachItemOfLongList(const std::function<void(Json)>& visit) const {
-  if (unparsed_items_.empty()) root()[long_list_].ForEachItem(visit);
-  simdjson::dom::parser parser;
-  if (parser.allocate(0, kMaxJsonDepth - 1) != simdjson::SUCCESS) throw std::bad_alloc();
-  for (const std::string_view item : unparsed_items_) {
-    // No copy is needed: the rest of the text is the item's padding.
-    if (simdjson::dom::element parsed; parser.parse(item.data(), item.size(), false).get(parsed) == simdjson::SUCCESS) {
-      visit(Json(parsed));
-    } else if (const auto repaired = Parse(std::string(item))) {
-      visit(repaired->root());
-    } else {
-      return Fail(WhatIsWrongWith(*text_));
-    }
+  const simdjson::error_code error = parser.parse_into_document(tree_, json).error();
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+  if (error != simdjson::SUCCESS) {
+    return Fail(Fault::kMalformed, fmt::format("not valid JSON: {}", simdjson::error_message(error)));
   }
+  root_ = Json(tree_.root());
   return {};
 }
 

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <initializer_list>
 #include <unordered_set>
+#include <utility>
 
 #include "formats/xml.h"
 #include "results/limits.h"
 #include "results/suites.h"
 #include "text/dates.h"
+#include "text/encoding.h"
 #include "text/strings.h"
 
 namespace tcid::formats {
@@ -49,70 +51,93 @@ std::string SkipText(pugi::xml_node skipped) {
   return text::Abridge(text::Trim(reason), kMaxLabelBytes);
 }
 
-void SetOutcome(pugi::xml_node element, Case& record) {
+struct Outcome {
+  Status status = Status::kPassed;
+  std::string message;
+};
+
+Outcome OutcomeOf(pugi::xml_node element) {
+  if (const pugi::xml_node error = element.child("error")) return {Status::kError, FailureText(error)};
+  if (const pugi::xml_node failure = element.child("failure")) return {Status::kFailed, FailureText(failure)};
   const std::string status = text::Lowercase(element.attribute("status").value());
-  const std::string result = text::Lowercase(element.attribute("result").value());
-  if (const pugi::xml_node error = element.child("error")) {
-    record.status = Status::kError;
-    record.message = FailureText(error);
-  } else if (const pugi::xml_node failure = element.child("failure")) {
-    record.status = Status::kFailed;
-    record.message = FailureText(failure);
-  } else if (const pugi::xml_node skipped = element.child("skipped")) {
-    record.message = SkipText(skipped);
+  if (const pugi::xml_node skipped = element.child("skipped")) {
+    std::string reason = SkipText(skipped);
     // CTest writes these as skips, although it reports them as failures.
     const bool could_not_start =
-        IsOneOf(record.message, {"Unable to find executable", "Fixture dependency failed", "Required Files Missing"});
-    record.status = status == "notrun" && could_not_start ? Status::kError : Status::kSkipped;
-  } else if (IsOneOf(status, {"error", "errored"})) {
-    record.status = Status::kError;
-  } else if (IsOneOf(status, {"fail", "failed"})) {
-    record.status = Status::kFailed;
-  } else if (IsOneOf(status, {"notrun", "disabled", "skipped"}) || IsOneOf(result, {"skipped", "suppressed"})) {
-    record.status = Status::kSkipped;
+        IsOneOf(reason, {"Unable to find executable", "Fixture dependency failed", "Required Files Missing"});
+    return {status == "notrun" && could_not_start ? Status::kError : Status::kSkipped, std::move(reason)};
   }
+  if (IsOneOf(status, {"error", "errored"})) return {Status::kError};
+  if (IsOneOf(status, {"fail", "failed"})) return {Status::kFailed};
+  const bool skipped = IsOneOf(status, {"notrun", "disabled", "skipped"}) ||
+                       IsOneOf(text::Lowercase(element.attribute("result").value()), {"skipped", "suppressed"});
+  return {skipped ? Status::kSkipped : Status::kPassed};
+}
+
+std::string LabelText(pugi::xml_node element, const char* attribute) {
+  return text::Abridge(AttributeText(element, attribute), kMaxLabelBytes);
 }
 
 class JunitReader {
  public:
   Report Read(pugi::xml_node root) && {
-    ReadSuite(root, std::string_view(root.name()) == "testsuite" ? AttributeText(root, "name") : "");
+    ReadSuite(root, 0);
+    if (std::string_view(root.name()) != "testsuite") report_.title = std::exchange(report_.junit_suites[0].name, "");
     report_.properties.merge(case_properties_);
-    report_.suspect = claims_failures_ && std::ranges::none_of(report_.cases, IsFailing, &Case::status);
+    report_.suspect = claims_failures_ && !has_failures_;
     if (report_.suspect) report_.header.notes.emplace_back("a header claims failures, but no test case failed");
     return std::move(report_);
   }
 
  private:
-  void ReadSuite(pugi::xml_node suite, const std::string& name) {
+  void ReadSuite(pugi::xml_node suite, std::uint32_t parent) {
     const auto index = static_cast<std::uint32_t>(report_.junit_suites.size());
-    report_.junit_suites.push_back(text::Abridge(name, kMaxLabelBytes));
+    report_.junit_suites.push_back({.name = LabelText(suite, "name"),
+                                    .parent = parent,
+                                    .file = LabelText(suite, "file"),
+                                    .hostname = LabelText(suite, "hostname"),
+                                    .timestamp = ReadTimestamp(suite)});
     claims_failures_ |= suite.attribute("failures").as_int() > 0 || suite.attribute("errors").as_int() > 0;
-    if (const auto time = text::ParseZonedTime(suite.attribute("timestamp").value())) {
-      report_.header.timestamp = std::min(*time, report_.header.timestamp.value_or(*time));
-    }
     ReadProperties(suite, report_.properties);
     if (const pugi::xml_node broken = suite.child("error") ? suite.child("error") : suite.child("failure")) {
-      report_.cases.push_back({.suite = index, .status = Status::kError, .message = FailureText(broken)});
+      Add({.suite = index, .status = Status::kError, .message = FailureText(broken)});
     }
     for (const pugi::xml_node child : suite.children()) {
-      if (IsOneOf(child.name(), {"testsuite", "testsuites"})) ReadSuite(child, AttributeText(child, "name"));
+      if (IsOneOf(child.name(), {"testsuite", "testsuites"})) ReadSuite(child, index);
       if (IsOneOf(child.name(), {"testcase"})) ReadCase(child, index);
     }
   }
 
+  // The header keeps the file's earliest timestamp of each kind: with a zone, and without.
+  std::optional<Time> ReadTimestamp(pugi::xml_node suite) {
+    const std::string stated = suite.attribute("timestamp").value();
+    const std::optional<Time> zoned = text::ParseZonedTime(stated);
+    const std::optional<Time> time = zoned ? zoned : text::ParseZonedTime(stated + "Z");
+    std::optional<Time>& earliest = zoned ? report_.header.timestamp : report_.header.local_timestamp;
+    if (time) earliest = std::min(*time, earliest.value_or(*time));
+    return time;
+  }
+
   void ReadCase(pugi::xml_node element, std::uint32_t suite) {
-    Case record{.suite = suite,
-                .classname = AttributeText(element, element.attribute("classname") ? "classname" : "class"),
-                .name = AttributeText(element, "name"),
-                .file = text::Abridge(AttributeText(element, "file"), kMaxLabelBytes),
-                .flaky = element.child("flakyFailure") || element.child("flakyError"),
-                .seconds = SecondsOf(element)};
-    SetOutcome(element, record);
+    const std::string classname = AttributeText(element, element.attribute("classname") ? "classname" : "class");
+    const std::string name = AttributeText(element, "name");
+    const Outcome outcome = OutcomeOf(element);
     ReadProperties(element, case_properties_);
     // pytest leaves a nameless record behind for a test that did not finish.
-    if (record.status == Status::kPassed && record.name.empty() && record.classname.empty()) return;
-    report_.cases.push_back(std::move(record));
+    if (outcome.status == Status::kPassed && name.empty() && classname.empty()) return;
+    Add({.suite = suite,
+         .classname = classname,
+         .name = name,
+         .file = LabelText(element, "file"),
+         .status = outcome.status,
+         .flaky = element.child("flakyFailure") || element.child("flakyError"),
+         .seconds = SecondsOf(element),
+         .message = outcome.message});
+  }
+
+  void Add(const Case& record) {
+    has_failures_ |= IsFailing(record.status);
+    report_.cases.Add(record);
   }
 
   static void ReadProperties(pugi::xml_node parent, std::map<std::string, std::string>& properties) {
@@ -125,17 +150,19 @@ class JunitReader {
     }
   }
 
-  Report report_{.header = {.format = Format::kJunit, .suites = {{std::string(kJunitSuite), 0}}}};
+  Report report_{.header = {.suites = {{std::string(kJunitSuite), 0}}}};
   std::map<std::string, std::string> case_properties_;  // They yield to a suite's.
   bool claims_failures_ = false;
+  bool has_failures_ = false;
 };
 
-Result<void> CheckCases(const std::vector<Case>& cases) {
+Result<void> CheckCases(const CaseList& cases) {
   std::unordered_set<std::string_view> classes;
-  for (const Case& record : cases) {
+  for (const Case record : cases) {
     if (record.classname.size() + record.name.size() > kMaxTestIdBytes) {
-      return Fail(Fault::kOverLimit, fmt::format(R"(the test id "{}" is over the limit of {} bytes)",
-                                                 text::Abridge(record.classname + record.name, 40), kMaxTestIdBytes));
+      return Fail(Fault::kOverLimit,
+                  fmt::format(R"(the test id "{}" is over the limit of {} bytes)",
+                              text::Abridge(fmt::format("{}{}", record.classname, record.name), 40), kMaxTestIdBytes));
     }
     // Some runners give each test a classname of its own, and those never become models.
     if (record.classname != record.name && !text::Contains(record.classname, " ")) classes.insert(record.classname);
@@ -148,18 +175,17 @@ Result<void> CheckCases(const std::vector<Case>& cases) {
 
 }  // namespace
 
-Result<Report> ParseJunit(std::string bytes) {
-  XmlDocument document;
-  const Result<void> parsed = document.Parse(std::move(bytes));
-  const std::string_view root = document.root().name();
-  const bool may_be_cut = !parsed && (std::string_view("testsuites").starts_with(root) || root.starts_with("testr"));
-  if (!may_be_cut && !IsOneOf(root, {"testsuites", "testsuite", "testrun"})) {
-    // A page where a report should be is a download that went wrong.
-    return Fail(text::Lowercase(root) == "html" ? Fault::kMalformed : Fault::kForeign,
-                fmt::format("not JUnit XML: its root element is <{}>", text::Abridge(root, 40)));
-  }
-  if (!parsed) return Fail(parsed.error());
-  Report report = JunitReader().Read(document.root());
+bool IsJunit(const Input& input) {
+  const std::string_view root = input.xml().name();
+  if (IsOneOf(root, {"testsuites", "testsuite", "testrun"})) return true;
+  // A file can be cut inside the name of its root, and inside a character.
+  const std::string_view start = text::Before(root, text::kReplacementCharacter);
+  const bool may_be_cut = std::string_view("testsuites").starts_with(start) || start.starts_with("testr");
+  return input.syntax() == Input::Syntax::kXml && input.syntax_error() && may_be_cut;
+}
+
+Result<Report> ParseJunit(const Input& input) {
+  Report report = JunitReader().Read(input.xml());
   if (const auto checked = CheckCases(report.cases); !checked) return Fail(checked.error());
   return report;
 }

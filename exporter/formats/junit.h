@@ -1,14 +1,15 @@
 #pragma once
 
-#include <string>
-
+#include "formats/input.h"
 #include "results/report.h"
 #include "results/result.h"
 
 namespace tcid::formats {
 
+bool IsJunit(const Input& input);
+
 // Reads one JUnit report into its records. Records are not merged here, because that depends on settings.
 // The counts in headers are never used.
-Result<Report> ParseJunit(std::string bytes);
+Result<Report> ParseJunit(const Input& input);
 
 }  // namespace tcid::formats

@@ -4,45 +4,50 @@
 
 #include <algorithm>
 
-#include "formats/json_document.h"
+#include "formats/input.h"
 #include "formats/junit.h"
 #include "formats/transformers/collated.h"
 #include "formats/transformers/model_results.h"
 #include "formats/transformers/report_folder.h"
+#include "formats/unsupported.h"
 #include "results/limits.h"
-#include "text/encoding.h"
 #include "text/strings.h"
 
 namespace tcid::formats {
 namespace {
 
-// The first visible character, which tells XML from JSON. Zero if there is none near the start.
-char FirstCharacter(const std::string& bytes) {
-  const std::string start = text::Transcode(bytes.substr(0, 4096));
-  const std::string_view visible = text::Trim(start);
-  return visible.empty() ? '\0' : visible.front();
+struct Parser {
+  Format format;
+  std::string_view name;
+  bool (*recognise)(const Input&);
+  Result<Report> (*parse)(const Input&);  // Called only if there was no syntax error.
+  int version;                            // Raise it when the same file gives another Report, and files are read again.
+};
+
+// The first row that recognises a file reads it.
+constexpr std::array kParsers{
+    Parser{Format::kJunit, "JUnit XML", IsJunit, ParseJunit, 1},
+    Parser{Format::kReportFolder, "pytest report folder", IsReportFolder, ParseReportFolder, 0},
+    Parser{Format::kCollated, "collated report", IsCollated, ParseCollated, 0},
+    Parser{Format::kResults, "transformers results", IsModelResults, ParseModelResults, 0},
+};
+
+const Parser& ParserOf(Format format) {
+  return kParsers.at(std::ranges::find(kParsers, format, &Parser::format) - kParsers.begin());
 }
 
-// Shapes are told apart by content: names have changed over the years.
-Result<Report> ParseEitherJson(Drop drop) {
-  const auto document = JsonDocument::Parse(std::move(*drop.bytes), kCollatedList);
-  if (!document) return Fail(document.error());
-  const Json root = document->root();
-  if (drop.kind == DropKind::kCollated || root[kCollatedList].is_array()) return ReadCollated(*document, drop.path);
-  return ReadModelResults(root, drop.path);
-}
-
-Result<Report> ParseByKind(Drop drop) {
-  if (drop.kind == DropKind::kReportFolder) return ParseReportFolder(std::move(drop));
-  if (!drop.bytes || drop.bytes->empty()) return Fail(Fault::kTruncated, "the file is empty");
-  const char first = FirstCharacter(*drop.bytes);
-  if (drop.kind == DropKind::kXml || (drop.kind == DropKind::kUnknown && first == '<')) {
-    return ParseJunit(std::move(*drop.bytes));
+Error WhyNoParserReads(const Input& input) {
+  if (const auto format = UnsupportedFormatOf(input)) {
+    return {Fault::kUnsupported,
+            fmt::format("test results in the {} format, which is not read; have the tests write JUnit XML", *format)};
   }
-  if (drop.kind == DropKind::kUnknown && first != '{' && first != '\0') {
-    return Fail(Fault::kForeign, "neither XML nor a JSON object");
+  if (const std::string_view root = input.xml().name(); !root.empty()) {
+    // A web page where a report should be is a download that went wrong.
+    return {text::Lowercase(root) == "html" ? Fault::kMalformed : Fault::kForeign,
+            fmt::format("not JUnit XML: its root element is <{}>", text::Abridge(root, 40))};
   }
-  return ParseEitherJson(std::move(drop));
+  if (input.syntax() == Input::Syntax::kOther) return {Fault::kForeign, "neither XML nor a JSON object"};
+  return input.syntax_error().value_or(Error{Fault::kForeign, "JSON that holds no test results in a known format"});
 }
 
 Result<void> CheckNames(const Job& job) {
@@ -63,31 +68,35 @@ void CountModel(const Job& job, std::vector<SuiteSize>& suites) {
   ++suite->models;
 }
 
+void LimitNotes(std::vector<std::string>& notes) {
+  constexpr std::size_t kMostNotes = 20;
+  if (notes.size() <= kMostNotes) return;
+  notes[kMostNotes] = fmt::format("and {} more like these", notes.size() - kMostNotes);
+  notes.resize(kMostNotes + 1);
+}
+
 }  // namespace
 
 Result<Report> Parse(Drop drop) {
-  constexpr std::size_t kMostNotes = 20;
-  drop.path = text::RepairUtf8(std::move(drop.path));
-  const bool named_like_results = drop.kind == DropKind::kResults || drop.kind == DropKind::kCollated;
-  Result<Report> report = ParseByKind(std::move(drop));
-  if (!report) {
-    if (named_like_results && report.error().fault == Fault::kForeign) report.error().fault = Fault::kMalformed;
-    return report;
-  }
+  const Input input(std::move(drop));
+  const auto* parser = std::ranges::find_if(kParsers, [&input](const Parser& row) { return row.recognise(input); });
+  if (parser == kParsers.end()) return Fail(WhyNoParserReads(input));
+  if (input.syntax_error()) return Fail(*input.syntax_error());
+  Result<Report> report = parser->parse(input);
+  if (!report) return report;
+
+  report->header.format = parser->format;
+  report->header.parser_version = parser->version;
   for (const Job& job : report->jobs) {
     if (const auto checked = CheckNames(job); !checked) return Fail(checked.error());
     CountModel(job, report->header.suites);
   }
-  if (std::vector<std::string>& notes = report->header.notes; notes.size() > kMostNotes) {
-    notes[kMostNotes] = fmt::format("and {} more like these", notes.size() - kMostNotes);
-    notes.resize(kMostNotes + 1);
-  }
+  LimitNotes(report->header.notes);
   return report;
 }
 
-std::string_view Name(Format format) {
-  constexpr std::array kNames{"transformers results", "collated report", "pytest report folder", "JUnit XML"};
-  return kNames.at(static_cast<std::size_t>(format));
-}
+std::string_view Name(Format format) { return ParserOf(format).name; }
+
+int ParserVersion(Format format) { return ParserOf(format).version; }
 
 }  // namespace tcid::formats

@@ -7,12 +7,13 @@
 
 namespace tcid::formats {
 
-// An XML document as test runners write it: mislabelled encodings and forbidden characters are repaired.
+// An XML document as test runners write it. Characters that XML forbids become U+FFFD, and do not cost the file.
 class XmlDocument {
  public:
-  // On failure root() is what had been read, which tells a truncated report from some other file.
+  // Throws std::bad_alloc if memory runs out.
   Result<void> Parse(std::string bytes);
 
+  // After a failure this is what had been read, which tells a truncated report from some other file.
   pugi::xml_node root() const { return document_.document_element(); }
 
  private:
@@ -20,7 +21,7 @@ class XmlDocument {
   pugi::xml_document document_;
 };
 
-// Values in an XmlDocument are still escaped. These give their text, as valid UTF-8.
+// These give valid UTF-8, which a node's own value is not after a reference to half a surrogate pair.
 std::string AttributeText(pugi::xml_node element, const char* name);
 std::string ElementText(pugi::xml_node element);
 

@@ -63,7 +63,7 @@ void FileImporter::Read(Arrival& arrival, const std::stop_token& stop) {
   }
   arrival.problem = report.error();
   // Other files may lie about, but not where results were asked for or have been.
-  if (arrival.problem->fault == Fault::kForeign && (had_results || arrival.entry.named_directly)) {
+  if (IsIgnored(arrival.problem->fault) && (had_results || arrival.entry.named_directly)) {
     arrival.problem->fault = Fault::kMalformed;
   }
 }

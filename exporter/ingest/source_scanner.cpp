@@ -238,7 +238,7 @@ void SourceScanner::Tally(sources::Listing& listing) {
     const std::optional<Error>& problem = seen->second.problem;
     if (!problem) {
       ++files;
-    } else if (problem->fault == Fault::kForeign) {
+    } else if (IsIgnored(problem->fault)) {
       listing.ignored.push_back({entry.path, problem->message});
     } else {
       rejected.push_back({Locate(entry.path), *problem});

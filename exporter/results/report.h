@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "results/case_list.h"
 #include "results/counts.h"
 #include "results/test_list.h"
 #include "results/time.h"
@@ -14,6 +15,7 @@
 // them. All text is valid UTF-8.
 namespace tcid {
 
+// The store keeps these numbers: only append. formats/parse.cpp has a row for each.
 enum class Format : std::uint8_t { kResults, kCollated, kReportFolder, kJunit };
 
 // How a job's report ends, from best to worst.
@@ -24,8 +26,8 @@ struct Failure {
   GpuMode mode = GpuMode::kUnknown;
   Status status = Status::kFailed;
   std::string message;
-  bool is_module =
-      false;  // A module that could not be collected, not a test. Set when files are merged, and not stored.
+  // A module that could not be collected, not a test. Set when files are merged, and not stored.
+  bool is_module = false;
 
   bool operator==(const Failure&) const = default;
 };
@@ -54,18 +56,15 @@ struct Job {
   bool operator==(const Job&) const = default;
 };
 
-// One record of a JUnit file.
-struct Case {
-  std::uint32_t suite = 0;  // Its parent element, as an index into Report::junit_suites.
-  std::string classname;
+// A <testsuite> or <testsuites> element. What it does not state is empty.
+struct JunitSuite {
   std::string name;
+  std::uint32_t parent = 0;  // An index into Report::junit_suites. The root is first, and is its own parent.
   std::string file;
-  Status status = Status::kPassed;
-  bool flaky = false;
-  std::optional<double> seconds;
-  std::string message;
+  std::string hostname;
+  std::optional<Time> timestamp;  // Read as UTC if it has no zone, so only fit to compare with the same tool's.
 
-  bool operator==(const Case&) const = default;
+  bool operator==(const JunitSuite&) const = default;
 };
 
 struct SuiteSize {
@@ -83,7 +82,9 @@ struct ReportHeader {
   std::optional<Time> timestamp;
   std::string commit;
   std::string gpu_name;
-  std::vector<std::string> notes;  // For a person: the parts of the file that did not fit.
+  std::vector<std::string> notes;       // For a person: the parts of the file that did not fit.
+  std::optional<Time> local_timestamp;  // The earliest timestamp without a zone, read as if it were UTC.
+  int parser_version = 0;               // See formats::ParserVersion.
 
   bool operator==(const ReportHeader&) const = default;
 };
@@ -91,10 +92,11 @@ struct ReportHeader {
 struct Report {
   ReportHeader header;
   std::vector<Job> jobs;
-  std::vector<std::string> junit_suites;
-  std::vector<Case> cases;
+  std::vector<JunitSuite> junit_suites;
+  CaseList cases;
   std::map<std::string, std::string> properties;
   bool suspect = false;  // A JUnit header claims failures although no case failed.
+  std::string title;     // The name of a root <testsuites>, such as "vitest tests".
 
   bool operator==(const Report&) const = default;
 };

@@ -17,10 +17,14 @@ enum class Fault : std::uint8_t {
   kOverLimit,
   kForeign,      // A sound file that holds something other than test results.
   kUnavailable,  // Not the file's fault: its source or the store cannot be reached at present.
+  kUnsupported,  // Test results in a well-known format for which there is no parser.
 };
 
 // The faults for which a file is rejected.
 inline constexpr std::array kRejections{Fault::kUnreadable, Fault::kTruncated, Fault::kMalformed, Fault::kOverLimit};
+
+// Whether a file with this fault is passed over, and not rejected.
+inline bool IsIgnored(Fault fault) { return fault == Fault::kForeign || fault == Fault::kUnsupported; }
 
 std::string_view Name(Fault fault);
 

@@ -34,6 +34,7 @@ struct Run {
   std::vector<ModelResult> models;          // By name.
   int suspect_files = 0;
   TestIdForm ids = TestIdForm::kWhole;
+  std::vector<std::string> notes;  // For a person: which files and records were counted as one, and why.
 };
 
 }  // namespace tcid

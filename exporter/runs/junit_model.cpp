@@ -1,5 +1,7 @@
 #include "runs/junit_model.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "results/limits.h"
@@ -15,9 +17,9 @@ std::string_view ModelGroup(const text::Pattern& pattern, std::string_view text)
 }
 
 std::string ByUsersPattern(const Case& record, const text::Pattern& pattern) {
-  const std::string dot = record.classname.empty() ? "" : ".";
-  for (const std::string& id :
-       {record.classname + dot + record.name, record.classname + "::" + record.name, record.file}) {
+  const std::string_view dot = record.classname.empty() ? "" : ".";
+  for (const std::string& id : {fmt::format("{}{}{}", record.classname, dot, record.name),
+                                fmt::format("{}::{}", record.classname, record.name), std::string(record.file)}) {
     if (const std::string_view model = ModelGroup(pattern, id); !model.empty()) return std::string(model);
   }
   return "";
@@ -27,7 +29,7 @@ std::string ByUsersPattern(const Case& record, const text::Pattern& pattern) {
 std::string_view ByDefaultPattern(const Case& record) {
   static const text::Pattern kDefault(R"((?:^|[./\\])models?[./\\](?P<model>[^./\\:\s]+))");
   const std::string_view name = text::Before(text::Before(record.name, "["), " ");
-  for (const std::string_view id : {std::string_view(record.classname), name, std::string_view(record.file)}) {
+  for (const std::string_view id : {record.classname, name, record.file}) {
     if (!text::Contains(id, "model")) continue;
     if (const std::string_view model = ModelGroup(kDefault, id); !model.empty() && model != "py") return model;
   }
@@ -58,7 +60,7 @@ std::string_view ModuleOrSuite(const Case& record, std::string_view suite) {
   }
   // The classname is a title, repeats the name, or is Node's constant "test".
   if (!suite.empty()) return suite;
-  return record.file.empty() ? kJunitSuite : std::string_view(record.file);
+  return record.file.empty() ? kJunitSuite : record.file;
 }
 
 }  // namespace

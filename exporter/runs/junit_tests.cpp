@@ -16,7 +16,7 @@ using config::Duplicates;
 
 struct JunitTest {
   const RunPart* part = nullptr;
-  const Case* record = nullptr;  // The one that decides its status.
+  Case record;  // The one that decides its status.
   std::string_view suite;
   std::string id;
   std::optional<double> seconds;
@@ -27,23 +27,23 @@ struct JunitTest {
 
 std::string IdOf(const Case& record, std::string_view suite) {
   if (record.name.empty() && record.classname.empty()) return suite.empty() ? "(unnamed)" : std::string(suite);
-  if (record.name.empty() || record.classname == record.name) return record.classname;
-  return record.classname.empty() ? record.name : record.classname + "::" + record.name;
+  if (record.name.empty() || record.classname == record.name) return std::string(record.classname);
+  return record.classname.empty() ? std::string(record.name) : fmt::format("{}::{}", record.classname, record.name);
 }
 
 void CollectTests(const RunPart& part, std::vector<JunitTest>& tests) {
   std::map<std::tuple<std::uint32_t, std::string_view, std::string_view>, std::size_t> positions;
-  for (const Case& record : part.report.cases) {
+  for (const Case record : part.report.cases) {
     std::size_t position = tests.size();
     if (part.duplicates != Duplicates::kEach && !record.name.empty()) {
       position = positions.try_emplace({record.suite, record.name, record.classname}, position).first->second;
     }
     if (position == tests.size()) {
-      const std::string_view suite = StableSuiteName(part.report.junit_suites.at(record.suite));
-      tests.push_back({.part = &part, .record = &record, .suite = suite, .id = IdOf(record, suite)});
+      const std::string_view suite = StableSuiteName(part.report.junit_suites.at(record.suite).name);
+      tests.push_back({.part = &part, .record = record, .suite = suite, .id = IdOf(record, suite)});
     }
     JunitTest& test = tests[position];
-    if (part.duplicates == Duplicates::kLast || record.status > test.record->status) test.record = &record;
+    if (part.duplicates == Duplicates::kLast || record.status > test.record.status) test.record = record;
     if (record.seconds) test.seconds = test.seconds.value_or(0) + *record.seconds;
     test.has_failed = test.has_failed || IsFailing(record.status);
     test.last_passed = record.status == Status::kPassed;
@@ -74,7 +74,7 @@ void TellNamesakesApart(std::vector<JunitTest>& tests) {
 }
 
 void CountTest(JunitTest test, ModelResult& model) {
-  const Status status = test.record->status;
+  const Status status = test.record.status;
   const GpuMode mode = test.part->mode;
   Counts one = Counts::Zero();
   one.Set(status, 1);
@@ -88,11 +88,11 @@ void CountTest(JunitTest test, ModelResult& model) {
   if (status == Status::kPassed) {
     passes.Add(test.id);
   } else if (status == Status::kSkipped) {
-    model.skips->push_back({test.record->message, 1});
+    model.skips->push_back({std::string(test.record.message), 1});
     model.skipped_tests.push_back(std::move(test.id));
   } else {
     model.failures.push_back(
-        {std::move(test.id), mode, status, test.record->message, NamesModule(*test.record, test.suite)});
+        {std::move(test.id), mode, status, std::string(test.record.message), NamesModule(test.record, test.suite)});
   }
 }
 
@@ -107,7 +107,7 @@ void AddJunitTests(const std::vector<RunPart>& parts, std::map<std::string, Mode
 
   for (JunitTest& test : tests) {
     const RunPart& part = *test.part;
-    std::string name = part.model.empty() ? ModelOf(*test.record, test.suite, part.model_pattern) : part.model;
+    std::string name = part.model.empty() ? ModelOf(test.record, test.suite, part.model_pattern) : part.model;
     // A pattern that makes a model of every test must not make a million series.
     if (models.size() >= kMaxModels && !models.contains(name)) name = "(other)";
     CountTest(std::move(test), models[name]);

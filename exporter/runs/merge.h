@@ -17,6 +17,8 @@ struct RunPart {
   GpuMode mode = GpuMode::kUnknown;
   std::optional<text::Pattern> model_pattern;
   config::Duplicates duplicates = config::Duplicates::kWorst;
+  int attempt = 0;  // Which attempt of its job wrote the file. 0 if its path names none.
+  std::string job;  // Its path within the run, without the attempt. Files with an equal job are attempts of one job.
 };
 
 // Combines a run's files. JUnit files add up; of two transformers files on one job, the later part wins.

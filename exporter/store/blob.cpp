@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 #include <zstd.h>
+#include <zstd_errors.h>
+
+#include <memory>
+#include <new>
 
 #include "store/sqlite.h"
 #include "text/strings.h"
@@ -9,81 +13,67 @@
 namespace tcid::store {
 namespace {
 
-constexpr std::size_t kChecksumSize = 16;
-constexpr std::size_t kWorthCompressing = 1024;
-constexpr std::size_t kChunkSize = 64 << 10;
-constexpr int kZstdLevel = 1;
-constexpr char kPlain = 'p';
-constexpr char kZstd = 'z';
-
-std::string ChecksumOf(std::string_view bytes) { return fmt::format("{:016x}", text::Fingerprint(bytes)); }
+constexpr const char* kDamagedBlob = "a record does not match its checksum";
 
 std::size_t CheckZstd(std::size_t result) {
-  if (ZSTD_isError(result) != 0) throw StoreError(ZSTD_getErrorName(result));
+  if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+  if (ZSTD_isError(result) != 0) throw StoreError(kDamagedBlob);
   return result;
+}
+
+// In steps, because the frames of version 1 do not state their size, and a damaged frame can state any.
+std::string Decompress(std::string_view frame) {
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  std::string bytes;
+  ZSTD_inBuffer input{frame.data(), frame.size(), 0};
+  std::size_t written = 0;
+  for (bool finished = false; !finished;) {
+    bytes.resize(written + 4 * frame.size() + 256);
+    ZSTD_outBuffer output{bytes.data(), bytes.size(), written};
+    finished = CheckZstd(ZSTD_decompressStream(context.get(), &output, &input)) == 0;
+    written = output.pos;
+    if (!finished && written < bytes.size()) throw StoreError(kDamagedBlob);  // The frame is cut short.
+  }
+  bytes.resize(written);
+  return bytes;
+}
+
+// Version 1 is "p" and plain bytes, or "z" and a zstd frame. Either is followed by its XXH3 hash in 16 hex digits.
+std::string ReadVersion1(std::string_view blob) {
+  constexpr std::size_t kHashSize = 16;
+  const std::string_view hashed = blob.substr(0, blob.size() - kHashSize);
+  if (blob.size() <= kHashSize || !blob.ends_with(fmt::format("{:016x}", text::Fingerprint(hashed)))) {
+    throw StoreError(kDamagedBlob);
+  }
+  return hashed.front() == 'p' ? std::string(hashed.substr(1)) : Decompress(hashed.substr(1));
 }
 
 }  // namespace
 
+std::string MakeBlob(std::string_view bytes) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  if (!context) throw std::bad_alloc();
+  CheckZstd(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1));
+  CheckZstd(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1));
+  std::string blob(1 + ZSTD_compressBound(bytes.size()), static_cast<char>(BlobVersion::k2));
+  blob.resize(1 + CheckZstd(ZSTD_compress2(context.get(), &blob[1], blob.size() - 1, bytes.data(), bytes.size())));
+  blob.shrink_to_fit();
+  return blob;
+}
+
+BlobContent ReadBlob(std::string_view blob) {
+  if (blob.starts_with(static_cast<char>(BlobVersion::k2))) return {BlobVersion::k2, Decompress(blob.substr(1))};
+  return {BlobVersion::k1, ReadVersion1(blob)};
+}
+
 bool IsIntact(std::string_view blob) {
-  return blob.size() > kChecksumSize && blob.ends_with(ChecksumOf(blob.substr(0, blob.size() - kChecksumSize)));
-}
-
-std::string BlobWriter::Finish() {
-  if (!context_ && pending_.size() < kWorthCompressing) {
-    blob_ = kPlain + pending_;
-  } else {
-    Compress(Flush::kEnd);
+  try {
+    ReadBlob(blob);
+    return true;
+  } catch (const StoreError&) {
+    return false;
   }
-  return blob_ + ChecksumOf(blob_);
-}
-
-std::streamsize BlobWriter::xsputn(const char* bytes, std::streamsize count) {
-  pending_.append(bytes, count);
-  if (pending_.size() >= kChunkSize) Compress(Flush::kMore);
-  return count;
-}
-
-void BlobWriter::Compress(Flush flush) {
-  if (!context_) {
-    context_.reset(ZSTD_createCCtx(), ZSTD_freeCCtx);
-    CheckZstd(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, kZstdLevel));
-    blob_ = kZstd;
-  }
-  ZSTD_inBuffer input{pending_.data(), pending_.size(), 0};
-  for (bool done = false; !done;) {
-    constexpr std::size_t kRoom = 16 << 10;
-    blob_.resize(blob_.size() + kRoom);
-    ZSTD_outBuffer output{blob_.data(), blob_.size(), blob_.size() - kRoom};
-    const std::size_t unwritten = CheckZstd(
-        ZSTD_compressStream2(context_.get(), &output, &input, flush == Flush::kEnd ? ZSTD_e_end : ZSTD_e_continue));
-    blob_.resize(output.pos);
-    done = flush == Flush::kEnd ? unwritten == 0 : input.pos == input.size;
-  }
-  pending_.clear();
-}
-
-BlobReader::BlobReader(std::string_view blob) {
-  if (!IsIntact(blob)) throw StoreError("a record does not match its checksum");
-  const std::string_view payload = blob.substr(1, blob.size() - 1 - kChecksumSize);
-  if (blob.front() == kPlain) {
-    plain_ = payload;
-    setg(plain_.data(), plain_.data(), plain_.data() + plain_.size());
-  } else {
-    compressed_ = payload;
-    plain_.resize(kChunkSize);
-    context_.reset(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  }
-}
-
-BlobReader::int_type BlobReader::underflow() {
-  if (!context_) return traits_type::eof();
-  ZSTD_inBuffer input{compressed_.data(), compressed_.size(), 0};
-  ZSTD_outBuffer output{plain_.data(), plain_.size(), 0};
-  CheckZstd(ZSTD_decompressStream(context_.get(), &output, &input));
-  compressed_.remove_prefix(input.pos);
-  setg(plain_.data(), plain_.data(), plain_.data() + output.pos);
-  return output.pos == 0 ? traits_type::eof() : traits_type::to_int_type(plain_.front());
 }
 
 }  // namespace tcid::store

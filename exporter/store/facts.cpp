@@ -8,10 +8,11 @@ TCID_STORED_FIELDS(Failure, it.test, it.mode, it.status, it.message)
 TCID_STORED_FIELDS(Skip, it.reason, it.count)
 TCID_STORED_FIELDS(Job, it.suite, it.model, it.mode, it.ending, it.counts, it.by_mode, it.seconds, it.links,
                    it.failures, it.skips, it.passes)
-TCID_STORED_FIELDS(Case, it.suite, it.classname, it.name, it.file, it.status, it.flaky, it.seconds, it.message)
+TCID_STORED_FIELDS(JunitSuite, it.name, it.parent, it.file, it.hostname, it.timestamp)
 TCID_STORED_FIELDS(SuiteSize, it.suite, it.models)
-TCID_STORED_FIELDS(ReportHeader, it.format, it.suites, it.mode, it.timestamp, it.commit, it.gpu_name, it.notes)
-TCID_STORED_FIELDS(Report, it.header, it.jobs, it.junit_suites, it.cases, it.properties, it.suspect)
+TCID_STORED_FIELDS(ReportHeader, it.format, it.suites, it.mode, it.timestamp, it.commit, it.gpu_name, it.notes,
+                   it.local_timestamp, it.parser_version)
+TCID_STORED_FIELDS(Report, it.header, it.jobs, it.junit_suites, it.cases, it.properties, it.suspect, it.title)
 
 }  // namespace tcid
 
@@ -28,13 +29,62 @@ TCID_STORED_FIELDS(StoredSource, it.source.name, it.source.hardware, it.source.l
                    it.source.duplicates, it.source.gpu_name, it.source.suites, it.source.collated,
                    it.source.expected_every, it.source.grace)
 
+// The layouts of BlobVersion::k1.
+struct HeaderV1 : ReportHeader {};
+
+struct CaseV1 {
+  std::uint32_t suite = 0;
+  std::string classname;
+  std::string name;
+  std::string file;
+  Status status = Status::kPassed;
+  bool flaky = false;
+  std::optional<double> seconds;
+  std::string message;
+};
+
+struct ReportV1 {
+  HeaderV1 header;
+  std::vector<Job> jobs;
+  std::vector<std::string> junit_suites;
+  std::vector<CaseV1> cases;
+  std::map<std::string, std::string> properties;
+  bool suspect = false;
+};
+
+TCID_STORED_FIELDS(HeaderV1, it.format, it.suites, it.mode, it.timestamp, it.commit, it.gpu_name, it.notes)
+TCID_STORED_FIELDS(CaseV1, it.suite, it.classname, it.name, it.file, it.status, it.flaky, it.seconds, it.message)
+TCID_STORED_FIELDS(ReportV1, it.header, it.jobs, it.junit_suites, it.cases, it.properties, it.suspect)
+
+Report Upgraded(ReportV1 old) {
+  Report report{.header = std::move(old.header),
+                .jobs = std::move(old.jobs),
+                .properties = std::move(old.properties),
+                .suspect = old.suspect};
+  for (std::string& name : old.junit_suites) report.junit_suites.push_back({.name = std::move(name)});
+  for (const CaseV1& it : old.cases) {
+    report.cases.Add({it.suite, it.classname, it.name, it.file, it.status, it.flaky, it.seconds, it.message});
+  }
+  return report;
+}
+
 }  // namespace
 
 std::string PackReport(const Report& report) { return Pack(report); }
-Report UnpackReport(std::string_view packed) { return Unpack<Report>(packed); }
+
+Report UnpackReport(std::string_view packed) {
+  BlobContent content = ReadBlob(packed);
+  if (content.version == BlobVersion::k1) return Upgraded(Unpack<ReportV1>(std::move(content)));
+  return Unpack<Report>(std::move(content));
+}
 
 std::string PackHeader(const ReportHeader& header) { return Pack(header); }
-ReportHeader UnpackHeader(std::string_view packed) { return Unpack<ReportHeader>(packed); }
+
+ReportHeader UnpackHeader(std::string_view packed) {
+  BlobContent content = ReadBlob(packed);
+  if (content.version == BlobVersion::k1) return Unpack<HeaderV1>(std::move(content));
+  return Unpack<ReportHeader>(std::move(content));
+}
 
 std::string PackSource(const config::Source& source) {
   const auto expression = [](const std::optional<text::Pattern>& pattern) {

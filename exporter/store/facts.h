@@ -6,8 +6,8 @@
 #include "config/config.h"
 #include "results/report.h"
 
-// How facts are written in the store. These layouts are part of the schema: changing one takes a new schema version
-// and a migration (schema.cpp). Unpacking throws StoreError if the bytes are damaged.
+// How facts are written in the store. Changing a released layout takes a new BlobVersion, a reader for the old layout,
+// and a new schema version, so that older releases refuse the store. Unpacking throws StoreError on damaged bytes.
 namespace tcid::store {
 
 std::string PackReport(const Report& report);

@@ -3,12 +3,12 @@
 #include <cereal/archives/portable_binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/chrono.hpp>
+#include <cereal/types/deque.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
-#include <istream>
-#include <ostream>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -36,22 +36,26 @@ namespace tcid::store {
 // A value as a blob that reads the same on any machine.
 template <typename T>
 std::string Pack(const T& value) {
-  BlobWriter writer;
-  std::ostream stream(&writer);
+  std::ostringstream stream;
   cereal::PortableBinaryOutputArchive archive(stream, cereal::PortableBinaryOutputArchive::Options::LittleEndian());
   archive(value);
-  return writer.Finish();
+  return MakeBlob(std::move(stream).str());
 }
 
-// Throws StoreError if the bytes are damaged.
+// For a type whose layout depends on the blob's version: the caller chooses T by that version.
 template <typename T>
-T Unpack(std::string_view blob) {
-  BlobReader reader(blob);
-  std::istream stream(&reader);
+T Unpack(BlobContent content) {
+  std::istringstream stream(std::move(content.bytes));
   cereal::PortableBinaryInputArchive archive(stream);
   T value;
   archive(value);
   return value;
+}
+
+// Throws StoreError if the blob is damaged.
+template <typename T>
+T Unpack(std::string_view blob) {
+  return Unpack<T>(ReadBlob(blob));
 }
 
 }  // namespace tcid::store

@@ -3,24 +3,20 @@
 #include <string>
 #include <string_view>
 
+// Text inside the program is valid UTF-8. These functions make it so, and each takes at most 2 GiB.
 namespace tcid::text {
 
 inline constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
 
-// What bytes are taken for when they have no byte-order mark and do not look like UTF-16.
-enum class Fallback { kUtf8, kWindows1252 };
+// A file's text, without its byte-order mark. The mark tells the encoding. Without one it is `encoding`, or UTF-8 if
+// ICU does not know that name. Bytes that do not fit the encoding are replaced.
+std::string Decode(std::string bytes, const std::string& encoding = "UTF-8");
 
-// A file's bytes as UTF-8 without a byte-order mark. Bytes that claim to be UTF-8 pass unchecked and are not copied.
-std::string Transcode(std::string bytes, Fallback fallback = Fallback::kUtf8);
-
-// Replaces each byte that is not part of valid UTF-8 with U+FFFD.
+// Replaces whatever is not valid UTF-8 with U+FFFD.
 std::string RepairUtf8(std::string bytes);
 
-// Appends U+FFFD if `code` is not a character.
-void AppendUtf8(char32_t code, std::string& out);
-
-// Valid UTF-8 with no control characters: those become visible escapes such as \n and \x1b.
-// Fit for a log line or a terminal.
+// Text that is safe in a terminal, a log line or a page. Control characters, and the invisible characters that can
+// hide or reorder text, become visible escapes such as \n, \x1b and \u202e.
 std::string Printable(std::string_view text);
 
 }  // namespace tcid::text

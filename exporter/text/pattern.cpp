@@ -34,6 +34,10 @@ bool Pattern::MatchesWhole(std::string_view text) const { return RE2::FullMatch(
 std::optional<Pattern::Match> Pattern::Find(std::string_view text) const { return Capture(text, Extent::kAnywhere); }
 std::optional<Pattern::Match> Pattern::MatchWhole(std::string_view text) const { return Capture(text, Extent::kWhole); }
 
+void Pattern::ReplaceAll(std::string& text, std::string_view replacement) const {
+  RE2::GlobalReplace(&text, *compiled_, Piece(replacement));
+}
+
 const std::string& Pattern::expression() const { return compiled_->pattern(); }
 
 std::vector<std::string> Pattern::GroupNames() const {

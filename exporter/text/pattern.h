@@ -41,6 +41,9 @@ class Pattern {
   std::optional<Match> Find(std::string_view text) const;
   std::optional<Match> MatchWhole(std::string_view text) const;
 
+  // In `replacement`, \1 stands for the first group.
+  void ReplaceAll(std::string& text, std::string_view replacement) const;
+
   const std::string& expression() const;
   std::vector<std::string> GroupNames() const;
 

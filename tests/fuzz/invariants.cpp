@@ -58,7 +58,10 @@ void RequireSound(const Report& report) {
   RequireUtf8(report.header.commit, "a commit");
   RequireUtf8(report.header.gpu_name, "a GPU's name");
   for (const std::string& note : report.header.notes) RequireUtf8(note, "a note");
-  for (const std::string& suite : report.junit_suites) RequireUtf8(suite, "a JUnit suite's name");
+  for (const JunitSuite& suite : report.junit_suites) {
+    RequireUtf8(suite.name + " " + suite.file + " " + suite.hostname, "a JUnit suite's text");
+    Require(suite.parent < report.junit_suites.size(), "a suite's parent exists");
+  }
   for (const auto& [name, value] : report.properties) {
     RequireUtf8(name, "a property's name");
     RequireUtf8(value, "a property's value");
@@ -72,9 +75,9 @@ void RequireSound(const Report& report) {
       Require(skip.count >= 0, "no count of skips is negative");
     }
   }
-  for (const Case& record : report.cases) {
-    for (const std::string* text : {&record.classname, &record.name, &record.file, &record.message}) {
-      RequireUtf8(*text, "a JUnit case's text");
+  for (const Case record : report.cases) {
+    for (const std::string_view text : {record.classname, record.name, record.file, record.message}) {
+      RequireUtf8(text, "a JUnit case's text");
     }
     RequireSoundSeconds(record.seconds);
     Require(record.suite < report.junit_suites.size(), "a case's suite exists");

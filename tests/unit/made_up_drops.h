@@ -60,7 +60,7 @@ inline std::string CollatedReport(const std::string& model, const std::vector<st
                      mode, model, fmt::join(objects, ", "));
 }
 
-inline std::string JunitSuite(const std::string& cases, const std::string& name = "pytest") {
+inline std::string SuiteXml(const std::string& cases, const std::string& name = "pytest") {
   return fmt::format(R"(<testsuite name="{}">{}</testsuite>)", name, cases);
 }
 

@@ -63,8 +63,7 @@ ReportHeader CollatedHeader(Json root, std::string_view path) {
   static const text::Pattern kFileName(R"(collated_reports_(?:([^_]+)_)?([0-9a-f]{7,40})\.json$)");
   const auto name = kFileName.Find(path);
   const auto label = [](std::string_view text) { return text::Abridge(text::Trim(text), kMaxModelNameBytes); };
-  ReportHeader header{.format = Format::kCollated,
-                      .mode = GpuModeNamed(root["machine_type"].text()),
+  ReportHeader header{.mode = GpuModeNamed(root["machine_type"].text()),
                       .commit = label(root["commit_hash"].text()),
                       .gpu_name = text::Lowercase(label(root["gpu_name"].text()))};
   if (name && header.mode == GpuMode::kUnknown) header.mode = GpuModeNamed((*name)[1]);
@@ -72,14 +71,23 @@ ReportHeader CollatedHeader(Json root, std::string_view path) {
   return header;
 }
 
+// A report that was written before any job had finished has an empty list.
+bool IsEarlyVersion(Json root) { return root["results"].is_empty_array() && root["machine_type"].is_text(); }
+
 }  // namespace
 
-Result<Report> ReadCollated(const JsonDocument& document, std::string_view path) {
-  const Json root = document.root();
-  Report report{.header = CollatedHeader(root, path)};
+bool IsCollated(const Input& input) {
+  bool names_a_model = false;
+  input.json()["results"].ForEachItem([&](Json entry) { names_a_model |= !entry["model"].text().empty(); });
+  return input.drop().kind == DropKind::kCollated || names_a_model || IsEarlyVersion(input.json());
+}
+
+Result<Report> ParseCollated(const Input& input) {
+  const Json root = input.json();
+  Report report{.header = CollatedHeader(root, input.drop().path)};
   std::size_t entries = 0;
   std::set<std::string> other_statuses;
-  const Result<void> read = document.ForEachItemOfLongList([&](Json entry) {
+  root["results"].ForEachItem([&](Json entry) {
     if (++entries > kMaxModels) return;
     if (entry["model"].text().empty()) {
       return report.header.notes.push_back(fmt::format(R"(entry {} of "results" names no model)", entries));
@@ -93,16 +101,14 @@ Result<Report> ReadCollated(const JsonDocument& document, std::string_view path)
                                                 text::Abridge(job.model, 80), kMaxCount));
     }
   });
-  if (!read) return Fail(read.error());
   if (entries > kMaxModels) {
     return Fail(Fault::kOverLimit, fmt::format("has more than the limit of {} models", kMaxModels));
   }
   for (const std::string& status : other_statuses) {
     report.header.notes.push_back(fmt::format(R"(rows with the status "{}" are not counted)", status));
   }
-  // An early version of the file, written before any job had finished, has an empty list.
-  const bool is_early = entries == 0 && root[kCollatedList].is_array() && root["machine_type"].is_text();
-  if (report.jobs.empty() && !is_early) return Fail(Fault::kForeign, R"(has no list of models under "results")");
+  const bool is_early = IsEarlyVersion(root);
+  if (report.jobs.empty() && !is_early) return Fail(Fault::kMalformed, R"(has no list of models under "results")");
   if (is_early || std::ranges::find(report.jobs, kModelsSuite, &Job::suite) != report.jobs.end()) {
     report.header.suites.push_back({std::string(kModelsSuite), 0});
   }

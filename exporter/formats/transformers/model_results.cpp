@@ -31,6 +31,8 @@ std::string_view SuiteOfFile(std::string_view path) {
 
 bool LooksLikeEntry(Json entry) { return !entry["success"].is_absent() || entry["failed"].is_object(); }
 
+bool IsEntry(std::string_view key, Json value) { return key.starts_with("models_") || LooksLikeEntry(value); }
+
 // Adds up {"single": 1, "multi": 0}, or several such under the names of categories. Other fields are passed over.
 bool AddFailed(Json failed, ByDevice& sums) {
   bool sound = true;
@@ -170,19 +172,26 @@ std::string ModelOfKey(std::string_view key, const std::map<std::string_view, Js
 
 }  // namespace
 
-Result<Report> ReadModelResults(Json root, std::string_view path) {
-  const std::string suite(SuiteOfFile(path));
-  Report report{.header = {.format = Format::kResults}};
+bool IsModelResults(const Input& input) {
+  bool has_entry = LooksLikeEntry(input.json());
+  input.json().ForEachMember([&has_entry](std::string_view key, Json entry) { has_entry |= IsEntry(key, entry); });
+  return has_entry || input.drop().kind == DropKind::kResults;
+}
+
+Result<Report> ParseModelResults(const Input& input) {
+  const Json root = input.json();
+  const std::string suite(SuiteOfFile(input.drop().path));
+  Report report;
   std::map<std::string_view, Json> entries;  // Sorted, so that the order of keys changes nothing.
   root.ForEachMember([&entries](std::string_view key, Json entry) {
-    if (entries.size() <= kMaxModels && (key.starts_with("models_") || LooksLikeEntry(entry))) entries[key] = entry;
+    if (entries.size() <= kMaxModels && IsEntry(key, entry)) entries[key] = entry;
   });
   if (entries.size() > kMaxModels) {
     return Fail(Fault::kOverLimit, fmt::format("has more than the limit of {} models", kMaxModels));
   }
   const Shape shape = LooksLikeEntry(root) && entries.empty() ? Shape::kFlat : Shape::kKeyed;
   if (shape == Shape::kFlat) entries[suite] = root;
-  if (entries.empty()) return Fail(Fault::kForeign, R"(holds no entry with a "success" count)");
+  if (entries.empty()) return Fail(Fault::kMalformed, R"(holds no entry with a "success" count)");
 
   for (const auto& [key, entry] : entries) {
     const Job blank{.suite = suite, .model = ModelOfKey(key, entries)};

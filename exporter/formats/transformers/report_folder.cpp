@@ -16,18 +16,11 @@ namespace {
 
 // UTF-8 without carriage returns and colour codes.
 std::string PlainText(std::string bytes) {
-  const std::string decoded = text::RepairUtf8(text::Transcode(std::move(bytes)));
-  std::string plain;
-  plain.reserve(decoded.size());
-  for (std::size_t at = 0; at < decoded.size(); ++at) {
-    const bool escape = decoded.compare(at, 2, "\x1b[") == 0;
-    const std::size_t code_end = escape ? decoded.find_first_not_of("0123456789;", at + 2) : std::string::npos;
-    if (code_end != std::string::npos && decoded[code_end] == 'm') {
-      at = code_end;
-    } else if (decoded.compare(at, 2, "\r\n") != 0) {
-      plain += decoded[at] == '\r' ? '\n' : decoded[at];
-    }
-  }
+  static const text::Pattern kColourCode(R"(\x1b\[[\d;]*m)");
+  static const text::Pattern kLineEnd("\r\n?");
+  std::string plain = text::Decode(std::move(bytes));
+  kColourCode.ReplaceAll(plain, "");
+  kLineEnd.ReplaceAll(plain, "\n");
   return plain;
 }
 
@@ -133,9 +126,12 @@ Counts AddRows(const std::vector<Row>& rows, const std::optional<Stats>& stats, 
 
 }  // namespace
 
-Result<Report> ParseReportFolder(Drop drop) {
+bool IsReportFolder(const Input& input) { return input.drop().kind == DropKind::kReportFolder; }
+
+Result<Report> ParseReportFolder(const Input& input) {
+  const Drop& drop = input.drop();
   Job job = JobNamedBy(ArtifactOf(drop.path));
-  Report report{.header = {.format = Format::kReportFolder, .mode = job.mode}};
+  Report report{.header = {.mode = job.mode}};
   if (!drop.bytes) {
     job.ending = JobEnding::kCrashed;
     job.counts = Counts::Zero();
@@ -144,11 +140,11 @@ Result<Report> ParseReportFolder(Drop drop) {
   }
   std::optional<Stats> stats;
   if (drop.stats) {
-    const auto parsed = ParseStats(PlainText(std::move(*drop.stats)));
+    const auto parsed = ParseStats(PlainText(*drop.stats));
     if (!parsed) return Fail(parsed.error());
     stats = *parsed;
   }
-  const std::string summary_text = PlainText(std::move(*drop.bytes));
+  const std::string summary_text = PlainText(*drop.bytes);
   SummaryRows summary;
   const Counts listed = AddRows(SplitRows(summary_text), stats, summary);
   const int not_passes = std::move(summary).MoveInto(job);

@@ -47,7 +47,7 @@ Result<std::string> ReadToken(const std::filesystem::path& file) {
   stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   bytes.resize(static_cast<std::size_t>(stream.gcount()));
 
-  Result<std::string> token = CheckedToken(text::Transcode(std::move(bytes)), origin);
+  Result<std::string> token = CheckedToken(text::Decode(std::move(bytes)), origin);
   if (token && token->empty()) return Fail(Fault::kUnavailable, origin + " is empty");
   return token;
 }

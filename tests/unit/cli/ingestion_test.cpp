@@ -105,7 +105,7 @@ std::string RunsAfterAScan(const Options& options) {
 
 TEST_F(Ingestion, AFileThatIsRenamedOrMovedCountsOnce) {
   const ScratchFolder scratch;
-  scratch.Write("amd/incoming/a.xml", JunitSuite("<testcase classname='m' name='t'/>"));
+  scratch.Write("amd/incoming/a.xml", SuiteXml("<testcase classname='m' name='t'/>"));
   std::filesystem::create_directory(scratch / "amd/old");
   for (const auto& [from, to] : {std::pair("incoming", "2026-03-01"),
                                  {"2026-03-01/a.xml", "2026-03-01/b.xml"},

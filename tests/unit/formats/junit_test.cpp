@@ -8,8 +8,11 @@ namespace {
 
 using testing::HasSubstr;
 
+// Valid until the next call.
 Case OnlyCase(const std::string& attributes, const std::string& children = "") {
-  return ParseDrop(JunitSuite(fmt::format("<testcase {}>{}</testcase>", attributes, children))).value().cases.at(0);
+  static Report report;
+  report = ParseDrop(SuiteXml(fmt::format("<testcase {}>{}</testcase>", attributes, children))).value();
+  return report.cases[0];
 }
 
 Fault XmlFault(const std::string& xml) { return ParseDrop(xml, "a.xml", DropKind::kXml).error().fault; }
@@ -27,14 +30,29 @@ TEST(Junit, ATestThatCtestCouldNotStartIsAnError) {
 }
 
 TEST(Junit, NamesAreUnescapedAndForbiddenCharactersReplaced) {
-  EXPECT_EQ(OnlyCase("name='&lt;&#233;&#x1F600;&amp;lt; &#0;&#x1B;&#xD800;\x1b\xFF &nbsp'").name,
+  EXPECT_EQ(OnlyCase("name='&lt;&#233;&#x1F600;&amp;lt; &#0;&#x1B;&#27;\x1b\xFF &nbsp'").name,
             "<é😀&lt; \uFFFD\uFFFD\uFFFD\uFFFD\uFFFD &nbsp");
 }
 
 TEST(Junit, ALatinLabelIsBelievedUnlessAMarkSaysOtherwise) {
   const std::string declaration = "<?xml version='1.0' encoding='ISO-8859-1'?>";
-  EXPECT_EQ(ParseDrop(declaration + JunitSuite("<testcase name='\xE9'/>"))->cases.at(0).name, "é");
-  EXPECT_EQ(ParseDrop("\xEF\xBB\xBF" + declaration + JunitSuite("<testcase name='é'/>"))->cases.at(0).name, "é");
+  EXPECT_EQ(ParseDrop(declaration + SuiteXml("<testcase name='\xE9'/>"))->cases[0].name, "é");
+  EXPECT_EQ(ParseDrop("\xEF\xBB\xBF" + declaration + SuiteXml("<testcase name='é'/>"))->cases[0].name, "é");
+}
+
+TEST(Junit, AnyDeclaredEncodingIsRead) {
+  const auto name_in = [](const std::string& encoding, const std::string& name) {
+    const std::string xml = SuiteXml("<testcase name='" + name + "'/>");
+    return std::string(ParseDrop("<?xml version='1.0' encoding='" + encoding + "'?>" + xml)->cases[0].name);
+  };
+  EXPECT_EQ(name_in("windows-1252", "\x80"), "€");
+  EXPECT_EQ(name_in("Shift_JIS", "\x93\xFA"), "日");
+  for (const char* wrong : {"utf-16", "US-ASCII", "no-such-encoding"}) EXPECT_EQ(name_in(wrong, "é"), "é") << wrong;
+}
+
+TEST(Junit, OnlyARawBracketInAnAttributeIsRefused) {
+  EXPECT_EQ(OnlyCase("name='&lt;a>'", R"(<!-- <a b="<"> --><failure><![CDATA[]] <a b="<">]]></failure>)").name, "<a>");
+  EXPECT_EQ(XmlFault(R"(<testsuite><![CDATA[]]]><a b='">' c="<"/></testsuite>)"), Fault::kMalformed);
 }
 
 TEST(Junit, ABadTimeCostsOnlyTheTime) {
@@ -50,6 +68,12 @@ TEST(Junit, TheEarliestZonedTimestampDatesTheFile) {
       "<testsuites timestamp='2020-01-01T00:00:00'><testsuite timestamp='2026-03-01T10:00:00+02:00'/>"
       "<testsuite timestamp='2026-03-01T09:00:00Z'/></testsuites>");
   EXPECT_EQ(text::FormatTime(report->header.timestamp.value()), "2026-03-01T08:00:00Z");
+}
+
+TEST(Junit, ATimestampWithoutAZoneIsKeptApart) {
+  const auto report = ParseDrop("<testsuite timestamp='2026-03-01T10:00:00.123456'/>");
+  EXPECT_EQ(report->header.timestamp, std::nullopt);
+  EXPECT_EQ(text::FormatTime(report->header.local_timestamp.value()), "2026-03-01T10:00:00Z");
 }
 
 TEST(Junit, AHeaderThatClaimsFailuresAloneIsSuspect) {
@@ -73,7 +97,7 @@ TEST(Junit, ARefusalNamesTheLimit) {
   std::string deep;
   for (int level = 0; level < 100'000; ++level) deep += "<testsuite>";
   EXPECT_THAT(ParseDrop(deep).error().message, HasSubstr("limit of 256 levels"));
-  EXPECT_THAT(ParseDrop(JunitSuite("<testcase name='" + std::string(70'000, 'x') + "'/>")).error().message,
+  EXPECT_THAT(ParseDrop(SuiteXml("<testcase name='" + std::string(70'000, 'x') + "'/>")).error().message,
               HasSubstr("limit of 65536 bytes"));
 }
 

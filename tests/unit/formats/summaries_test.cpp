@@ -65,7 +65,7 @@ TEST(Collated, SkipsAreSummedByCountAndLineIsAnotherWordForTest) {
   EXPECT_EQ(report->header.commit, "abc1234");
 }
 
-TEST(Collated, EachItemIsCheckedAndRepairedLikeAWholeFile) {
+TEST(Collated, WhatPythonWritesInARowIsRead) {
   const auto parse = [](const std::string& field) {
     return ParseDrop(R"({"results": [{"model": "a", "results": []},)"
                      "\n"
@@ -73,7 +73,7 @@ TEST(Collated, EachItemIsCheckedAndRepairedLikeAWholeFile) {
                      field + "}]}");
   };
   EXPECT_EQ(parse("NaN").value().jobs.size(), 2U);
-  EXPECT_THAT(parse("nope").error().message, testing::HasSubstr("line 2"));
+  EXPECT_THAT(parse("nope").error().message, testing::HasSubstr("not valid JSON"));
   EXPECT_EQ(parse(std::string(99, '[') + std::string(99, ']')).error().fault, Fault::kOverLimit);
 }
 

@@ -56,7 +56,7 @@ TEST(Merge, CutIdsBecomeOneOrYieldToTheWholeOnes) {
 
 TEST(Merge, RepeatedJunitRecordsFollowTheSourcesPolicy) {
   const std::string retried =
-      JunitSuite("<testcase classname='m' name='t'><failure/></testcase><testcase classname='m' name='t'/>");
+      SuiteXml("<testcase classname='m' name='t'><failure/></testcase><testcase classname='m' name='t'/>");
   const auto tally = [&](config::Duplicates policy) {
     return Tally(RunOfFiles({retried}, {.duplicates = policy}).models.at(0).counts);
   };
@@ -69,16 +69,16 @@ TEST(Merge, RepeatedJunitRecordsFollowTheSourcesPolicy) {
 TEST(Merge, EqualIdsFromOtherSuitesStayApartWhicheverFails) {
   const std::string passing = "<testcase classname='m' name='t'/>";
   const std::string failing = "<testcase classname='m' name='t'><failure/></testcase>";
-  EXPECT_THAT(FailingIds(RunOfFiles({JunitSuite(passing, "a"), JunitSuite(failing, "b")}).models.at(0)),
+  EXPECT_THAT(FailingIds(RunOfFiles({SuiteXml(passing, "a"), SuiteXml(failing, "b")}).models.at(0)),
               ElementsAre("m::t [b]"));
-  EXPECT_THAT(FailingIds(RunOfFiles({JunitSuite(failing), JunitSuite(failing)}).models.at(0)),
+  EXPECT_THAT(FailingIds(RunOfFiles({SuiteXml(failing), SuiteXml(failing)}).models.at(0)),
               ElementsAre("m::t", "m::t #2"));
 }
 
 TEST(Merge, OnlyWantedPropertiesBecomeLabels) {
-  const tcid::Run run = RunOfFiles(
-      {JunitSuite("<properties><property name='Git-Commit' value='abc'/><property name='torch'>2.9</property>"
-                  "<property name='token' value='secret'/></properties>")});
+  const tcid::Run run =
+      RunOfFiles({SuiteXml("<properties><property name='Git-Commit' value='abc'/><property name='torch'>2.9</property>"
+                           "<property name='token' value='secret'/></properties>")});
   EXPECT_THAT(run.info, ElementsAre(testing::Pair("commit", "abc"), testing::Pair("torch_version", "2.9")));
 }
 

@@ -11,19 +11,14 @@ namespace {
 
 using namespace std::string_literals;
 
-TEST(Transcode, FollowsAByteOrderMark) {
-  EXPECT_EQ(Transcode("\xEF\xBB\xBF{}"), "{}");
-  EXPECT_EQ(Transcode("\xFF\xFE{\0\xE9\0=\xD8\0\xDE"s), "{é😀");
-  EXPECT_EQ(Transcode("\xFE\xFF\0{\0\xE9"s, Fallback::kWindows1252), "{é");
-  EXPECT_EQ(Transcode("\xFF\xFE\0\0{\0\0\0"s), "{");
+TEST(Decode, FollowsAByteOrderMark) {
+  EXPECT_EQ(Decode("\xEF\xBB\xBF{}"), "{}");
+  EXPECT_EQ(Decode("\xFF\xFE{\0\xE9\0=\xD8\0\xDE"s), "{é😀");
+  EXPECT_EQ(Decode("\xFE\xFF\0{\0\xE9"s, "windows-1252"), "{é");
+  EXPECT_EQ(Decode("\xFF\xFE\0\0{\0\0\0"s), "{");
 }
 
-TEST(Transcode, RecognisesUtf16WithoutOne) {
-  EXPECT_EQ(Transcode("<\0x\0"s), "<x");
-  EXPECT_EQ(Transcode("\0<\0x"s), "<x");
-}
-
-TEST(Transcode, ReadsWindows1252OnRequest) { EXPECT_EQ(Transcode("<\x80\xE9\x9F", Fallback::kWindows1252), "<€éŸ"); }
+TEST(Decode, UsesTheGivenEncodingWithoutOne) { EXPECT_EQ(Decode("<\x80\xE9\x9F", "windows-1252"), "<€éŸ"); }
 
 TEST(RepairUtf8, ReplacesOnlyWhatIsInvalid) {
   EXPECT_EQ(RepairUtf8("plain text, then é😀"), "plain text, then é😀");
@@ -43,6 +38,12 @@ TEST(RepairUtf8, AgreesWithAnIndependentValidator) {
 
 TEST(Printable, CannotBreakALineOrSteerATerminal) {
   EXPECT_EQ(Printable("a\nb\x1b[1m\xC2\x9Bé"), "a\\nb\\x1b[1m\\x9bé");
+}
+
+TEST(Printable, ShowsWhatWouldHideOrReorderText) {
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  EXPECT_EQ(Printable("a\u202Eb\u2066\u200B\u2028\uFEFF\U000E0041"), R"(a\u202eb\u2066\u200b\u2028\ufeff\U000e0041)");
+  EXPECT_EQ(Printable("שלום 日本 \u2714\uFE0F"), "שלום 日本 \u2714\uFE0F");
 }
 
 }  // namespace

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/json_document.h"
+#include "formats/xml.h"
+#include "results/drop.h"
+#include "results/result.h"
+
+namespace tcid::formats {
+
+// A drop whose XML or JSON has been parsed, so that every format can look at it without parsing it again.
+class Input {
+ public:
+  enum class Syntax { kXml, kJson, kOther };
+
+  explicit Input(Drop drop);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+
+  // Still has its bytes only if the syntax is kOther. Its path is valid UTF-8.
+  const Drop& drop() const { return drop_; }
+  // The first few kilobytes as text, without blank space around them.
+  std::string_view start() const { return start_; }
+
+  Syntax syntax() const { return syntax_; }
+  const std::optional<Error>& syntax_error() const { return syntax_error_; }
+  // Empty for another syntax. After a syntax error, XML keeps what had been read, and JSON is empty.
+  pugi::xml_node xml() const { return xml_.root(); }
+  Json json() const { return json_.root(); }
+
+ private:
+  Drop drop_;
+  std::string start_;
+  Syntax syntax_ = Syntax::kOther;
+  std::optional<Error> syntax_error_;
+  XmlDocument xml_;
+  JsonDocument json_;
+};
+
+}  // namespace tcid::formats

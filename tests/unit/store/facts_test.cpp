@@ -1,0 +1,88 @@
+#include "store/facts.h"
+
+#include <gmock/gmock.h>
+#include <sqlite3.h>
+
+#include "made_up_drops.h"
+#include "store/blob.h"
+#include "store/sqlite.h"
+#include "text/strings.h"
+
+namespace tcid::store {
+namespace {
+
+// The rows of blobs that `query` selects from the store that schema 1 wrote.
+std::vector<std::vector<std::string>> ReleasedBlobs(const char* query) {
+  sqlite3* database = nullptr;
+  sqlite3_open_v2("file:" TCID_TEST_DATA "/stores/1/tcid.db?immutable=1", &database,
+                  SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nullptr);
+  sqlite3_stmt* statement = nullptr;
+  sqlite3_prepare_v2(database, query, -1, &statement, nullptr);
+  std::vector<std::vector<std::string>> rows;
+  while (sqlite3_step(statement) == SQLITE_ROW) {
+    std::vector<std::string>& row = rows.emplace_back();
+    for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+      const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
+      row.emplace_back(bytes, sqlite3_column_bytes(statement, column));
+    }
+  }
+  sqlite3_finalize(statement);
+  sqlite3_close(database);
+  return rows;
+}
+
+TEST(StoredFacts, EveryReportOfSchema1IsReadAndCanBeWrittenAgain) {
+  std::size_t jobs = 0;
+  std::size_t cases = 0;
+  for (const auto& row : ReleasedBlobs("SELECT outline, data FROM versions JOIN reports ON version = id")) {
+    const Report report = UnpackReport(row[1]);
+    EXPECT_EQ(UnpackHeader(row[0]), report.header);
+    EXPECT_EQ(report.header.parser_version, 0);
+    EXPECT_EQ(UnpackReport(PackReport(report)), report);
+    jobs += report.jobs.size();
+    cases += report.cases.size();
+  }
+  EXPECT_GT(jobs, 0);
+  EXPECT_GT(cases, 0);
+}
+
+TEST(StoredFacts, EveryOtherBlobOfSchema1IsRead) {
+  const auto sources = ReleasedBlobs("SELECT name, settings FROM sources");
+  ASSERT_FALSE(sources.empty());
+  for (const auto& row : sources) EXPECT_EQ(UnpackSource(row[1]).name, row[0]);
+  for (const auto& row : ReleasedBlobs("SELECT data FROM cache")) EXPECT_TRUE(IsIntact(row[0]));
+}
+
+TEST(StoredFacts, AReportKeepsItsParsersVersionAndItsSuites) {
+  const Report report = ParseDrop(
+                            "<testsuites name='all'><testsuite name='s' file='f' hostname='h' "
+                            "timestamp='2026-03-01T10:00:00'><testcase name='t' time='2'/></testsuite></testsuites>")
+                            .value();
+  EXPECT_EQ(UnpackReport(PackReport(report)), report);
+  EXPECT_EQ(UnpackHeader(PackHeader(report.header)).parser_version, formats::ParserVersion(Format::kJunit));
+}
+
+TEST(StoredBlob, DamageNeverGivesOtherBytes) {
+  const std::string bytes = std::string(100'000, 'a') + "the end";
+  const std::string blob = MakeBlob(bytes);
+  EXPECT_EQ(ReadBlob(blob).bytes, bytes);
+  for (std::size_t at = 0; at < blob.size(); ++at) {
+    EXPECT_FALSE(IsIntact(blob.substr(0, at))) << "cut at " << at;
+    for (int bit = 0; bit < 8; ++bit) {
+      std::string damaged = blob;
+      damaged[at] = static_cast<char>(damaged[at] ^ (1 << bit));
+      EXPECT_TRUE(!IsIntact(damaged) || ReadBlob(damaged).bytes == bytes) << "byte " << at << ", bit " << bit;
+    }
+  }
+}
+
+TEST(StoredBlob, ACompressedBlobOfVersion1IsRead) {
+  const std::string hashed = "z" + MakeBlob("some bytes").substr(1);
+  const BlobContent content = ReadBlob(fmt::format("{}{:016x}", hashed, text::Fingerprint(hashed)));
+  EXPECT_EQ(content.version, BlobVersion::k1);
+  EXPECT_EQ(content.bytes, "some bytes");
+  EXPECT_THROW(ReadBlob(hashed + "0123456789abcdef"), StoreError);
+}
+
+}  // namespace
+}  // namespace tcid::store
