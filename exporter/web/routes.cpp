@@ -34,6 +34,13 @@ std::string_view WithoutPrefix(std::string_view path, std::string_view prefix) {
   return text::ConsumePrefix(rest, prefix) && RouteOf(rest) != kNoRoute ? rest : path;
 }
 
+// From /models/NAME, or from /models/?name=NAME for a name that a path cannot hold.
+std::string_view ModelNameIn(std::string_view path, const http::Request& request) {
+  const auto parameter = request.query.find("name");
+  if (path == kModelRoute && parameter != request.query.end()) return parameter->second;
+  return path.substr(kModelRoute.size());
+}
+
 http::Response PageResponse(const views::Page& page) {
   return {.status = page.status,
           .content_type = "text/html; charset=utf-8",
@@ -85,7 +92,7 @@ http::Response Routes::Dispatch(std::string_view route, std::string_view path, c
     if (route == kReadRoute) return AnswerRemoteRead(request.body, *snapshot.timeline, Now());
     const views::PageRequest page{*snapshot.timeline, snapshot.status, prefix_, request.query, Now()};
     return PageResponse(route == kHomeRoute ? views::HomePage(page)
-                                            : views::ModelPage(page, path.substr(kModelRoute.size())));
+                                            : views::ModelPage(page, ModelNameIn(path, request)));
   });
 }
 

@@ -11,7 +11,7 @@ from selenium.webdriver.common.by import By
 from harness import drops
 from harness.exporter import write_config
 
-pytestmark = pytest.mark.asan
+pytestmark = [pytest.mark.asan, pytest.mark.slow]
 
 AWKWARD_MODEL = 'a/b <i>&"c" #d?e=%2F+é'
 AWKWARD_TEST = "tests/t.py::test_p[<script>document.title='x'</script>" + "w" * 300 + "]"
@@ -130,6 +130,17 @@ def test_awkward_names_stay_text_and_only_web_addresses_are_links(browser, site)
     assert texts(browser, "#amd h4") == [AWKWARD_TEST]
     assert texts(browser, "#amd pre") == [AWKWARD_MESSAGE]
     assert not browser.find_elements(By.CSS_SELECTOR, "script, img, section a")
+
+
+@pytest.mark.parametrize("model", [".", "..", "../x"])
+def test_a_model_that_is_named_like_a_step_in_a_path_has_a_page(browser, start, tmp_path, model):
+    drops.put_results(tmp_path / "amd" / drops.days_ago(0), **{model: drops.entry(9, single=BROKEN)})
+    browser.get(start.exporter(write_config(tmp_path / "exporter.yml"), f"--source=amd={tmp_path / 'amd'}").url)
+
+    browser.find_element(By.LINK_TEXT, model).click()
+
+    assert browser.title == f"{model} · tcid_exporter"
+    assert texts(browser, "#amd .test h4") == BROKEN
 
 
 def test_an_unknown_model_is_a_404_that_leads_back(browser, site):

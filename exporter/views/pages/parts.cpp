@@ -48,8 +48,11 @@ std::string HomeUrl(const PageRequest& request, std::string_view suite) {
 }
 
 Html ModelLink(const PageRequest& request, std::string_view suite, std::string_view model, std::string_view hardware) {
-  return Markup(R"(<a href="{}/models/{}?suite={}{}{}">{}</a>)", request.prefix, PercentEncoded(model),
-                PercentEncoded(suite), hardware.empty() ? "" : "#", PercentEncoded(hardware), model);
+  // A browser takes these two for steps along the path, however they are encoded.
+  const bool fits_in_path = model != "." && model != "..";
+  const std::string page = fits_in_path ? PercentEncoded(model) + "?" : fmt::format("?name={}&", model);
+  return Markup(R"(<a href="{}/models/{}suite={}{}{}">{}</a>)", request.prefix, page, PercentEncoded(suite),
+                hardware.empty() ? "" : "#", PercentEncoded(hardware), model);
 }
 
 Html StatusBar(const Counts& counts) {
