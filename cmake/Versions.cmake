@@ -1,28 +1,31 @@
-# Writes two headers into the build folder, for targets that link tcid_versions.
-#
-# findings_version.h holds a hash of the code that findings depend on. It is part of the key under which they are
-# cached, so that no build ever serves findings that other code worked out.
-file(GLOB_RECURSE findings_code CONFIGURE_DEPENDS
-     exporter/results/* exporter/text/* exporter/formats/* exporter/runs/* exporter/analysis/*
-     exporter/history/findings_cache.cpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${findings_code})
-set(hashes "")
-foreach(file IN LISTS findings_code)
-  file(SHA256 ${file} hash)
-  string(APPEND hashes ${hash})
-endforeach()
-string(SHA256 findings_version "${hashes}")
-
+# The library tcid_versions, with two generated headers: version.h and findings_version.h.
 set(generated ${PROJECT_BINARY_DIR}/generated)
+add_library(tcid_versions STATIC)
+set_target_properties(tcid_versions PROPERTIES UNITY_BUILD OFF)
+target_include_directories(tcid_versions PUBLIC ${generated})
+
 file(CONFIGURE OUTPUT ${generated}/version.h CONTENT [[
 #pragma once
 #include <string_view>
 namespace tcid { inline constexpr std::string_view kVersion = "@PROJECT_VERSION@"; }
 ]])
+
+# kFindingsVersion is a hash of the code that findings depend on. It is part of the key under which they are cached, so
+# that no build ever serves findings that other code worked out.
+#
+# The hash is worked out at build time, into a source file of its own. An edit therefore recompiles only that line.
+file(GLOB_RECURSE findings_code CONFIGURE_DEPENDS
+     exporter/results/* exporter/text/* exporter/formats/* exporter/runs/* exporter/analysis/* exporter/history/*)
 file(CONFIGURE OUTPUT ${generated}/findings_version.h CONTENT [[
 #pragma once
 #include <string_view>
-namespace tcid { inline constexpr std::string_view kFindingsVersion = "@findings_version@"; }
+namespace tcid { extern const std::string_view kFindingsVersion; }
 ]])
-add_library(tcid_versions INTERFACE)
-target_include_directories(tcid_versions INTERFACE ${generated})
+add_custom_command(
+  OUTPUT ${generated}/findings_version.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${findings_code}" -DOUTPUT=${generated}/findings_version.cpp
+          -P ${CMAKE_CURRENT_LIST_DIR}/WriteFindingsVersion.cmake
+  DEPENDS ${findings_code} ${CMAKE_CURRENT_LIST_DIR}/WriteFindingsVersion.cmake
+  COMMENT "Hashing the code that findings depend on"
+  VERBATIM)
+target_sources(tcid_versions PRIVATE ${generated}/findings_version.cpp)
