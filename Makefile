@@ -1,13 +1,17 @@
 # Each target first installs the Debian packages that it lacks. They are listed in scripts/packages/.
+# With --jobs, targets run side by side, and each still uses JOBS processes of its own. .ci/run does that.
 
 JOBS ?= $(shell nproc)
 PYTHON ?= /usr/bin/python3
 TCID_TOOLS ?= build/tools/bin
 export TCID_TOOLS
+# The clone that tests/deploy builds inherits this cache. With paths made relative, it finds its objects there.
+export CCACHE_DIR ?= $(CURDIR)/build/ccache
+export CCACHE_BASEDIR := $(CURDIR)
 
 EXPORTER := build/release/tcid_exporter
 SERVERS := $(addprefix $(TCID_TOOLS)/,prometheus alertmanager victoria-metrics)
-PYTEST = $(PYTHON) -m pytest --numprocesses=$(JOBS) --dist=loadfile $(PYTEST_FLAGS)
+PYTEST = $(PYTHON) -m pytest --numprocesses=$(JOBS) --dist=loadgroup $(PYTEST_FLAGS)
 
 # $(call files,PATHSPECS): the project's files, committed or not.
 files = $(wildcard $(shell git ls-files --cached --others --exclude-standard -- $(1)))
@@ -16,15 +20,19 @@ PYTHON_FILES = $(call files,'*.py')
 TYPED_PYTHON_FILES = $(call files,'*.py' ':!tests/e2e/' ':!*/test_*.py' ':!*/conftest.py')
 SHELL_FILES = $(shell grep -lE '^\#!/.*\b(ba)?sh$$' $(call files,'*.sh' .ci scripts deploy))
 
-# $(call compile,PRESET,TESTS,TARGETS). With TESTS off, the test libraries need not be installed.
-configure = cmake --preset $(1) -DTCID_BUILD_TESTS=$(2) --log-level=WARNING >/dev/null
-compile = $(call configure,$(1),$(2)) && cmake --build --preset $(1) --parallel $(JOBS) --target $(3)
+# $(call locked,NAME) COMMAND: commands with the same NAME run one at a time.
+locked = mkdir -p build && flock --close build/$(1).lock
+# $(call configure,PRESET,TESTS). With TESTS off, the test libraries need not be installed.
+configure = cmake --preset $(1) -DTCID_BUILD_TESTS=$(2) -DCMAKE_CXX_COMPILER_LAUNCHER=$(shell command -v ccache) \
+	--log-level=WARNING >/dev/null
+# $(call build_targets,PRESET,TARGETS). With `nice`, compilers take the time in which tests wait, and delay no test.
+build_targets = nice cmake --build --preset $(1) --parallel $(JOBS) --target $(2)
+# $(call compile,PRESET,TESTS,TARGETS)
+compile = $(call locked,$(1)) sh -c '$(call configure,$(1),$(2)) && $(call build_targets,$(1),$(3))'
 
 .DEFAULT_GOAL := build
-# The compilers and test runners are parallel themselves, and apt takes a lock.
-.NOTPARALLEL:
-.PHONY: build demo test test-unit test-e2e check check-format check-python check-shell check-tidy check-asan \
-	check-tsan format clean help
+.PHONY: build demo quick quick-unit quick-e2e test test-unit test-e2e check check-format check-python check-shell \
+	configure-asan check-tidy check-asan check-tsan format clean help
 
 build: packages-build ## Build build/release/tcid_exporter
 	$(call compile,release,OFF,tcid_exporter)
@@ -32,11 +40,21 @@ build: packages-build ## Build build/release/tcid_exporter
 demo: build packages-demo $(TCID_TOOLS)/prometheus ## Serve a made-up history to a Prometheus, until Ctrl-C
 	@exec $(PYTHON) demo/run.py --exporter $(EXPORTER) --prometheus $(TCID_TOOLS)/prometheus $(DEMO_FLAGS)
 
+quick: packages-build packages-test packages-quick $(SERVERS) ## After an edit: the unit tests and the fast end-to-end tests
+	$(call compile,quick,ON,tcid_exporter unit_tests)
+	@$(MAKE) --jobs=2 --output-sync=target --no-print-directory quick-unit quick-e2e
+
+quick-unit:
+	build/quick/unit_tests --gtest_brief=1
+
+quick-e2e:
+	TCID_EXPORTER=build/quick/tcid_exporter $(PYTEST) --quiet -m 'not slow'
+
 test: test-unit test-e2e ## Run the unit and end-to-end tests
 
 test-unit: packages-build packages-test
 	$(call compile,release,ON,all)
-	ctest --test-dir build/release --output-on-failure --no-tests=error
+	$(call locked,release) ctest --test-dir build/release --output-on-failure --no-tests=error
 
 test-e2e: build packages-test $(SERVERS) ## Run the end-to-end tests alone; choose some with PYTEST_FLAGS='-k store'
 	TCID_EXPORTER=$(EXPORTER) $(PYTEST)
@@ -53,12 +71,14 @@ check-python: packages-test packages-check
 check-shell: packages-check
 	@shellcheck $(SHELL_FILES)
 
-check-tidy: packages-build packages-test packages-check
+configure-asan: packages-build packages-test
 	$(call configure,asan,ON)
-	scripts/clang-tidy-all build/asan $(JOBS)
 
-check-asan: packages-build packages-test $(SERVERS)
-	$(call compile,asan,ON,all)
+check-tidy: configure-asan packages-check
+	nice scripts/clang-tidy-all build/asan $(JOBS)
+
+check-asan: configure-asan $(SERVERS)
+	$(call build_targets,asan,all)
 	ctest --test-dir build/asan --output-on-failure --no-tests=error
 	TCID_EXPORTER=build/asan/tcid_exporter $(PYTEST) -m asan
 
@@ -76,10 +96,10 @@ help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 20
 
 packages-%: scripts/packages/%.txt
-	@scripts/install-packages $*
+	@$(call locked,packages) scripts/install-packages $*
 
 $(SERVERS):
-	@scripts/unpack-server $(@F) $(@D)/..
+	@$(call locked,packages) scripts/unpack-server $(@F) $(@D)/..
 
 # These add targets of their own, and prerequisites to `test` and `check`.
 include $(wildcard dashboards/dashboards.mk deploy/deploy.mk tests/fuzz/fuzz.mk tests/bench/bench.mk)

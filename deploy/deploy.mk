@@ -6,8 +6,9 @@ package: build packages-package ## Build the Debian package into build/package/
 	rm -rf build/package
 	mkdir -p build/package/source
 	cp -r deploy/debian build/package/source/
-	cd build/package/source && TCID_BUILD="$(abspath $(dir $(EXPORTER)))" \
-		dpkg-buildpackage --build=binary --no-sign --no-pre-clean >../log 2>&1 || { cat ../log; exit 1; }
+	$(call locked,release) env --chdir=build/package/source MAKEFLAGS= TCID_BUILD="$(abspath $(dir $(EXPORTER)))" \
+		dpkg-buildpackage --build=binary --no-sign --no-pre-clean >build/package/log 2>&1 \
+		|| { cat build/package/log; exit 1; }
 	@ls build/package/*.deb
 
 kubernetes: ## Assemble build/kubernetes/, with the rules and dashboards, for `kubectl apply -k`

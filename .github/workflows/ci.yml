@@ -33,7 +33,7 @@ jobs:
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
-      - run: make ${{ matrix.target }}
+      - run: make --jobs=2 --output-sync=target ${{ matrix.target }}
       - if: matrix.target == 'check'
         uses: actions/upload-artifact@v4
         with:

@@ -77,9 +77,8 @@ def test_a_clone_builds_installs_and_does_the_main_job(tmp_path):
         pytest.skip("this is not a git checkout")
     clone, prefix = tmp_path / "clone", tmp_path / "prefix"
     output_of("git", "clone", "--quiet", ROOT.as_uri(), clone)
-    # Not optimised, which would take several times as long and show nothing more.
-    output_of("cmake", "--preset=release", "-DCMAKE_CXX_FLAGS_RELEASE=", "-DTCID_BUILD_TESTS=OFF", cwd=clone)
-    output_of("cmake", "--build", "--preset=release", f"--parallel={len(os.sched_getaffinity(0))}", cwd=clone)
+    # ccache still has the objects of the checkout's own build, so only what differs from that is compiled.
+    output_of("make", "build", cwd=clone, env=os.environ | {"MAKEFLAGS": ""})
     output_of("cmake", "--install", "build/release", "--prefix", prefix, cwd=clone)
     clone.rename(tmp_path / "gone")
 

@@ -9,6 +9,7 @@ pytest.register_assert_rewrite("harness")
 from harness.disk_faults import Faults, build_library  # noqa: E402
 from harness.exporter import Exporter  # noqa: E402
 from harness.monitoring import Alertmanager, Prometheus, VictoriaMetrics, Webhook  # noqa: E402
+from harness.scheduling import pytest_collection_modifyitems  # noqa: E402, F401
 
 
 class Launcher:

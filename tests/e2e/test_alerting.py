@@ -16,6 +16,8 @@ from harness.paths import ROOT
 from harness.waiting import wait_for, wait_until
 from simulation.history import Settings, simulate
 
+pytestmark = pytest.mark.slow
+
 RULES = ROOT / "config/alerts.yml"
 
 

@@ -12,7 +12,7 @@ from harness.drops import DAY, days_ago, entry, failing, put_results
 from harness.exporter import metrics, write_config
 from harness.exposition import Metrics
 
-pytestmark = [pytest.mark.tsan, pytest.mark.asan]
+pytestmark = [pytest.mark.tsan, pytest.mark.asan, pytest.mark.slow]
 
 MODELS = [f"m{i}" for i in range(20)]
 VERSIONS = 40

@@ -18,6 +18,8 @@ from harness.drops import DAY
 from harness.paths import EXPORTER, ROOT, tool
 from harness.waiting import PATIENCE
 
+pytestmark = pytest.mark.slow
+
 
 def fetch(url):
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=PATIENCE) as response:

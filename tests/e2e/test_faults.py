@@ -18,6 +18,8 @@ from harness.paths import EXPORTER
 from harness.waiting import wait_until
 from simulation.history import Settings, simulate
 
+pytestmark = pytest.mark.slow
+
 
 def wait_for_passed(exporter, hardware, passed):
     return exporter.wait_for_value("tcid_tests", passed, hardware=hardware, status="passed")

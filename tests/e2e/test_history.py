@@ -13,6 +13,8 @@ from harness.monitoring import prometheus_config, run_tool
 from harness.waiting import wait_for, wait_until
 from simulation.history import Settings, simulate
 
+pytestmark = pytest.mark.slow
+
 DAYS = 120
 TREND = 'last_over_time(tcid_tests{job="tcid"}[1d])'
 

@@ -40,6 +40,7 @@ def test_skips(n):
 """
 
 
+@pytest.mark.slow
 def test_real_pytest_counts_come_back_through_real_prometheus(tmp_path, start):
     (tmp_path / "drops").mkdir()
     exporter = start.exporter(f"--source=cpu={tmp_path / 'drops'}")

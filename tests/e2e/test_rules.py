@@ -182,6 +182,7 @@ def verdicts(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
+@pytest.mark.slow
 def test_scenario(verdicts, name):
     assert verdicts[name] == "SUCCESS", verdicts[name]
 

@@ -7,6 +7,8 @@ from simulation.history import Settings, simulate
 from simulation.obvious_rule import obvious_alerts
 from simulation.scoring import AT_LEAST, missed_targets, score_alerts
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     "settings",

@@ -15,8 +15,9 @@ from harness.drops import DAY, cases, counts, days_ago, entry, failing, junit, m
 from harness.exporter import SANITIZERS, metrics, replay, run, source_flags, write_config
 from harness.exposition import Metrics
 from harness.paths import EXPORTER
+from harness.simulated import simulated
 from harness.waiting import wait_until
-from simulation.history import Settings, simulate
+from simulation.history import Settings
 
 pytestmark = pytest.mark.asan
 
@@ -205,10 +206,9 @@ def test_retention_drops_old_runs_but_never_a_hardwares_latest(tmp_path, start, 
     assert stored_runs(store) == [days_ago(65), days_ago(5), days_ago(4)]
 
 
-@pytest.fixture(scope="module")
-def long_history(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("history")
-    return folder, simulate(folder, Settings(days=80, models=15, compact=True))
+@pytest.fixture
+def long_history():
+    return simulated(Settings(days=80, models=15, compact=True))
 
 
 def test_a_first_import_serves_the_newest_run_first_and_no_finding_before_its_time(tmp_path, start, long_history):

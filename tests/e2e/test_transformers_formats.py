@@ -10,7 +10,8 @@ from harness.drops import (MODELS_JOB, counts, crashed, entry, failing, midnight
 from harness.exporter import metrics, run, source_flags, write_config
 from harness.monitoring import run_tool
 from harness.paths import SAMPLES
-from simulation.history import Settings, simulate
+from harness.simulated import simulated
+from simulation.history import Settings
 
 pytestmark = pytest.mark.asan
 
@@ -18,12 +19,13 @@ DATE = "2025-03-01"
 FAILING = "tcid_failing_test_since_timestamp_seconds"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("collated", [False, True], ids=["results only", "collated"])
 def test_a_simulated_history_gives_its_truth_and_passes_promtool(tmp_path, collated):
-    truth = simulate(tmp_path, Settings(days=6, models=30, seed=4, collated=collated))
+    folder, truth = simulated(Settings(days=6, models=30, seed=4, collated=collated))
     config = write_config(tmp_path / "exporter.yml", important_models=truth["important"])
 
-    found = metrics(config, *source_flags(tmp_path))
+    found = metrics(config, *source_flags(folder))
 
     for hardware, latest in {run["hardware"]: run for run in truth["runs"]}.items():
         assert found.counts(hardware=hardware, suite="models") == latest["counts"]
@@ -34,7 +36,7 @@ def test_a_simulated_history_gives_its_truth_and_passes_promtool(tmp_path, colla
         bad = sum(count["failed"] + count["error"] for count in important)
         rate = bad / (bad + sum(count["passed"] for count in important))
         assert found.value("tcid_run_failure_ratio", hardware=hardware, scope="important") == pytest.approx(rate)
-    assert run_tool("promtool", "check", "metrics", stdin=run("metrics", config, *source_flags(tmp_path)).stdout) == ""
+    assert run_tool("promtool", "check", "metrics", stdin=run("metrics", config, *source_flags(folder)).stdout) == ""
 
 
 def test_one_model_in_full(tmp_path):

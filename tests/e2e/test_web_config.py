@@ -78,6 +78,7 @@ def status(exporter, context, path="/-/healthy", method="GET", headers=None):
 
 @pytest.mark.asan
 @pytest.mark.tsan
+@pytest.mark.slow
 def test_prometheus_scrapes_and_reads_with_a_certificate_and_a_password(serve, start, keys):
     exporter = serve(
         {USER: HASH}, client_auth_type="RequireAndVerifyClientCert", client_ca_file=str(keys / "root.crt")

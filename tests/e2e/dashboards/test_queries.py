@@ -14,6 +14,8 @@ from dashboards.queries import Dashboard
 from harness import drops
 from harness.exporter import write_config
 
+pytestmark = pytest.mark.slow
+
 HOUR = 3600
 # Then nvidia's run has a lost job, and amd's is overdue.
 PAST = time_of(5) + 12 * HOUR

@@ -9,7 +9,7 @@ from harness import exporter
 from harness.drops import counts, days_ago, entry, failing, put_results
 from harness.hub import Reply, answer, cut_short, cut_short_unannounced, drip, hang, hang_midway
 
-pytestmark = pytest.mark.asan
+pytestmark = [pytest.mark.asan, pytest.mark.slow]
 
 LATEST = {"bert": counts(99, 1)}
 PASSING_FAULTS = {

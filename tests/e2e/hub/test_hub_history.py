@@ -9,15 +9,18 @@ from harness import exporter
 from harness.drops import DAY, midnight
 from harness.exposition import Metrics
 from harness.hub import answer, cut_short, cut_short_unannounced, hang_midway
-from simulation.history import Settings, simulate
+from harness.simulated import simulated
+from simulation.history import Settings
 
-pytestmark = [pytest.mark.asan, pytest.mark.tsan]
+pytestmark = [pytest.mark.asan, pytest.mark.tsan, pytest.mark.slow]
 
 HARDWARES = ("nvidia", "amd")
 
 
-def simulated(folder, **settings):
-    return simulate(folder, Settings(collated=True, compact=True, **settings))["runs"]
+def copy_of_history(folder, **settings):
+    shared, truth = simulated(Settings(collated=True, compact=True, **settings))
+    shutil.copytree(shared, folder)
+    return truth["runs"]
 
 
 def switch_faults_on(hub):
@@ -32,7 +35,7 @@ def switch_faults_on(hub):
 
 
 def test_every_run_matches_the_truth(new_hub, config, tmp_path):
-    runs = simulated(tmp_path / "history", days=10, models=8, seed=4)
+    runs = copy_of_history(tmp_path / "history", days=10, models=8, seed=4)
     hubs = {hardware: new_hub(tmp_path / "history" / hardware) for hardware in HARDWARES}
     rules = [rule for hub in hubs.values() for rule in switch_faults_on(hub)]
     flag = config(*(hub.source(hardware, hub={"timeout": "1s"}) for hardware, hub in hubs.items()))
@@ -52,7 +55,7 @@ def test_every_run_matches_the_truth(new_hub, config, tmp_path):
 
 @pytest.mark.parametrize("hardware", HARDWARES)
 def test_a_day_that_fills_file_by_file_never_shows_in_part(start, new_hub, config, tmp_path, hardware):
-    runs = simulated(tmp_path / "history", days=3, models=8, calm=True)
+    runs = copy_of_history(tmp_path / "history", days=3, models=8, calm=True)
     *_, before, today = (run for run in runs if run["hardware"] == hardware)
     job_folder = tmp_path / "history" / today["folder"]
     single, multi, results = (
