@@ -8,7 +8,8 @@
 
 namespace tcid::analysis {
 
-// The line of a message or traceback that names the last exception, or else its first line.
+// The line of a message or traceback that names the last exception, or else its first line that is more than
+// a test's name or a place in the source.
 std::string_view FinalException(std::string_view message);
 
 // Sorts messages and skip reasons into their classes. The user's rules come first, and are searched for in the whole

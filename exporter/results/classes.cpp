@@ -3,7 +3,7 @@
 namespace tcid {
 
 std::string_view Name(Cause cause) {
-  constexpr std::array kNames{"out_of_memory", "network", "import", "device", "timeout", "mismatch", "other"};
+  constexpr std::array kNames{"out_of_memory", "network", "import", "device", "timeout", "mismatch", "other", "disk"};
   return kNames.at(static_cast<std::size_t>(cause));
 }
 
@@ -14,7 +14,7 @@ std::string_view Name(SkipReason reason) {
 
 bool IsMachineCause(Cause cause) {
   return cause == Cause::kOutOfMemory || cause == Cause::kNetwork || cause == Cause::kDevice ||
-         cause == Cause::kTimeout;
+         cause == Cause::kTimeout || cause == Cause::kDisk;
 }
 
 }  // namespace tcid

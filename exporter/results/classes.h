@@ -6,10 +6,10 @@
 
 namespace tcid {
 
-// Why a test fails.
-enum class Cause : std::uint8_t { kOutOfMemory, kNetwork, kImport, kDevice, kTimeout, kMismatch, kOther };
+// Why a test fails. The values are stored, so add new ones at the end.
+enum class Cause : std::uint8_t { kOutOfMemory, kNetwork, kImport, kDevice, kTimeout, kMismatch, kOther, kDisk };
 inline constexpr std::array kCauses{Cause::kOutOfMemory, Cause::kNetwork,  Cause::kImport, Cause::kDevice,
-                                    Cause::kTimeout,     Cause::kMismatch, Cause::kOther};
+                                    Cause::kTimeout,     Cause::kMismatch, Cause::kOther,  Cause::kDisk};
 
 // Why a test is skipped.
 enum class SkipReason : std::uint8_t { kPackage, kHardware, kModel, kSlow, kOther };

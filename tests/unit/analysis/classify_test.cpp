@@ -18,7 +18,6 @@ TEST(Classify, ACauseComesFromTheKindOfException) {
       {"import", "ModuleNotFoundError: No module named 'timm'"},
       {"import", "OSError: libnccl.so.2: cannot open shared object file"},
       {"device", "RuntimeError: CUDA error: an illegal memory access was encountered"},
-      {"device", "RuntimeError: Expected all tensors to be on the same device, but found cuda:0 and cuda:1"},
       {"device", "AssertionError: Torch not compiled with CUDA enabled"},
       {"timeout", "Failed: Timeout >120.0s"},
       {"timeout", "subprocess.TimeoutExpired: Command 'torchrun' timed out after 600 seconds"},
@@ -30,6 +29,55 @@ TEST(Classify, ACauseComesFromTheKindOfException) {
       {"other", ""},
   };
   for (const auto& [cause, message] : cases) EXPECT_EQ(Name(Classifier(kNoRules).CauseOf(message)), cause) << message;
+}
+
+TEST(Classify, KnowsTheWordingOfOtherLanguagesAndTools) {
+  const std::vector<std::pair<std::string_view, std::string_view>> cases{
+      {"out_of_memory", "memory allocation of 4096 bytes failed"},
+      {"network", "TypeError: fetch failed"},
+      {"network", "Get \"http://registry.example/v2\": dial tcp 192.0.2.1:80: i/o timeout"},
+      {"import", "System.DllNotFoundException: Unable to load DLL 'plotter'"},
+      {"import", "./solver: error while loading shared libraries: libmesh.so.3"},
+      {"device", "RuntimeError: No HIP GPUs are available"},
+      {"timeout", "panic: test timed out after 10m0s"},
+      {"timeout", "Error: the worker did not answer within 30 seconds"},
+      {"mismatch", "sum_test.go:14: Sum(2, 2) = 5, want 4"},
+      {"mismatch", "Error: expect(received).toBe('connection refused')"},
+      {"mismatch", "ValueError: operands could not be broadcast together with shapes (2,) (3,)"},
+      {"other", "AttributeError: module 'comms' has no attribute 'nccl_version'"},
+      {"other", "IndexError: axis out of range: expected 0 or 1, but got 4"},
+  };
+  for (const auto& [cause, message] : cases) EXPECT_EQ(Name(Classifier(kNoRules).CauseOf(message)), cause) << message;
+}
+
+TEST(Classify, AFailedDownloadIsTheMachines) {
+  for (const std::string_view message : {"curl: (56) Recv failure", "RuntimeError: Download failed for weights.bin",
+                                         "OSError: Can't load tokenizer for 'acme/tiny'", "Failed to pull image db"}) {
+    EXPECT_EQ(Classifier(kNoRules).CauseOf(message), Cause::kNetwork) << message;
+  }
+  EXPECT_TRUE(IsMachineCause(Cause::kNetwork));
+}
+
+TEST(Classify, AFullDiskIsTheMachinesEvenDuringADownload) {
+  for (const std::string_view message : {"failed to download layer: write /var/blob: no space left on device",
+                                         "java.io.IOException: There is not enough space on the disk"}) {
+    EXPECT_EQ(Classifier(kNoRules).CauseOf(message), Cause::kDisk) << message;
+  }
+  EXPECT_TRUE(IsMachineCause(Cause::kDisk));
+}
+
+TEST(Classify, TensorsOnDifferentDevicesAreTheCodesFault) {
+  const Cause cause = Classifier(kNoRules).CauseOf("RuntimeError: a and b must be on the same device: cuda:0, cpu");
+  EXPECT_EQ(cause, Cause::kMismatch);
+  EXPECT_FALSE(IsMachineCause(cause));
+}
+
+TEST(Classify, AHeadingIsNotTheFinalException) {
+  EXPECT_EQ(FinalException("=== RUN   TestSum\n    sum_test.go:9: got 1, want 2\n--- FAIL: TestSum (0.00s)"),
+            "sum_test.go:9: got 1, want 2");
+  EXPECT_EQ(FinalException("thread 'sum' panicked at src/lib.rs:4:5:\nno such row"), "no such row");
+  EXPECT_EQ(FinalException("sum_test.cc:12\nValue of: ok\n  Actual: false"), "Value of: ok");
+  EXPECT_EQ(FinalException("Failed"), "Failed");
 }
 
 TEST(Classify, OnlyTheFinalExceptionOfATracebackCounts) {
@@ -56,6 +104,16 @@ TEST(Classify, ASkipsReasonComesFromItsWords) {
       {"model", "Whisper has no input embeddings"},
       {"model", "Not applicable for this architecture"},
       {"slow", "need --runslow option to run"},
+      {"slow", "left out in short mode"},
+      {"slow", "takes about 20 minutes"},
+      {"package", "Flash Attention is not available"},
+      {"package", "the decoder was built without libopus"},
+      {"hardware", "needs four nodes"},
+      {"hardware", "flaky on gfx942"},
+      {"model", "Acme has no slow tokenizer"},
+      {"model", "Acme needs pixel_values in every call"},
+      {"other", "symbolic links do not work on Windows"},
+      {"other", "the model's cache is covered by another test"},
       {"other", "requires network access"},
       {"other", "flaky, to be mended"},
   };
