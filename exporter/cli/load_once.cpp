@@ -87,7 +87,7 @@ Result<LoadedHistory> LoadOnce(const Options& options) {
   if (loaded.store->writable()) {
     ReadSources(loaded);
   } else {
-    if (has_sources) logging::Info("another process owns the store, so it is read as it is, and the sources are not");
+    if (has_sources) logging::Info("the store is in use or read-only, so it is read as it is, and the sources are not");
     for (const config::Source& source : loaded.config->sources) {
       loaded.sources.push_back(StoredStatus(*loaded.store, source));
     }

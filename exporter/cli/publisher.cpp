@@ -51,6 +51,7 @@ void Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
 
   bool rebuilt = false;
   try {
+    store_.CheckFiles();
     inputs.generation = store_.Generation();
     rebuilt = inputs != built_from_ || Now() >= rebuild_at_;
     if (rebuilt) Rebuild(std::move(inputs), next, stop);

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
 
+#include "logging/log.h"
 #include "store/schema.h"
 #include "store/store.h"
 
@@ -18,6 +20,10 @@ constexpr const char* kDatabaseFile = "tcid.db";
 std::string DatabaseIn(const std::filesystem::path& folder) {
   std::error_code ignored;
   return std::filesystem::absolute(folder / kDatabaseFile, ignored).string();
+}
+
+bool MayWrite(const std::filesystem::path& folder) {
+  return access(folder.c_str(), W_OK) == 0 && access(DatabaseIn(folder).c_str(), W_OK) == 0;
 }
 
 }  // namespace
@@ -40,6 +46,10 @@ Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, 
   };
   std::error_code error;
   const bool exists = std::filesystem::exists(folder / kDatabaseFile, error);
+  if (exists && !MayWrite(folder)) {
+    if (access == Access::kEdit) return refuse(folder / kDatabaseFile, "cannot be changed without write permission");
+    if (access == Access::kOwnOrRead) access = Access::kRead;
+  }
   OwnerLock lock(nullptr, std::fclose);
   if (access == Access::kOwn || access == Access::kOwnOrRead) {
     std::filesystem::create_directories(folder, error);
@@ -55,6 +65,10 @@ Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, 
   } else if (!exists) {
     return refuse(folder, "there is no store here");
   }
+  if (lock && exists && std::filesystem::file_size(folder / kDatabaseFile, error) == 0) {
+    logging::Warn("{} is empty, so the history starts afresh. If it held runs before, stop and restore a backup",
+                  (folder / kDatabaseFile).string());
+  }
   const auto mode = lock || access == Access::kEdit ? Database::Mode::kReadWrite : Database::Mode::kReadOnly;
   try {
     std::unique_ptr<Store> store;
@@ -65,6 +79,9 @@ Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, 
       if (access != Access::kOwn) throw;
       store.reset(new Store(DatabaseIn(folder), Database::Mode::kExclusive));
     }
+    if (lock) store->database_.OwnFiles();
+    // Only the owner moves the log into the database file, or it would take the change for another program's.
+    if (access == Access::kEdit) store->database_.Execute("PRAGMA wal_autocheckpoint = 0");
     store->owner_lock_ = std::move(lock);
     return store;
   } catch (const StoreError& failure) {
@@ -89,6 +106,21 @@ void Store::BackUp(const std::filesystem::path& folder) {
   database_.Execute("VACUUM INTO ?", partial);
   std::filesystem::rename(partial, copy, error);
   if (error) throw StoreError(copy + ": " + error.message());
+}
+
+void Store::CheckFiles() {
+  const std::scoped_lock lock(mutex_);
+  database_.CheckOwnedFiles();
+  database_.ShareIfThereIsRoom();
+}
+
+// A store is often replaced just before a restart, and the replacement must not be left with this store's log.
+Store::~Store() {
+  try {
+    database_.CheckOwnedFiles();
+  } catch (const StoreError& error) {
+    logging::Warn("{}", error.what());
+  }
 }
 
 }  // namespace tcid::store

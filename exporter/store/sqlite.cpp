@@ -1,13 +1,18 @@
 #include "store/sqlite.h"
 
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <system_error>
+#include <vector>
 
 namespace tcid::store {
 namespace {
 
 constexpr int kBusyTimeoutMs = 10'000;
+constexpr int kFirstReadTimeoutMs = 500;
+
+bool IsAboutContent(int code) { return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR; }
 
 void Check(sqlite3* database, int code) {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
@@ -16,17 +21,23 @@ void Check(sqlite3* database, int code) {
       cause != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
     message += ": " + std::generic_category().message(cause);
   }
-  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) throw StoreError(message);
+  if (IsAboutContent(code)) throw StoreError(message);
   throw AccessError(message);
 }
 
 // SQLite takes a null pointer for NULL, not for an empty text.
 const char* DataOf(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
 
+// Every byte of the name is escaped, so that none has a meaning of its own.
+std::string UriOf(const std::string& file, std::string_view parameter) {
+  const std::vector<unsigned char> bytes(file.begin(), file.end());
+  return fmt::format("file:%{:02X}?{}", fmt::join(bytes, "%"), parameter);
+}
+
 }  // namespace
 
-Statement::Statement(sqlite3* database, std::string_view sql)
-    : database_(database), statement_(nullptr, sqlite3_finalize) {
+Statement::Statement(sqlite3* database, std::string_view sql, const std::function<void()>& after_step)
+    : database_(database), after_step_(&after_step), statement_(nullptr, sqlite3_finalize) {
   sqlite3_stmt* prepared = nullptr;
   Check(database, sqlite3_prepare_v2(database, sql.data(), static_cast<int>(sql.size()), &prepared, nullptr));
   statement_.reset(prepared);
@@ -34,6 +45,7 @@ Statement::Statement(sqlite3* database, std::string_view sql)
 
 bool Statement::Next() {
   const int code = sqlite3_step(statement_.get());
+  if (*after_step_) (*after_step_)();
   Check(database_, code);
   return code == SQLITE_ROW;
 }
@@ -55,15 +67,40 @@ void Statement::Bind(Blob blob) {
   Check(database_, sqlite3_bind_blob64(statement_.get(), ++bound_, DataOf(blob.bytes), blob.bytes.size(), nullptr));
 }
 
-Database::Database(const std::string& file, Mode mode) : database_(nullptr, sqlite3_close) {
-  const int access = mode == Mode::kReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+Database::Database(const std::string& file, Mode mode)
+    : database_(nullptr, sqlite3_close), exclusive_(mode == Mode::kExclusive) {
+  if (mode == Mode::kReadOnly) {
+    ConnectToRead(file);
+  } else {
+    Connect(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  }
+  sqlite3_busy_timeout(database_.get(), kBusyTimeoutMs);
+  if (exclusive_) ExecuteScript("PRAGMA locking_mode = EXCLUSIVE");
+}
+
+void Database::Connect(const std::string& name, int flags) {
+  database_.reset();
   sqlite3* opened = nullptr;
-  const int code = sqlite3_open_v2(file.c_str(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int code = sqlite3_open_v2(name.c_str(), &opened, flags | SQLITE_OPEN_NOMUTEX, nullptr);
   database_.reset(opened);
   Check(opened, code);
-  sqlite3_busy_timeout(opened, kBusyTimeoutMs);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-  if (mode == Mode::kExclusive) ExecuteScript("PRAGMA locking_mode = EXCLUSIVE");
+}
+
+// Even a reader has to create the shared index, and cannot use it while the owner is in kExclusive.
+void Database::ConnectToRead(const std::string& file) {
+  Connect(file, SQLITE_OPEN_READONLY);
+  sqlite3_busy_timeout(database_.get(), kFirstReadTimeoutMs);
+  const int code = sqlite3_exec(database_.get(), "PRAGMA user_version", nullptr, nullptr, nullptr);
+  if (code == SQLITE_OK || IsAboutContent(code)) return;
+
+  after_step_ = [file, stamp = OverwriteStampOf(file)] {
+    if (OverwriteStampOf(file) != stamp) throw AccessError("was written while it was being read; try again");
+  };
+  // `immutable` ignores the log. With a log, the exclusive mode keeps its index in memory, and unix-none takes no lock.
+  const char* const parameter = IdOf(LogOf(file)) ? "vfs=unix-none" : "immutable=1";
+  Connect(UriOf(file, parameter), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+  ExecuteScript("PRAGMA locking_mode = EXCLUSIVE");
 }
 
 void Database::ExecuteScript(const std::string& sql) {

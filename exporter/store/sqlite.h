@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "results/time.h"
+#include "store/disk.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -43,13 +46,14 @@ class Statement {
 
  private:
   friend class Database;
-  Statement(sqlite3* database, std::string_view sql);
+  Statement(sqlite3* database, std::string_view sql, const std::function<void()>& after_step);
   void Bind(std::int64_t value);
   void Bind(Time time) { Bind(time.time_since_epoch().count()); }
   void Bind(std::string_view text);
   void Bind(Blob blob);
 
   sqlite3* database_;
+  const std::function<void()>* after_step_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
   int bound_ = 0;
 };
@@ -58,9 +62,11 @@ class Statement {
 class Database {
  public:
   enum class Mode {
+    // Needs neither write permission nor disk space. Where SQLite's locks do, it reads without them, and throws if the
+    // files change meanwhile.
     kReadOnly,
     kReadWrite,
-    kExclusive,  // Shuts out other processes, and so needs no disk space for the index that it would share with them.
+    kExclusive,  // Locks out other processes, and so needs no disk space for the index that it would share with them.
   };
   Database(const std::string& file, Mode mode);
 
@@ -68,7 +74,7 @@ class Database {
 
   template <typename... Parameters>
   Statement Query(std::string_view sql, const Parameters&... parameters) {
-    Statement statement(database_.get(), sql);
+    Statement statement(database_.get(), sql, after_step_);
     (statement.Bind(parameters), ...);
     return statement;
   }
@@ -83,12 +89,15 @@ class Database {
   // All that `write` does is kept, or none of it.
   template <typename Write>
   void Transaction(const Write& write) {
+    CheckOwnedFiles();
     Execute("BEGIN IMMEDIATE");
     try {
       write();
       Execute("COMMIT");
+      NoteOwnWrite();
     } catch (...) {
       RollBack();
+      NoteOwnWrite();
       throw;
     }
   }
@@ -96,10 +105,31 @@ class Database {
   // Until this is called, closing leaves the files exactly as they were found.
   void TidyUpOnClose();
 
+  // Declares that from now on only this connection writes the database file, and only in a Transaction. Others may
+  // still add to the log.
+  void OwnFiles();
+  // After OwnFiles, throws if the files were deleted, replaced or overwritten. So does each Transaction.
+  void CheckOwnedFiles();
+  // After OwnFiles, turns kExclusive into kReadWrite once the disk has room.
+  void ShareIfThereIsRoom();
+
  private:
+  struct OwnedFiles {
+    std::optional<FileId> database;
+    std::optional<FileId> log;
+    std::string content;  // A sample of the database file, as this connection left it.
+  };
+
+  void Connect(const std::string& name, int flags);
+  void ConnectToRead(const std::string& file);
+  std::string FileName() const;
+  void NoteOwnWrite();
   void RollBack() noexcept;
 
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
+  bool exclusive_;
+  std::optional<OwnedFiles> owned_;
+  std::function<void()> after_step_;  // Set only while reading without locks.
 };
 
 }  // namespace tcid::store

@@ -83,6 +83,7 @@ class Store {
   // A newer or damaged store is refused, and left untouched.
   static Result<std::unique_ptr<Store>> Open(const std::filesystem::path& folder, Access access);
   static std::unique_ptr<Store> InMemory();
+  ~Store();
 
   bool writable() const { return writable_; }
 
@@ -90,6 +91,9 @@ class Store {
   std::int64_t Generation();
   std::int64_t SizeInBytes();
   void BackUp(const std::filesystem::path& folder);
+  // For the owner to call now and then. Throws if the files on disk are no longer the ones that it opened. If it opened
+  // them on a full disk, this lets `forget` in again once there is room.
+  void CheckFiles();
 
   void Register(const std::vector<config::Source>& sources, Time now);
   std::vector<KnownSource> Sources();

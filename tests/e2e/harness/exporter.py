@@ -17,6 +17,8 @@ QUICK = {"scan_interval": "100ms", "settle": 0}
 # A status of their own, so that a sanitizer's report is not taken for "a drop was rejected".
 # The link order is not checked, because disk_faults.cpp is loaded ahead of the runtime.
 SANITIZERS = {"ASAN_OPTIONS": "exitcode=66:verify_asan_link_order=0", "UBSAN_OPTIONS": "exitcode=66:print_stacktrace=1"}
+# A `prefix` for `run` under which file permissions bind root too.
+UNPRIVILEGED = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") if os.geteuid() == 0 else ()
 
 
 def source_flags(folder, hardwares=("nvidia", "amd")):
@@ -33,10 +35,10 @@ def write_config(path, **settings):
     return f"--config.file={path}"
 
 
-def run(*args, status=0, env=None, cwd=None):
+def run(*args, status=0, env=None, cwd=None, prefix=()):
     """Runs a one-shot command and checks its exit status, which may be a tuple of them."""
     result = subprocess.run(
-        [str(part) for part in (EXPORTER, *args)],
+        [str(part) for part in (*prefix, EXPORTER, *args)],
         env=os.environ | SANITIZERS | (env or {}),
         cwd=cwd,
         stdin=subprocess.DEVNULL,
