@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analysis/outcomes.h"
+#include "analysis/renamed_tests.h"
 #include "analysis/test_id.h"
 
 namespace tcid::analysis {
@@ -123,6 +124,7 @@ void RecordJob(const Observation& seen, const config::Thresholds& thresholds, Te
 
 std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::Thresholds& thresholds,
                                          TestsHistory& history) {
+  if (seen.ids == TestIdForm::kWhole) FollowRenamedTests(seen.job, history.tests);
   std::vector<TestHistory> tests;
   tests.reserve(std::max(seen.job.failures.size(), history.tests.size()));
   std::vector<IdMatch> claims(history.tests.size(), IdMatch::kNone);

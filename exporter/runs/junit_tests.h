@@ -8,8 +8,8 @@
 
 namespace tcid::runs {
 
-// Turns the JUnit records of `parts` into tests, and counts each under its model.
-// Repeated records in one suite are one test. Equal ids in different suites or files stay apart, and get a suffix.
-void AddJunitTests(const std::vector<RunPart>& parts, std::map<std::string, ModelResult>& models);
+// Works out which JUnit records of `parts` are one test, and counts each test under its model. The order of the parts
+// does not matter. Returns sentences for Run::notes. docs/sources.md has the rules.
+std::vector<std::string> AddJunitTests(const std::vector<RunPart>& parts, std::map<std::string, ModelResult>& models);
 
 }  // namespace tcid::runs

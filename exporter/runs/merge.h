@@ -21,7 +21,8 @@ struct RunPart {
   std::string job;  // Its path within the run, without the attempt. Files with an equal job are attempts of one job.
 };
 
-// Combines a run's files. JUnit files add up; of two transformers files on one job, the later part wins.
+// Combines a run's files. JUnit files add up, with each test once. Of two transformers files on one job, the later
+// attempt wins, or else the later part.
 // The run's hardware, id and time are left to the caller.
 Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_properties);
 

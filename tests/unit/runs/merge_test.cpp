@@ -36,6 +36,16 @@ TEST(Merge, ALaterReportOnTheSameJobReplacesTheEarlier) {
   EXPECT_EQ(Tally(run.models.at(0).counts), "1/0/0/0");
 }
 
+TEST(Merge, ALaterAttemptWinsWhateverTheOrderAndMakesItsFixesFlaky) {
+  const auto attempt = [](int number, const std::vector<std::string>& rows) {
+    return RunPart{.report = ParseDrop(CollatedReport("toy", rows)).value(), .suite = "models", .attempt = number};
+  };
+  const tcid::Run run =
+      Merge({attempt(2, {"passed a.py::t", "failed a.py::u"}), attempt(1, {"failed a.py::t", "failed a.py::u"})}, {});
+  EXPECT_EQ(Tally(run.models.at(0).counts), "1/1/0/0");
+  EXPECT_EQ(run.models.at(0).flaky, 1);
+}
+
 TEST(Merge, ResultsFilesOfDifferentGpuModesAddUp) {
   const Report report = ParseDrop(ToyResults(ResultsEntry(7))).value();
   const tcid::Run run = Merge({{.report = report, .suite = "models", .mode = GpuMode::kSingle},
@@ -64,15 +74,6 @@ TEST(Merge, RepeatedJunitRecordsFollowTheSourcesPolicy) {
   EXPECT_EQ(tally(config::Duplicates::kLast), "1/0/0/0");
   EXPECT_EQ(tally(config::Duplicates::kEach), "1/1/0/0");
   EXPECT_EQ(RunOfFiles({retried}).models.at(0).flaky, 1);
-}
-
-TEST(Merge, EqualIdsFromOtherSuitesStayApartWhicheverFails) {
-  const std::string passing = "<testcase classname='m' name='t'/>";
-  const std::string failing = "<testcase classname='m' name='t'><failure/></testcase>";
-  EXPECT_THAT(FailingIds(RunOfFiles({SuiteXml(passing, "a"), SuiteXml(failing, "b")}).models.at(0)),
-              ElementsAre("m::t [b]"));
-  EXPECT_THAT(FailingIds(RunOfFiles({SuiteXml(failing), SuiteXml(failing)}).models.at(0)),
-              ElementsAre("m::t", "m::t #2"));
 }
 
 TEST(Merge, OnlyWantedPropertiesBecomeLabels) {

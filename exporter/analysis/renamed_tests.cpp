@@ -1,0 +1,80 @@
+#include "analysis/renamed_tests.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace tcid::analysis {
+namespace {
+
+struct SuffixedId {
+  explicit SuffixedId(std::string_view id) : plain(id) {
+    for (std::size_t at = plain.rfind(" ["); at != plain.npos && plain.ends_with(']'); at = plain.rfind(" [")) {
+      suffixes.insert(plain.substr(at));
+      plain = plain.substr(0, at);
+    }
+  }
+
+  bool IsRenamed(const SuffixedId& other) const {
+    return std::ranges::includes(suffixes, other.suffixes) || std::ranges::includes(other.suffixes, suffixes);
+  }
+
+  std::string_view plain;
+  std::set<std::string_view> suffixes;
+};
+
+constexpr auto kTestAndMode = [](const auto& it) { return std::tie(it.test, it.mode); };
+
+template <typename Items, typename Item>
+bool HasSameTest(const Items& sorted, const Item& item) {
+  return std::ranges::binary_search(sorted, kTestAndMode(item), {}, kTestAndMode);
+}
+
+// The followed tests that the run has under no status, by their ids without suffixes.
+std::multimap<std::string_view, const TestHistory*> AbsentTests(const ModelResult& model,
+                                                                const std::vector<TestHistory>& tests) {
+  std::multimap<std::string_view, const TestHistory*> absent;
+  for (const auto& [mode, passes] : model.passes) {
+    std::map<std::string_view, const TestHistory*> not_failing;
+    std::set<std::string_view> ids;
+    for (const TestHistory& test : tests) {
+      const bool skipped = std::ranges::binary_search(model.skipped_tests, test.test);
+      if (test.mode != mode || skipped || HasSameTest(model.failures, test)) continue;
+      not_failing[test.test] = &test;
+      ids.insert(test.test);
+    }
+    for (const std::string_view passed : passes.Among(ids, TestIdForm::kWhole)) not_failing.erase(passed);
+    for (const auto& [id, test] : not_failing) absent.emplace(SuffixedId(id).plain, test);
+  }
+  return absent;
+}
+
+}  // namespace
+
+void FollowRenamedTests(const ModelResult& model, std::vector<TestHistory>& tests) {
+  const auto is_new = [&tests](const Failure& failure) { return !HasSameTest(tests, failure); };
+  if (std::ranges::none_of(model.failures, is_new)) return;
+  const auto absent = AbsentTests(model, tests);
+  std::vector<TestHistory> followed;
+  std::set<const TestHistory*> renamed;
+  for (const Failure& failure : model.failures) {
+    if (!is_new(failure)) continue;
+    const SuffixedId id(failure.test);
+    const auto [first, last] = absent.equal_range(id.plain);
+    const auto former = std::find_if(first, last, [&](const auto& it) {
+      return it.second->mode == failure.mode && id.IsRenamed(SuffixedId(it.second->test));
+    });
+    if (former == last) continue;
+    followed.emplace_back(*former->second).test = failure.test;
+    renamed.insert(former->second);
+  }
+  if (renamed.empty()) return;
+  for (TestHistory& test : tests) {
+    if (!renamed.contains(&test)) followed.push_back(std::move(test));
+  }
+  std::ranges::sort(followed, {}, kTestAndMode);
+  tests = std::move(followed);
+}
+
+}  // namespace tcid::analysis

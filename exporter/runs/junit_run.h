@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runs/junit_path.h"
+#include "runs/merge.h"
+
+// The JUnit files of one run, while it is worked out which of their records are one test.
+namespace tcid::runs {
+
+// Where in its file a record stands.
+struct SuiteOfTest {
+  std::uint32_t index = 0;   // In Report::junit_suites.
+  std::string_view name;     // Without a timestamp.
+  std::string_view file;     // The source file, if the suite or its neighbours name one.
+  std::string_view project;  // Playwright's browser or project.
+};
+
+struct JunitFile;
+struct JunitTest;
+
+// Tests that have the same id, GPU mode and `model` group, in the order of their files and records.
+using Namesakes = std::vector<JunitTest*>;
+
+// Starts as one record. A record that turns out to be part of another test is dropped.
+struct JunitTest {
+  const JunitFile* file = nullptr;
+  const SuiteOfTest* suite = nullptr;
+  const Namesakes* namesakes = nullptr;  // Null if its id is unique.
+  const CaseList* cases = nullptr;       // With `index`, the record that decides its status. A retry changes both.
+  std::uint64_t id_hash = 0;             // Equal among namesakes.
+  std::optional<double> seconds;
+  std::uint32_t index = 0;
+  bool dropped = false;
+  bool has_failed = false;  // In any of its records.
+  bool last_passed = false;
+  bool marked_flaky = false;
+
+  Case record() const { return (*cases)[index]; }
+  Status status() const { return record().status; }
+  bool ran() const { return status() != Status::kSkipped; }
+  bool is_flaky() const { return marked_flaky || (has_failed && last_passed); }
+  // Of an absolute path only the end, because the workspace can differ from run to run.
+  std::string_view source_file() const;
+};
+
+struct JunitFile {
+  const RunPart* part = nullptr;
+  JunitPath path;
+  std::optional<Time> started;
+  std::vector<SuiteOfTest> suites;
+  std::vector<JunitTest> tests;
+};
+
+// Everything in it points into itself and into the parts, which must outlive it.
+struct JunitRun {
+  explicit JunitRun(const std::vector<RunPart>& parts);
+  JunitRun(const JunitRun&) = delete;
+  JunitRun& operator=(const JunitRun&) = delete;
+
+  std::deque<JunitFile> files;      // By path.
+  std::deque<Namesakes> namesakes;  // Each has at least two tests.
+  std::vector<std::string> notes;   // For Run::notes.
+};
+
+}  // namespace tcid::runs
