@@ -1,10 +1,10 @@
 # In the order in which data moves. A layer uses only layers above it.
 tcid_layer(results PUBLIC tl::expected)
-tcid_layer(text USES results PUBLIC fmt::fmt PRIVATE PkgConfig::icu simdjson::simdjson PkgConfig::re2 PkgConfig::xxhash)
+tcid_layer(text USES results PUBLIC fmt::fmt PRIVATE CURL::libcurl PkgConfig::icu simdjson::simdjson PkgConfig::re2 PkgConfig::xxhash)
 tcid_layer(logging USES text PRIVATE spdlog::spdlog)
 tcid_layer(process USES results PUBLIC Threads::Threads)
 tcid_layer(config USES text PUBLIC PkgConfig::yaml)
-tcid_layer(sources USES config PUBLIC Threads::Threads PRIVATE CURL::libcurl nlohmann_json::nlohmann_json)
+tcid_layer(sources USES config PUBLIC Threads::Threads PRIVATE CURL::libcurl simdjson::simdjson)
 tcid_layer(formats USES text PUBLIC simdjson::simdjson pugixml::pugixml)
 tcid_layer(store USES config logging PUBLIC cereal::cereal PRIVATE SQLite::SQLite3 PkgConfig::zstd)
 tcid_layer(ingest USES sources formats store logging process PRIVATE tcid_versions)

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t kMaxYamlBytes = 1 << 20;
 
-// Carries a complaint out to ParseYaml.
+// Carries an error out to ParseYaml.
 struct Rejection : std::runtime_error {
   Rejection(const std::filesystem::path& file, int line, std::string_view problem)
       : std::runtime_error(fmt::format("{}:{}: {}", file.string(), line, problem)) {}
@@ -39,19 +39,13 @@ std::size_t EditDistance(std::string_view from, std::string_view to) {
 
 int LineOf(const YAML::Node& node) { return std::max(node.Mark().line, 0) + 1; }
 
-// yaml-cpp takes a lone CR for text, and a no-break space, as pasted from a web page, for part of a key.
-std::string Tidied(std::string bytes) {
-  const std::string yaml = text::Decode(std::move(bytes));
-  std::string tidy;
-  for (std::size_t at = 0; at < yaml.size(); ++at) {
-    if (yaml.compare(at, 2, "\xC2\xA0") == 0) {
-      tidy += ' ';
-      ++at;
-    } else if (yaml.compare(at, 2, "\r\n") != 0) {
-      tidy += yaml[at] == '\r' ? '\n' : yaml[at];
-    }
-  }
-  return tidy;
+// Text that is pasted from a web page has these, and YAML takes them for part of a key or value.
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+
+std::string_view HintFor(std::string_view yaml) {
+  if (text::Contains(yaml, kNoBreakSpace))
+    return "; the file has no-break spaces (U+00A0), which are not spaces to YAML";
+  return text::Contains(yaml, "\n\t") ? "; indent with spaces, not tabs" : "";
 }
 
 // The entries of a mapping, then those that it takes over with `<<: *anchor` and does not override.
@@ -125,6 +119,8 @@ std::string YamlValue::Text() const {
   if (!node_.IsScalar()) Reject("expected a single value");
   const std::string_view value = text::Trim(node_.Scalar());
   if (value.empty()) Reject("the value is empty");
+  const bool is_quoted = node_.Tag() == "!";
+  if (!is_quoted && text::Contains(value, kNoBreakSpace)) Reject("retype the spaces in this value, or quote it");
   if (value.starts_with("“") || value.starts_with("‘")) Reject("typographic quotes do not quote in YAML; use \" or '");
   return text::RepairUtf8(std::string(value));
 }
@@ -239,19 +235,20 @@ Result<void> ParseYaml(std::string bytes, const std::filesystem::path& file,
   if (bytes.size() > kMaxYamlBytes) {
     return Fail(Fault::kOverLimit, file.string() + ": larger than the limit of 1 MiB for a configuration");
   }
-  const std::string yaml = Tidied(std::move(bytes));
+  static const text::Pattern kLineEnd("\r\n?");  // yaml-cpp does not take a lone CR for one.
+  std::string yaml = text::Decode(std::move(bytes));
+  kLineEnd.ReplaceAll(yaml, "\n");
   try {
     read(YamlValue(YAML::Load(yaml), "", 1, file));
-    // A second document would be ignored without a word.
-    static const text::Pattern kSecondDocument(R"((?ms)^[^#%\s-].*^---\s(?:.*\n)?[^#\s.-])");
+    // A second document would be ignored without a word. YAML::LoadAll would see it, but never ends on a stray comma.
+    static const text::Pattern kSecondDocument(R"((?ms)^ *[^#%\s-].*^---\s(?:.*\n)? *[^#\s.-])");
     if (kSecondDocument.IsFoundIn(yaml)) throw Rejection(file, 1, R"(holds two documents; remove the second "---")");
     return {};
   } catch (const Rejection& rejection) {
-    return Fail(Fault::kMalformed, rejection.what());
+    return Fail(Fault::kMalformed, fmt::format("{}{}", rejection.what(), HintFor(yaml)));
   } catch (const YAML::Exception& error) {
-    const char* hint = text::Contains(yaml, "\n\t") ? "; indent with spaces, not tabs" : "";
     return Fail(Fault::kMalformed, fmt::format("{}:{}: not valid YAML: {}{}", file.string(),
-                                               std::max(error.mark.line, 0) + 1, error.msg, hint));
+                                               std::max(error.mark.line, 0) + 1, error.msg, HintFor(yaml)));
   }
 }
 

@@ -57,7 +57,8 @@ class YamlValue {
   const std::filesystem::path* file_;
 };
 
-// Parses `file`, in any usual encoding, and passes its root to `read`. An empty file is an empty mapping.
+// Parses `file`, which is UTF-8 or has a byte-order mark, and passes its root to `read`. An empty file is an empty
+// mapping.
 Result<void> ReadYaml(const std::filesystem::path& file, const std::function<void(const YamlValue&)>& read);
 
 // The same for bytes that are said to come from `file`.

@@ -8,10 +8,10 @@
 namespace tcid::http {
 namespace {
 
-// Gives the library a vetted head and then a bounded part of what the client sends.
-class VettedStream : public httplib::Stream {
+// Gives the library a head that has been checked and then a bounded part of what the client sends.
+class CheckedStream : public httplib::Stream {
  public:
-  explicit VettedStream(const Exchange& exchange)
+  explicit CheckedStream(const Exchange& exchange)
       : connection_(exchange.connection), buffer_(FormatRequestHead(exchange.head) + exchange.read_ahead) {}
 
   bool over_limit() const { return received_ > kMaxWireBytes; }
@@ -96,7 +96,7 @@ class RequestContext {
   }
 
   void Answer(const httplib::ContentReader* body, httplib::Response& out) {
-    std::optional<HttpError> refused = exchange_.vet(request_);
+    std::optional<HttpError> refused = exchange_.check(request_);
     if (!refused && body != nullptr) refused = ReadBody(*body);
     stream_.EndInput();
 
@@ -124,47 +124,40 @@ class RequestContext {
   }
 
   const Exchange& exchange_;
-  VettedStream stream_;
+  CheckedStream stream_;
   Request request_;
 };
 
-// The library's handlers take no context of their own, but run on the thread that called it.
-thread_local RequestContext* current_context = nullptr;
-
-}  // namespace
-
-class HttpCodec::Library : private httplib::Server {
+// A server with no socket, for one request. Its one route leads to that request's context.
+class OneRequestServer : private httplib::Server {
  public:
-  Library() {
-    // Without a listening socket the library believes that it is shutting down, and sends no body. It never uses this.
-    svr_sock_ = std::numeric_limits<socket_t>::max();
-
-    Get("/", [](const httplib::Request&, httplib::Response& out) { current_context->Answer(nullptr, out); });
-    Post("/", [](const httplib::Request&, httplib::Response& out, const httplib::ContentReader& body) {
-      current_context->Answer(&body, out);
-    });
+  void Run(const Exchange& exchange) {
+    RequestContext context(exchange);
+    if (exchange.head.method == "POST") {
+      Post("/", [&context](const httplib::Request&, httplib::Response& out, const httplib::ContentReader& body) {
+        context.Answer(&body, out);
+      });
+    } else {
+      Get("/", [&context](const httplib::Request&, httplib::Response& out) { context.Answer(nullptr, out); });
+    }
     // By default the exception's message is sent to the client.
     set_exception_handler(
         [](const httplib::Request&, httplib::Response& out, const std::exception_ptr&) { out.status = 500; });
-  }
+    // Without a listening socket the library believes that it is shutting down, and sends no body. It never uses this.
+    svr_sock_ = std::numeric_limits<socket_t>::max();
 
-  void Run(const Exchange& exchange) {
-    RequestContext context(exchange);
-    current_context = &context;
-    const auto take_target = [](httplib::Request& decoded) { current_context->TakeTarget(decoded); };
+    const auto take_target = [&context](httplib::Request& decoded) { context.TakeTarget(decoded); };
     bool closed = false;
 #ifdef CPPHTTPLIB_VERSION_NUM
     process_request(context.stream(), "", 0, "", 0, /*close_connection=*/true, closed, take_target);
 #else
     process_request(context.stream(), /*close_connection=*/true, closed, take_target);
 #endif
-    current_context = nullptr;
   }
 };
 
-HttpCodec::HttpCodec() : library_(std::make_unique<Library>()) {}
-HttpCodec::~HttpCodec() = default;
+}  // namespace
 
-void HttpCodec::Run(const Exchange& exchange) { library_->Run(exchange); }
+void RunExchange(const Exchange& exchange) { OneRequestServer().Run(exchange); }
 
 }  // namespace tcid::http

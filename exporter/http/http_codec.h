@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -12,14 +11,14 @@
 
 namespace tcid::http {
 
-// One request on its way through HttpCodec.
+// One request on its way through RunExchange.
 struct Exchange {
   Connection& connection;
   RequestHead head;
   std::string read_ahead;  // What followed the head in the same reads.
 
   // Asked before any of the body is read.
-  std::function<std::optional<HttpError>(const Request&)> vet;
+  std::function<std::optional<HttpError>(const Request&)> check;
   // Called once, with the whole request or with the reason why there is none.
   std::function<Response(const tl::expected<Request, HttpError>&)> answer;
 };
@@ -27,16 +26,6 @@ struct Exchange {
 // Decodes a request and encodes its response with cpp-httplib. The library sees neither the socket nor the client's
 // headers, so its weaknesses with slow clients, header floods, Range and compressed bodies are out of reach in any
 // version. Thread-safe.
-class HttpCodec {
- public:
-  HttpCodec();
-  ~HttpCodec();
-
-  void Run(const Exchange& exchange);
-
- private:
-  class Library;
-  std::unique_ptr<Library> library_;
-};
+void RunExchange(const Exchange& exchange);
 
 }  // namespace tcid::http

@@ -28,7 +28,7 @@ void SetSocketOption(int socket, int level, int option, int value) {
 int ListenAt(const addrinfo& address) {
   const int socket = ::socket(address.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
   if (socket < 0) return -1;
-  // Never SO_REUSEPORT, with which a second daemon would bind too and take a share of the scrapes.
+  // Never SO_REUSEPORT, with which a second daemon would bind too and take a share of the requests.
   SetSocketOption(socket, SOL_SOCKET, SO_REUSEADDR, 1);
   if (address.ai_family == AF_INET6) SetSocketOption(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
   if (bind(socket, address.ai_addr, address.ai_addrlen) == 0 && listen(socket, SOMAXCONN) == 0) return socket;

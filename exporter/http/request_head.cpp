@@ -18,12 +18,12 @@ constexpr std::size_t kMaxTargetBytes = 8000;
 // By name in lower case. The values of a repeated field are joined with commas.
 using HeadFields = std::map<std::string, std::string>;
 
-tl::unexpected<HttpError> Object(Refusal reason, int status, std::string message) {
+tl::unexpected<HttpError> Refuse(Refusal reason, int status, std::string message) {
   return tl::unexpected(HttpError{reason, status, std::move(message)});
 }
 
 tl::unexpected<HttpError> MalformedHead(std::string message) {
-  return Object(Refusal::kMalformed, 400, std::move(message));
+  return Refuse(Refusal::kMalformed, 400, std::move(message));
 }
 
 bool IsControlByte(unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7F; }
@@ -57,17 +57,17 @@ bool AllowsGzip(std::string_view accept_encoding) {
 tl::expected<RequestHead, HttpError> WithBodyFraming(RequestHead head, HeadFields& fields) {
   const std::string encoding = text::Lowercase(fields["content-encoding"]);
   if (!encoding.empty() && encoding != "snappy" && encoding != "identity") {
-    return Object(Refusal::kEncoding, 415, "the only Content-Encoding accepted is snappy");
+    return Refuse(Refusal::kEncoding, 415, "the only Content-Encoding accepted is snappy");
   }
   if (text::Lowercase(fields["content-type"]).starts_with("multipart/")) {
-    return Object(Refusal::kEncoding, 415, "multipart bodies are not accepted");
+    return Refuse(Refusal::kEncoding, 415, "multipart bodies are not accepted");
   }
   head.expects_continue = text::Lowercase(fields["expect"]) == "100-continue";
 
   if (fields.contains("transfer-encoding")) {
     if (fields.contains("content-length")) return MalformedHead("both Content-Length and Transfer-Encoding are given");
     head.chunked = text::Lowercase(fields["transfer-encoding"]) == "chunked";
-    if (!head.chunked) return Object(Refusal::kEncoding, 415, "the only Transfer-Encoding accepted is chunked");
+    if (!head.chunked) return Refuse(Refusal::kEncoding, 415, "the only Transfer-Encoding accepted is chunked");
   } else if (fields.contains("content-length")) {
     const auto length = text::ParseNumber<std::uint64_t>(fields["content-length"]);
     if (!length) return MalformedHead("Content-Length is not one whole number");
@@ -102,11 +102,11 @@ tl::expected<RequestHead, HttpError> ParseRequestHead(std::string_view head) {
   }
   RequestHead parsed{.method = std::string(words[0]), .target = OriginForm(words[1])};
   if (parsed.method != "GET" && parsed.method != "HEAD" && parsed.method != "POST") {
-    return Object(Refusal::kMethod, 405, "only GET, HEAD and POST are served");
+    return Refuse(Refusal::kMethod, 405, "only GET, HEAD and POST are served");
   }
   if (!parsed.target.starts_with('/')) return MalformedHead("the path must start with a slash");
   if (parsed.target.size() > kMaxTargetBytes) {
-    return Object(Refusal::kHeadTooLarge, 414, fmt::format("the URL is longer than {} bytes", kMaxTargetBytes));
+    return Refuse(Refusal::kHeadTooLarge, 414, fmt::format("the URL is longer than {} bytes", kMaxTargetBytes));
   }
 
   HeadFields fields;

@@ -83,7 +83,6 @@ class Server::Parts {
   LiveWebConfig web_config;
   std::unique_ptr<Listener> listener;
   Handler handler;
-  HttpCodec codec;
   RefusalCounts refusals;
   ConnectionPool pool;  // After all that its threads use.
   std::thread acceptor;
@@ -91,7 +90,7 @@ class Server::Parts {
  private:
   void Serve(Connection& connection) {
     const std::shared_ptr<const WebConfig> web = web_config.current();
-    std::optional<HttpError> refused = Converse(connection, *web);
+    std::optional<HttpError> refused = AnswerRequest(connection, *web);
     if (connection.timed_out()) refused = HttpError{Refusal::kTimeout, 408, "the client is too slow"};
     if (connection.was_cut()) refused = HttpError{Refusal::kEvicted, 408, "the client stalled, and room was needed"};
     if (refused) {
@@ -103,7 +102,7 @@ class Server::Parts {
   }
 
   // Reads one request and answers it. Returns the server's own error, if it had one.
-  std::optional<HttpError> Converse(Connection& connection, const WebConfig& web) {
+  std::optional<HttpError> AnswerRequest(Connection& connection, const WebConfig& web) {
     // A health check that only connects has done nothing wrong.
     const std::optional<char> first = connection.Peek();
     if (!first) return std::nullopt;
@@ -122,7 +121,7 @@ class Server::Parts {
       refused = std::move(head.error());
     }
 
-    exchange.vet = [&](const Request& request) {
+    exchange.check = [&](const Request& request) {
       if (refused || !web.passwords || (options.is_public && options.is_public(request.path))) return refused;
       return web.passwords->Check(exchange.head.authorization);
     };
@@ -134,7 +133,7 @@ class Server::Parts {
       pool.Hold(connection, response.body);
       return response;
     };
-    codec.Run(exchange);
+    RunExchange(exchange);
     pool.Hold(connection, {});
     return refused;
   }

@@ -6,6 +6,7 @@
 #include "sources/hub/tree.h"
 #include "sources/hub/url.h"
 #include "targets.h"
+#include "text/percent.h"
 #include "text/strings.h"
 
 namespace tcid::fuzz {
@@ -55,7 +56,7 @@ void Hub(std::string_view input) {
   ResolveReference(hub::NextPage(headers).value_or(""));
 
   if (const auto commit = hub::ParseCommit(body)) {
-    Require(!commit->empty() && hub::EncodeSegment(*commit) == *commit, "a commit is fit for an address");
+    Require(!commit->empty() && text::PercentEncoded(*commit) == *commit, "a commit is fit for an address");
   }
   if (const auto nodes = hub::ParseTreePage(body)) ChooseAmong(*nodes, kNow);
 }

@@ -29,7 +29,7 @@ bool MayPass(const Result<Answer>& answer) {
   return answer->response.status == 408 || answer->response.status == 429 || answer->response.status >= 500;
 }
 
-// As opposed to a refusal of the whole dataset or revision, which is no file's fault.
+// Whether the Hub refused this one file. If it refused the whole dataset or revision, the source is down.
 bool RefusesOnlyThisPath(const Response& response) {
   const std::string_view code = response.headers.Get("x-error-code");
   return (response.status == 403 || response.status == 404 || response.status == 410 || response.status == 451) &&
@@ -71,7 +71,7 @@ Result<Answer> Client::Get(const Url& url, BodySize size, const RetryDeadline& r
     Result<Answer> answer = Follow(url, *token, size, retry);
     if (answer && answer->response.status == 200) return answer;
 
-    const std::string problem = answer ? Blame(answer->url, Explain(answer->response)) : answer.error().message;
+    const std::string problem = answer ? WithHost(answer->url, Explain(answer->response)) : answer.error().message;
     if (answer && RefusesOnlyThisPath(answer->response)) {
       if (++refusals == kMostRefusals) return Fail(Fault::kUnreadable, problem);
     } else if (!MayPass(answer)) {
@@ -87,12 +87,12 @@ Result<Answer> Client::Get(const Url& url, BodySize size, const RetryDeadline& r
 Result<Answer> Client::Follow(Url url, const std::string& token, BodySize size, const RetryDeadline& retry) {
   for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
     Result<Response> response = transport_.Get(url, url.Origin() == origin_ ? token : "", size, retry.stop);
-    if (!response) return Fail(response.error().fault, Blame(url, response.error().message));
+    if (!response) return Fail(response.error().fault, WithHost(url, response.error().message));
     NoteRateLimit(response->headers);
     if (!IsRedirect(response->status)) return Answer{std::move(url), std::move(*response)};
 
     std::optional<Url> next = url.Resolve(std::string(response->headers.Get("location")));
-    if (!next) return Fail(Fault::kMalformed, Blame(url, "a redirect leads to no http or https address"));
+    if (!next) return Fail(Fault::kMalformed, WithHost(url, "a redirect leads to no http or https address"));
     url = std::move(*next);
   }
   return Fail(Fault::kMalformed, fmt::format("more than {} redirects", kMostRedirects));
@@ -119,7 +119,7 @@ void Client::NoteRateLimit(const Headers& headers) {
 }
 
 // Names the host if it is not the Hub, because that is the one to let through a firewall.
-std::string Client::Blame(const Url& url, const std::string& message) const {
+std::string Client::WithHost(const Url& url, const std::string& message) const {
   return url.Origin() == origin_ ? message : fmt::format("{}: {}", text::Printable(url.Origin()), message);
 }
 

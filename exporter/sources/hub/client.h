@@ -29,7 +29,7 @@ struct Answer {
   Response response;
 };
 
-// GET as the Hub wants it: follows redirects, shows the token to the endpoint alone, backs off after a passing fault
+// GET as the Hub wants it: follows redirects, shows the token to the endpoint alone, backs off after a temporary fault
 // and keeps to rate limits from one call to the next. Thread-safe.
 class Client {
  public:
@@ -43,7 +43,7 @@ class Client {
   Result<Answer> Follow(Url url, const std::string& token, BodySize size, const RetryDeadline& retry);
   Result<void> AwaitRateLimit(const RetryDeadline& retry) const;
   void NoteRateLimit(const Headers& headers);
-  std::string Blame(const Url& url, const std::string& message) const;
+  std::string WithHost(const Url& url, const std::string& message) const;
 
   std::string origin_;
   std::filesystem::path token_file_;

@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "text/percent.h"
+
 namespace tcid::sources::hub {
 namespace {
 
@@ -24,7 +26,7 @@ Dataset::Dataset(config::Hub settings, const config::Limits& limits)
 Result<std::string> Dataset::Head(const RetryDeadline& retry) {
   // Without `expand`, the answer would name every file of the dataset.
   const std::string route = fmt::format("api/datasets/{}/revision/{}?expand=sha", EncodePath(settings_.dataset),
-                                        EncodeSegment(settings_.revision));
+                                        text::PercentEncoded(settings_.revision));
   const Result<Answer> answer = Get(route, kApiAnswer, retry);
   if (!answer) return Fail(answer.error());
   return ParseCommit(answer->response.body);
@@ -34,7 +36,7 @@ Result<std::vector<Node>> Dataset::Tree(const std::string& commit, const std::st
                                         const RetryDeadline& retry) {
   const std::string route =
       fmt::format("api/datasets/{}/tree/{}{}?recursive={}&expand=false", EncodePath(settings_.dataset), commit,
-                  folder.empty() ? "" : "/" + EncodeSegment(folder), !folder.empty());
+                  folder.empty() ? "" : "/" + text::PercentEncoded(folder), !folder.empty());
   std::vector<Node> nodes;
   std::set<std::string> followed;
   std::size_t bytes = 0;
@@ -73,7 +75,8 @@ std::string Dataset::PageOf(const std::string& path) const {
   const std::optional<Url> endpoint = Url::Parse(settings_.endpoint);
   std::string page = EncodePath(settings_.dataset);
   if (endpoint) page = fmt::format("{}/datasets/{}", endpoint->Public(), page);
-  return path.empty() ? page : fmt::format("{}/blob/{}/{}", page, EncodeSegment(settings_.revision), EncodePath(path));
+  return path.empty() ? page
+                      : fmt::format("{}/blob/{}/{}", page, text::PercentEncoded(settings_.revision), EncodePath(path));
 }
 
 Result<Answer> Dataset::Get(const std::string& route, BodySize size, const RetryDeadline& retry) {

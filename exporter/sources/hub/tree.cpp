@@ -1,10 +1,9 @@
 #include "sources/hub/tree.h"
 
+#include <simdjson.h>
+
 #include <algorithm>
 #include <limits>
-#include <nlohmann/json.hpp>
-#include <optional>
-#include <utility>
 
 #include "text/strings.h"
 
@@ -13,7 +12,6 @@ namespace {
 
 constexpr std::size_t kLongestPath = 1024;
 constexpr std::size_t kLongestId = 128;
-constexpr int kDeepestAnswer = 32;
 
 bool IsId(std::string_view text) {
   return !text.empty() && text.size() <= kLongestId && std::ranges::all_of(text, [](char c) {
@@ -21,65 +19,11 @@ bool IsId(std::string_view text) {
   });
 }
 
-struct Record {
-  std::string type;
-  std::string path;
-  std::string oid;
-  std::string sha;
-  std::optional<std::int64_t> size;
-};
-
-// Hands over the objects at one depth, which may lie in nothing but arrays. It builds no document, so memory does not
-// depend on what else an answer holds.
-template <typename Take>
-class RecordReader final : public nlohmann::json_sax<nlohmann::json> {
- public:
-  RecordReader(int record_depth, Take take) : record_depth_(record_depth), take_(std::move(take)) {}
-
-  bool start_array(std::size_t /*size*/) override { return ++depth_ != record_depth_ && depth_ <= kDeepestAnswer; }
-  bool end_array() override { return --depth_ >= 0; }
-  bool start_object(std::size_t /*size*/) override { return ++depth_ >= record_depth_ && depth_ <= kDeepestAnswer; }
-  bool end_object() override { return depth_-- != record_depth_ || take_(std::exchange(record_, {})); }
-
-  bool key(string_t& name) override {
-    key_ = name;
-    return true;
-  }
-
-  bool string(string_t& value) override {
-    if (IsField("type")) record_.type = value;
-    if (IsField("path")) record_.path = value;
-    if (IsField("oid")) record_.oid = value;
-    if (IsField("sha")) record_.sha = value;
-    return InRecord();
-  }
-
-  bool number_unsigned(number_unsigned_t value) override {
-    constexpr number_unsigned_t kLargest = std::numeric_limits<std::int64_t>::max();
-    if (IsField("size")) record_.size = static_cast<std::int64_t>(std::min(value, kLargest));
-    return InRecord();
-  }
-
-  bool null() override { return InRecord(); }
-  bool boolean(bool /*value*/) override { return InRecord(); }
-  bool number_integer(number_integer_t /*value*/) override { return InRecord(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return InRecord(); }
-  bool binary(binary_t& /*value*/) override { return false; }
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const nlohmann::json::exception& /*error*/) override {
-    return false;
-  }
-
- private:
-  bool InRecord() const { return depth_ >= record_depth_; }
-  bool IsField(std::string_view name) const { return depth_ == record_depth_ && key_ == name; }
-
-  int record_depth_;
-  Take take_;
-  int depth_ = 0;
-  std::string key_;
-  Record record_;
-};
+// Empty if there is no such text.
+std::string TextOfField(simdjson::dom::element object, std::string_view key) {
+  std::string_view value;
+  return object[key].get(value) == simdjson::SUCCESS ? std::string(value) : "";
+}
 
 tl::unexpected<Error> NotFromAHub(const std::string& expected) {
   return Fail(Fault::kMalformed, "the answer is not " + expected + "; check hub.endpoint and any proxy");
@@ -88,24 +32,29 @@ tl::unexpected<Error> NotFromAHub(const std::string& expected) {
 }  // namespace
 
 Result<std::string> ParseCommit(std::string_view json) {
-  std::string commit;
-  RecordReader reader(1, [&commit](Record record) {
-    commit = std::move(record.sha);
-    return IsId(commit);
-  });
-  if (!nlohmann::json::sax_parse(json, &reader)) return NotFromAHub("a dataset's revision");
+  simdjson::dom::parser parser;
+  simdjson::dom::element revision;
+  const bool parsed = parser.parse(simdjson::padded_string(json)).get(revision) == simdjson::SUCCESS;
+  std::string commit = parsed ? TextOfField(revision, "sha") : "";
+  if (!IsId(commit)) return NotFromAHub("a dataset's revision");
   return commit;
 }
 
 Result<std::vector<Node>> ParseTreePage(std::string_view json) {
+  simdjson::dom::parser parser;
+  simdjson::dom::array entries;
+  if (parser.parse(simdjson::padded_string(json)).get(entries) != simdjson::SUCCESS)
+    return NotFromAHub("a list of files");
   std::vector<Node> nodes;
-  RecordReader reader(2, [&nodes](Record record) {
-    const bool is_file = record.type == "file";
-    if (record.path.empty() || !IsId(record.oid) || (is_file && !record.size)) return false;
-    nodes.push_back({std::move(record.path), std::move(record.oid), record.size.value_or(0), is_file});
-    return true;
-  });
-  if (!nlohmann::json::sax_parse(json, &reader)) return NotFromAHub("a list of files");
+  for (const simdjson::dom::element entry : entries) {
+    std::uint64_t size = 0;
+    const bool has_size = entry["size"].get(size) == simdjson::SUCCESS;
+    size = std::min<std::uint64_t>(size, std::numeric_limits<std::int64_t>::max());
+    Node node{TextOfField(entry, "path"), TextOfField(entry, "oid"), static_cast<std::int64_t>(size),
+              TextOfField(entry, "type") == "file"};
+    if (node.path.empty() || !IsId(node.oid) || (node.is_file && !has_size)) return NotFromAHub("a list of files");
+    nodes.push_back(std::move(node));
+  }
   return nodes;
 }
 

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "text/percent.h"
 #include "text/strings.h"
 
 namespace tcid::sources::hub {
@@ -21,19 +22,6 @@ std::string UrlPart(CURLU* url, CURLUPart part, unsigned flags = 0) {
 bool SetUrl(CURLU* url, const std::string& text) {
   return text.find('\0') == std::string::npos &&
          curl_url_set(url, CURLUPART_URL, text.c_str(), CURLU_URLENCODE | CURLU_ALLOW_SPACE) == CURLUE_OK;
-}
-
-std::string PercentEncode(std::string_view text, std::string_view kept) {
-  std::string encoded;
-  for (const char c : text) {
-    const bool alphanumeric = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-    if (alphanumeric || kept.find(c) != std::string_view::npos) {
-      encoded += c;
-    } else {
-      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-  }
-  return encoded;
 }
 
 }  // namespace
@@ -63,8 +51,10 @@ std::optional<Url> Url::Join(const std::string& base, const std::string& referen
   return url;
 }
 
-std::string EncodeSegment(std::string_view text) { return PercentEncode(text, "-._~"); }
-
-std::string EncodePath(std::string_view text) { return PercentEncode(text, "-._~/"); }
+std::string EncodePath(std::string_view path) {
+  std::string encoded;
+  for (const std::string_view part : text::Split(path, '/')) encoded += "/" + text::PercentEncoded(part);
+  return encoded.substr(1);
+}
 
 }  // namespace tcid::sources::hub

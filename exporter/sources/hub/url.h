@@ -32,10 +32,7 @@ class Url {
   std::string public_;
 };
 
-// Percent-encodes everything but letters, digits and "-._~".
-std::string EncodeSegment(std::string_view text);
-
-// The same, but slashes stay.
-std::string EncodePath(std::string_view text);
+// Percent-encodes each part between the slashes.
+std::string EncodePath(std::string_view path);
 
 }  // namespace tcid::sources::hub

@@ -53,9 +53,6 @@ Html Markup(Literal literal, const Values&... values) {
   return fill(Escaped(values)...);
 }
 
-// For one component of a URL.
-std::string PercentEncoded(std::string_view text);
-
 // A link if `url` is http or https, and otherwise nothing.
 Html OutsideLink(std::string_view url, std::string_view label);
 

@@ -1,6 +1,7 @@
 #include "views/pages/parts.h"
 
 #include "text/dates.h"
+#include "text/percent.h"
 #include "version.h"
 #include "views/pages/style.h"
 
@@ -44,15 +45,15 @@ std::string Parameter(const PageRequest& request, const std::string& name) {
 }
 
 std::string HomeUrl(const PageRequest& request, std::string_view suite) {
-  return fmt::format("{}/?suite={}", request.prefix, PercentEncoded(suite));
+  return fmt::format("{}/?suite={}", request.prefix, text::PercentEncoded(suite));
 }
 
 Html ModelLink(const PageRequest& request, std::string_view suite, std::string_view model, std::string_view hardware) {
   // A browser takes these two for steps along the path, however they are encoded.
   const bool fits_in_path = model != "." && model != "..";
-  const std::string page = fits_in_path ? PercentEncoded(model) + "?" : fmt::format("?name={}&", model);
-  return Markup(R"(<a href="{}/models/{}suite={}{}{}">{}</a>)", request.prefix, page, PercentEncoded(suite),
-                hardware.empty() ? "" : "#", PercentEncoded(hardware), model);
+  const std::string page = fits_in_path ? text::PercentEncoded(model) + "?" : fmt::format("?name={}&", model);
+  return Markup(R"(<a href="{}/models/{}suite={}{}{}">{}</a>)", request.prefix, page, text::PercentEncoded(suite),
+                hardware.empty() ? "" : "#", text::PercentEncoded(hardware), model);
 }
 
 Html StatusBar(const Counts& counts) {

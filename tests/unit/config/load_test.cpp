@@ -45,7 +45,7 @@ TEST(Config, TheScanIntervalReachesEverySource) {
 TEST(Config, IsReadAsPeopleTypeIt) {
   const Config config = Valid(
       "\xEF\xBB\xBF---\r\nimportant_models: bert, llama\r\nmax_failing_tests: 20,000\r\nknown_issues:\r\n"
-      "findings:\r\n\xC2\xA0\xC2\xA0jump_ratio: 1%\r\nsources:\r\n"
+      "findings:\r\n  jump_ratio: 1%\r\nsources:\r\n"
       "  - &shared {hardware: a, path: a, collated: No, wait: 2 hours}\r\n  - {<<: *shared, hardware: b}\r\n");
   EXPECT_THAT(config.analysis.important_models, ElementsAre("bert", "llama"));
   EXPECT_EQ(config.max_failing_tests, 20'000);
@@ -54,11 +54,18 @@ TEST(Config, IsReadAsPeopleTypeIt) {
   EXPECT_FALSE(config.sources.at(1).collated);
 }
 
+TEST(Config, AQuotedValueIsKeptAsItIs) {
+  EXPECT_EQ(Valid("sources: [{hardware: 'a\u00A0b', path: a}]\r---\r").sources.at(0).hardware, "a\u00A0b");
+}
+
 TEST(Config, WhatIsAmbiguousOrWrongIsRefusedWithItsCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"settle: 30", "with its unit"},
       {"settle: 1s\nsettle: 2s", "given twice"},
       {"settle: 1s\n---\nsettle: 2s\n", "two documents"},
+      {"settle: 1s\n---\n  retention: 2d\n", "two documents"},
+      {"findings:\n\u00A0\u00A0jump_ratio: 1%", "no-break spaces"},
+      {"sources: [{hardware: a\u00A0, path: a}]", "no-break spaces"},
       {"sources:\n\t- path: a", "not tabs"},
       {"sources: [{hardware: a}]", R"(either "path" or "hub")"},
       {"sources: [{path: a}]", R"(give "hardware")"},

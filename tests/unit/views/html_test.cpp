@@ -10,6 +10,11 @@ TEST(Markup, EscapesEverythingButMarkup) {
             "<b title=\"&#34;&#62;&#60;x\"><i>3</i>&#38;{}\uFFFD\\x1b</b>");
 }
 
+TEST(Markup, ShowsWhatWouldReorderTextButKeepsLines) {
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  EXPECT_EQ(Markup("{}", "a\u202Eb\n\tc").str(), "a\\u202eb\n\tc");
+}
+
 TEST(Markup, OnlyWebAddressesBecomeLinks) {
   EXPECT_FALSE(OutsideLink("HTTPS://ci.example/1", "job").empty());
   for (const char* url : {"javascript:alert(1)//https://x", " https://x", "//x", "data:text/html,x", ""}) {

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "text/percent.h"
+
 namespace tcid::sources::hub {
 namespace {
 
@@ -51,7 +53,7 @@ TEST(HubUrl, CredentialsDoNotFollowToAnotherHost) {
 
 TEST(HubUrl, EncodesWhatAPathMayHold) {
   EXPECT_EQ(EncodePath("a b/é#?%.json"), "a%20b/%C3%A9%23%3F%25.json");
-  EXPECT_EQ(EncodeSegment("refs/pr/1"), "refs%2Fpr%2F1");
+  EXPECT_EQ(text::PercentEncoded("refs/pr/1"), "refs%2Fpr%2F1");
 }
 
 }  // namespace

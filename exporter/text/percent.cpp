@@ -1,0 +1,18 @@
+#include "text/percent.h"
+
+#include <curl/curl.h>
+
+#include <memory>
+#include <new>
+
+namespace tcid::text {
+
+std::string PercentEncoded(std::string_view text) {
+  if (text.empty()) return "";  // libcurl takes a length of 0 to mean a C string.
+  const std::unique_ptr<char, decltype(&curl_free)> encoded(
+      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+  if (!encoded) throw std::bad_alloc();
+  return encoded.get();
+}
+
+}  // namespace tcid::text
