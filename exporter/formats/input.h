@@ -28,6 +28,7 @@ class Input {
   Syntax syntax() const { return syntax_; }
   const std::optional<Error>& syntax_error() const { return syntax_error_; }
   // Empty for another syntax. After a syntax error, XML keeps what had been read, and JSON is empty.
+  // The parser that reads the XML may remove its nodes.
   pugi::xml_node xml() const { return xml_.root(); }
   Json json() const { return json_.root(); }
 

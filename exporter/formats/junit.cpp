@@ -102,9 +102,10 @@ class JunitReader {
     if (const pugi::xml_node broken = suite.child("error") ? suite.child("error") : suite.child("failure")) {
       Add({.suite = index, .status = Status::kError, .message = FailureText(broken)});
     }
-    for (const pugi::xml_node child : suite.children()) {
+    while (const pugi::xml_node child = suite.first_child()) {
       if (IsOneOf(child.name(), {"testsuite", "testsuites"})) ReadSuite(child, index);
       if (IsOneOf(child.name(), {"testcase"})) ReadCase(child, index);
+      suite.remove_child(child);  // The records reuse its memory, so a large file is never held twice.
     }
   }
 
