@@ -10,8 +10,9 @@ namespace {
 Input::Syntax SyntaxOf(DropKind kind, std::string_view start) {
   if (kind == DropKind::kReportFolder) return Input::Syntax::kOther;
   if (kind == DropKind::kXml) return Input::Syntax::kXml;
+  if (kind == DropKind::kResults || kind == DropKind::kCollated) return Input::Syntax::kJson;
   // An empty file goes to the JSON parser, which rejects it as truncated.
-  if (kind != DropKind::kUnknown || start.empty() || start[0] == '\0' || start[0] == '{') return Input::Syntax::kJson;
+  if (start.empty() || start[0] == '\0' || start[0] == '{') return Input::Syntax::kJson;
   return start[0] == '<' ? Input::Syntax::kXml : Input::Syntax::kOther;
 }
 

@@ -41,6 +41,10 @@ Error WhyNoParserReads(const Input& input) {
     return {Fault::kUnsupported,
             fmt::format("test results in the {} format, which is not read; have the tests write JUnit XML", *format)};
   }
+  if (input.drop().kind == DropKind::kOtherResults && input.syntax_error()) {
+    return {Fault::kUnsupported,
+            "named like test results in a format that is not read; " + input.syntax_error()->message};
+  }
   if (const std::string_view root = input.xml().name(); !root.empty()) {
     // A web page where a report should be is a download that went wrong.
     return {text::Lowercase(root) == "html" ? Fault::kMalformed : Fault::kForeign,
@@ -80,7 +84,8 @@ void LimitNotes(std::vector<std::string>& notes) {
 Result<Report> Parse(Drop drop) {
   const Input input(std::move(drop));
   const auto* parser = std::ranges::find_if(kParsers, [&input](const Parser& row) { return row.recognise(input); });
-  if (parser == kParsers.end()) return Fail(WhyNoParserReads(input));
+  const bool is_other_format = input.drop().kind == DropKind::kOtherResults && input.syntax_error();
+  if (parser == kParsers.end() || is_other_format) return Fail(WhyNoParserReads(input));
   if (input.syntax_error()) return Fail(*input.syntax_error());
   Result<Report> report = parser->parse(input);
   if (!report) return report;

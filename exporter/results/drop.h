@@ -12,6 +12,7 @@ enum class DropKind : std::uint8_t {
   kCollated,      // collated_reports_*.json
   kXml,           // JUnit, or some other XML.
   kReportFolder,  // A folder written by pytest's --make-reports.
+  kOtherResults,  // Named like results in a format that is not read, such as TRX.
   kUnknown,       // Only the content can tell.
 };
 

@@ -38,10 +38,14 @@ void Join(const Rerun& rerun, Keep keep) {
   later.dropped = true;
 }
 
-// A qualified classname identifies a test. A title does so only within its suite.
+// A classname such as "tests.test_api" identifies a test. A title does so only within its suite.
+bool HasQualifiedName(const JunitTest& test) {
+  const std::string_view classname = test.record().classname;
+  return classname.find_first_of("./") != classname.npos && !text::Contains(classname, " ");
+}
+
 bool AreOneTest(const JunitTest& a, const JunitTest& b) {
-  const bool is_qualified = a.record().classname.find_first_of("./") != std::string_view::npos;
-  return (is_qualified || a.suite->name == b.suite->name) && a.source_file() == b.source_file();
+  return (HasQualifiedName(a) || a.suite->name == b.suite->name) && a.source_file() == b.source_file();
 }
 
 std::ptrdiff_t SharedWords(const JunitPath& a, const JunitPath& b) {
@@ -132,6 +136,29 @@ bool JoinAttempt(JunitFile& earlier, JunitFile& later, JunitRun& run) {
   return true;
 }
 
+// Some runners can only repeat a whole class or suite. That is believed if the file is known to be later, and has
+// exactly the classes with a failure.
+bool RepeatsFailedClasses(const std::vector<Rerun>& reruns) {
+  const auto class_of = [](const JunitTest& test) {
+    return std::pair(test.suite, HasQualifiedName(test) ? test.record().classname : "");
+  };
+  std::set<std::pair<const SuiteOfTest*, std::string_view>> failed_classes;
+  for (const Rerun& rerun : reruns) {
+    if (HadFailed(rerun)) failed_classes.insert(class_of(*rerun.earlier));
+  }
+  const auto is_in_failed_class = [&](const JunitTest& test) {
+    return !test.dropped && failed_classes.contains(class_of(test));
+  };
+  const JunitFile& file = *reruns.front().earlier->file;
+  const auto is_repeated = [&](const Rerun& rerun) {
+    return rerun.earlier->file == &file && is_in_failed_class(*rerun.earlier) &&
+           rerun.earlier->ran() == rerun.later->ran();
+  };
+  return file.started && file.started < reruns.front().later->file->started &&
+         std::ranges::all_of(reruns, is_repeated) &&
+         std::ranges::count_if(file.tests, is_in_failed_class) == std::ssize(reruns);
+}
+
 // `sizes` has the earlier files, with how many tests each ran.
 void JoinIfRetry(JunitFile& later, const std::map<const JunitFile*, std::size_t>& sizes, JunitRun& run) {
   const bool is_named = later.path.names_retry;
@@ -145,10 +172,14 @@ void JoinIfRetry(JunitFile& later, const std::map<const JunitFile*, std::size_t>
   for (JunitTest& test : later.tests) {
     if (test.dropped) continue;
     const Rerun rerun{finder.EarlierTest(test), &test};
-    if (!is_named && test.ran() && (rerun.earlier == nullptr || !HadFailed(rerun))) return;
+    if (!is_named && test.ran() && rerun.earlier == nullptr) return;
     if (rerun.earlier != nullptr) reruns.push_back(rerun);
   }
-  if (size > 0 && !reruns.empty()) JoinRetry(reruns, later, run);
+  if (size == 0 || reruns.empty()) return;
+  const auto is_failure_or_skipped = [](const Rerun& rerun) { return HadFailed(rerun) || !rerun.later->ran(); };
+  if (is_named || std::ranges::all_of(reruns, is_failure_or_skipped) || RepeatsFailedClasses(reruns)) {
+    JoinRetry(reruns, later, run);
+  }
 }
 
 }  // namespace

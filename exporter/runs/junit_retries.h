@@ -9,7 +9,7 @@ namespace tcid::runs {
 void JoinRepeatedRecords(JunitRun& run);
 
 // Joins the records of tests that ran again in another file, where the last result counts. That file is a later
-// attempt of the same job, or is named as a retry, or holds nothing but tests that failed in a larger file.
+// attempt of the same job, or is named as a retry, or holds only what failed in a larger file: tests, or their classes.
 void JoinAttemptsAndRetries(JunitRun& run);
 
 }  // namespace tcid::runs

@@ -53,6 +53,9 @@ Result<DropKind> Select(std::string_view path, const config::Source& source) {
     return LeaveOut(fmt::format("the source leaves out the suite {}", job->suite));
   }
   if (source.pattern) return DropKind::kUnknown;
+  // These are opened so that their tests are known to be missing from the run.
+  const bool is_ctrf = name.ends_with(".json") && text::Contains(name, "ctrf");
+  if (is_ctrf || name.ends_with(".trx") || name.ends_with(".tap")) return DropKind::kOtherResults;
   return LeaveOut("not named like a result file");
 }
 

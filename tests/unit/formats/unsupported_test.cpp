@@ -24,6 +24,12 @@ TEST(UnsupportedFormats, AreNamed) {
   ExpectUnsupported("1..1\nok 1\n", "TAP");
 }
 
+TEST(UnsupportedFormats, AreNotRejectedWhenCut) {
+  for (const char* bytes : {"", "<?xml", R"({"results": {)"}) {
+    EXPECT_EQ(ParseDrop(bytes, "a", DropKind::kOtherResults).error().fault, Fault::kUnsupported) << bytes;
+  }
+}
+
 TEST(UnsupportedFormats, AreNotConfusedWithUnrelatedFiles) {
   for (const char* bytes : {"<coverage/>", "<assembly><id>bin</id></assembly>", R"({"results": {"tests": 3}})",
                             R"({"results": [1]})", "ok then"}) {

@@ -122,6 +122,15 @@ TEST(JunitRetries, FailuresThatRanAgainAreTheSameTests) {
             "2/0/0/0, 1 flaky");
 }
 
+TEST(JunitRetries, AClassWithAFailureMayRunAgainWhole) {
+  const auto report = [](int minute, const std::string& records) {
+    return fmt::format("<testsuite timestamp='2026-03-01T10:0{}:00'>{}</testsuite>", minute, records);
+  };
+  const ReportFile first{"a.xml", report(1, Records("PF", "m.A") + Records("PP", "m.B"))};
+  EXPECT_EQ(Outcome({first, {"b.xml", report(2, Records("PP", "m.A"))}}), "4/0/0/0, 1 flaky");
+  EXPECT_EQ(Outcome({first, {"b.xml", report(2, Records("PP", "m.A") + Records("P", "m.B"))}}), "6/1/0/0; m.A::t1 [a]");
+}
+
 TEST(JunitRetries, ANamedRetryMayRepeatAnyTestsOfSeveralFiles) {
   EXPECT_EQ(Outcome({{"a.xml", Pytest("PF", 1)}, {"b.xml", Pytest("--F", 2)}, {"rerun/a.xml", Pytest("PPP", 3)}}),
             "3/0/0/0, 2 flaky");
@@ -135,6 +144,8 @@ TEST(JunitRetries, ARetryBelongsToItsOwnCell) {
 }
 
 TEST(JunitRetries, APassElsewhereHidesNoFailure) {
+  EXPECT_EQ(Outcome({{"a/j.xml", Pytest("PFP", 1)}, {"b/j.xml", Pytest("PPS", 2)}}), "4/1/1/0; m.T::t1 [a]");
+  EXPECT_EQ(Outcome({{"a/j.xml", Pytest("PFP", 1)}, {"b/j.xml", Pytest("PP", 2)}}), "4/1/0/0; m.T::t1 [a]");
   EXPECT_EQ(Outcome({{"a/j.xml", Pytest("F", 1)}, {"b/j.xml", Pytest("P", 2)}}), "1/1/0/0; m.T::t0 [a]");
   EXPECT_EQ(Outcome({{"gpu.xml", Pytest("PF", 1)}, {"cpu.xml", Pytest("-P", 2)}}), "2/1/0/0; m.T::t1 [gpu]");
   EXPECT_EQ(Outcome({{"all.xml", Pytest("PF", 2)}, {"smoke.xml", Pytest("-P", 1)}}), "2/1/0/0; m.T::t1 [all]");
