@@ -1,8 +1,13 @@
-# cmake -DFILES=LIST -DOUTPUT=FILE -P WriteFindingsVersion.cmake. See Versions.cmake.
-set(hashes "")
-foreach(file IN LISTS FILES)
-  file(SHA256 ${file} hash)
-  string(APPEND hashes ${hash})
+# cmake -DkFindingsVersion=FILES -DkStateLayoutVersion=FILES -DOUTPUT=FILE -P WriteFindingsVersion.cmake
+# See Versions.cmake.
+set(source "#include \"findings_version.h\"\n")
+foreach(name kFindingsVersion kStateLayoutVersion)
+  set(hashes "")
+  foreach(file IN LISTS ${name})
+    file(SHA256 ${file} hash)
+    string(APPEND hashes ${hash})
+  endforeach()
+  string(SHA256 version "${hashes}")
+  string(APPEND source "const std::string_view tcid::${name} = \"${version}\";\n")
 endforeach()
-string(SHA256 version "${hashes}")
-file(WRITE ${OUTPUT} "#include \"findings_version.h\"\nconst std::string_view tcid::kFindingsVersion = \"${version}\";\n")
+file(WRITE ${OUTPUT} "${source}")

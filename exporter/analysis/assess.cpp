@@ -22,7 +22,8 @@ class Assessor {
         important_(settings.important_models),
         classifier_(settings),
         state_(state),
-        findings_{.summary = {.id = run.id, .time = run.time, .info = run.info, .ids = run.ids}} {}
+        findings_{
+            .summary = {.id = run.id, .time = run.time, .info = run.info, .job_url = run.job_url, .ids = run.ids}} {}
 
   Findings Assess() && {
     RestartOnAnotherGpu();

@@ -103,6 +103,7 @@ struct RunSummary {
   std::string id;
   Time time;
   std::map<std::string, std::string> info;
+  std::string job_url;
   TestIdForm ids = TestIdForm::kWhole;
   bool has_important_models = false;
   std::array<ScopeFindings, kScopes.size()> scopes;

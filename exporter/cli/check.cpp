@@ -9,6 +9,7 @@
 #include "formats/parse.h"
 #include "history/latest_runs.h"
 #include "http/server.h"
+#include "runs/load_run.h"
 #include "runs/run_plan.h"
 #include "text/dates.h"
 #include "text/encoding.h"
@@ -30,6 +31,12 @@ std::string DescribeFile(const ReportHeader& header) {
   return description;
 }
 
+// "shard 2 of attempt 3 of ", or nothing.
+std::string DescribePlace(const sources::Placement& place) {
+  return (place.shard.empty() ? "" : fmt::format("shard {} of ", place.shard)) +
+         (place.attempt == 0 ? "" : fmt::format("attempt {} of ", place.attempt));
+}
+
 std::string DescribeCounts(const Counts& counts) {
   std::vector<std::string> parts;
   for (const Status status : kStatuses) {
@@ -39,31 +46,34 @@ std::string DescribeCounts(const Counts& counts) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+using Plans = std::map<StreamId, runs::StreamPlan>;
+
 // For each file, the runs that it is a part of.
-std::map<std::int64_t, std::vector<std::string>> UsesOfFiles(const runs::RunPlan& plan) {
+std::map<std::int64_t, std::vector<std::string>> UsesOfFiles(const Plans& plans) {
   std::map<std::int64_t, std::vector<std::string>> uses;
-  const auto note = [&uses](const runs::StreamId& stream, const runs::PlannedRun& run, std::string_view remark) {
+  const auto note = [&uses](const StreamId& stream, const runs::PlannedRun& run, std::string_view remark) {
     for (const runs::RunFile& file : run.files) {
       const std::string models = file.part.models == 0 ? "" : text::Plural(file.part.models, "model") + " of ";
-      uses[file.version->id].push_back(
-          fmt::format("{}run {} of {}/{}{}", models, run.id, stream.hardware, stream.suite, remark));
+      uses[file.version->id].push_back(fmt::format("{}{}run {} of {}/{}{}", DescribePlace(file.place), models, run.id,
+                                                   stream.hardware, stream.suite, remark));
     }
   };
-  for (const auto& [stream, runs] : plan.streams) {
-    for (const runs::PlannedRun& run : runs) note(stream, run, "");
+  for (const auto& [stream, plan] : plans) {
+    for (const runs::PlannedRun& run : plan.runs) note(stream, run, "");
+    for (const runs::PassedOver& other : plan.passed_over) note(stream, other.run, ", which is passed over");
   }
-  for (const runs::PassedOver& other : plan.passed_over) note(other.stream, other.run, ", which is passed over");
   return uses;
 }
 
-void SayFiles(const ingest::SourceScanner& scanner, const std::vector<FileVersion>& versions,
+void SayFiles(const ingest::SourceScanner& scanner, const FileVersions& versions,
               std::map<std::int64_t, std::vector<std::string>>& uses) {
   const ingest::SourceStatus status = scanner.Status();
   Print("\n");
   Say("Source {}: {}", status.name, status.location);
   if (status.up == false) Say("  DOWN      {}", status.problem);
   std::multimap<std::string, std::string> lines;
-  for (const FileVersion& file : versions) {
+  for (const auto& version : versions) {
+    const FileVersion& file = *version;
     if (file.source != status.name) continue;
     const std::vector<std::string>& runs = uses[file.id];
     lines.emplace(file.path, fmt::format("read      {}: {}; {}", file.path, DescribeFile(file.header),
@@ -84,19 +94,30 @@ void SayFiles(const ingest::SourceScanner& scanner, const std::vector<FileVersio
   }
 }
 
-void SayRuns(const history::Timeline& timeline, const runs::RunPlan& plan) {
-  for (const history::Stream& stream : timeline.streams) {
-    Print("\n");
-    Say("Runs of {}/{}", stream.id.hardware, stream.id.suite);
-    for (const history::PastRun& run : stream.runs) {
-      Say("  {}  {}: {}; {}{}", text::FormatTime(run.summary->time), run.summary->id,
-          text::Plural(run.summary->present_models, "model"),
-          DescribeCounts((*run.summary)[analysis::Scope::kAll].counts), &run == &stream.runs.back() ? " (latest)" : "");
-    }
+void SayRun(const StreamId& stream, const runs::PlannedRun& planned, const LoadedHistory& loaded, bool is_latest) {
+  const Run run = runs::LoadRun(stream, planned, loaded.config->analysis, *loaded.store);
+  Counts counts;
+  for (const ModelResult& model : run.models) counts += model.counts;
+  Say("  {}  {}: {}; {}{}", text::FormatTime(run.time), run.id, text::Plural(std::ssize(run.models), "model"),
+      DescribeCounts(counts), is_latest ? " (latest)" : "");
+  if (const int shards = planned.ShardsDeclared(); shards > 0 && !planned.ShardsIn().empty()) {
+    Say("    note     {} of its {} are in.", planned.ShardsIn().size(), text::Plural(shards, "shard"));
   }
-  if (!plan.passed_over.empty()) Print("\nPassed over\n");
-  for (const auto& [stream, run, reason] : plan.passed_over) {
-    Say("  {}  {} of {}/{}: {}", text::FormatDate(run.time), run.id, stream.hardware, stream.suite, reason);
+  for (const std::string& note : planned.notes) Say("    note     {}", note);
+  for (const std::string& note : run.notes) Say("    note     {}", note);
+  for (const std::string& warning : planned.warnings) Say("    WARNING  {}", warning);
+}
+
+void SayRuns(const Plans& plans, const LoadedHistory& loaded) {
+  for (const auto& [stream, plan] : plans) {
+    Print("\n");
+    Say("Runs of {}/{}", stream.hardware, stream.suite);
+    for (const runs::PlannedRun& run : plan.runs) SayRun(stream, run, loaded, &run == &plan.runs.back());
+    if (!plan.passed_over.empty()) Print("\nPassed over\n");
+    for (const auto& [run, reason] : plan.passed_over) {
+      Say("  {}  {} of {}/{}: {}", text::FormatDate(run.time), run.id, stream.hardware, stream.suite, reason);
+      for (const std::string& warning : run.warnings) Say("    WARNING  {}", warning);
+    }
   }
 }
 
@@ -121,7 +142,7 @@ ExitCode Check(const Options& options) {
   if (options.config_only) return kSuccess;
   if (std::error_code error;
       std::filesystem::exists(options.storage_path / "tcid.db", error) && !options.storage_path.empty()) {
-    const auto store = store::Store::Open(options.storage_path, store::Store::Access::kRead);
+    const auto store = store::Store::Open(options.storage_path, store::Store::Access::kVerify);
     if (!store) return Refuse(store.error().message);
     Say("The store is sound.");
   }
@@ -129,15 +150,15 @@ ExitCode Check(const Options& options) {
   const auto loaded = LoadOnce({.config = options.config});
   if (!loaded) return Refuse(loaded.error().message);
 
-  const std::vector<FileVersion> versions = loaded->store->Versions();
-  const runs::RunPlan plan = runs::PlanRuns(versions, loaded->config->sources);
-  auto uses = UsesOfFiles(plan);
+  const FileVersions versions = loaded->store->AllVersions().existing;
+  const Plans plans = runs::PlanRuns(versions, loaded->config->sources, Now());
+  auto uses = UsesOfFiles(plans);
   std::int64_t rejected = 0;
   for (const auto& scanner : loaded->scanners) {
     SayFiles(*scanner, versions, uses);
     rejected += std::ssize(scanner->Status().rejected);
   }
-  SayRuns(*loaded->timeline, plan);
+  SayRuns(plans, *loaded);
   Print("\n");
   if (const std::string warning = DescribeUnmatchedNames(history::LatestRuns(*loaded->timeline)); !warning.empty()) {
     Say("{}", warning);

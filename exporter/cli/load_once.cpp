@@ -20,7 +20,7 @@ std::vector<ingest::SourceStatus> StatusOfEach(const LoadedHistory& loaded) {
 }
 
 void ReadSources(LoadedHistory& loaded) {
-  loaded.store->Register(loaded.config->sources, Now());
+  loaded.store->RegisterForCommand(loaded.config->sources, Now());
   std::vector<std::future<void>> scans;
   for (const config::Source& source : loaded.config->sources) {
     ingest::SourceScanner& scanner = *loaded.scanners.emplace_back(std::make_unique<ingest::SourceScanner>(
@@ -44,7 +44,7 @@ void ReadSources(LoadedHistory& loaded) {
 // As far as the store knows, which is not whether a source is up.
 ingest::SourceStatus StoredStatus(Store& store, const config::Source& source) {
   ingest::SourceStatus status{.name = source.name};
-  for (const auto& [path, state] : store.FileStatesOf(source.name)) {
+  for (const auto& [path, state] : store.FilesWithProblems(source.name)) {
     if (state.problem && !IsIgnored(state.problem->fault)) {
       status.rejected.push_back({source.name + "/" + path, *state.problem});
       logging::Warn("{}: {}; rejected as {}", status.rejected.back().location, state.problem->message,
@@ -92,9 +92,11 @@ Result<LoadedHistory> LoadOnce(const Options& options) {
       loaded.sources.push_back(StoredStatus(*loaded.store, source));
     }
   }
-  history::TimelineBuilder builder(*loaded.store, history::TimelineBuilder::Role::kOneShot);
-  loaded.timeline = builder.AssignPublishTimes(builder.Build(loaded.config, {}, Now()).value(), Now());
+  history::TimelineBuilder builder(*loaded.store, history::TimelineBuilder::Role::kOneShot, *loaded.config);
+  builder.Build(loaded.config, {}, Now());
+  loaded.timeline = builder.AssignPublishTimes(Now());
   builder.Save();
+  StatusLogger().NoteWarnings(*loaded.timeline);
   if (const std::string warning = DescribeUnmatchedNames(history::LatestRuns(*loaded.timeline)); !warning.empty()) {
     logging::Write(logging::Level::kWarn, warning);
   }

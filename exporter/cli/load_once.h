@@ -18,8 +18,8 @@ inline constexpr std::string_view kNoSource = "no source is given; use --source 
 struct LoadedHistory {
   std::shared_ptr<const config::Config> config;
   std::unique_ptr<store::Store> store;
-  std::vector<std::unique_ptr<ingest::SourceScanner>>
-      scanners;  // One for each source, or none if only the store was read.
+  // One for each source, or none if only the store was read.
+  std::vector<std::unique_ptr<ingest::SourceScanner>> scanners;
   std::vector<ingest::SourceStatus> sources;
   std::shared_ptr<const history::Timeline> timeline;
 
@@ -31,7 +31,7 @@ struct LoadedHistory {
 // is given, it reads only the store. May throw StoreError.
 Result<LoadedHistory> LoadOnce(const Options& options);
 
-// The sources that the store's last writer had.
+// The sources that the last daemon had, or else the first command.
 std::vector<config::Source> RememberedSources(store::Store& store);
 
 }  // namespace tcid::cli

@@ -1,4 +1,4 @@
-// The commands `forget` and `backup`, which work beside a running daemon.
+// The commands `forget` and `backup`, which also work while a daemon runs.
 
 #include <fmt/format.h>
 
@@ -24,24 +24,24 @@ struct Candidate {
 };
 
 // A name that no other run of its stream has.
-const std::string& UniqueName(const runs::PlannedRun& run) {
-  return run.place().folder.empty() ? run.stable_id : run.place().folder;
+std::string UniqueName(const runs::PlannedRun& run) {
+  return run.place().folder.empty() ? "file " + run.stable_id.name : run.place().folder;
 }
 
 // A date names the runs that are served for that day. Any other name can also pick a run that was passed over.
-std::vector<Candidate> RunsCalled(const runs::RunPlan& plan, const Options& options) {
+std::vector<Candidate> RunsCalled(const std::map<StreamId, runs::StreamPlan>& plans, const Options& options) {
   const std::optional<Time> date = text::ParseDate(options.run);
   const auto is_named = [&](const runs::PlannedRun& run) {
     return run.id == options.run || UniqueName(run) == options.run;
   };
   std::vector<Candidate> candidates;
-  for (const auto& [stream, runs] : plan.streams) {
-    for (const runs::PlannedRun& run : runs) {
+  for (const auto& [stream, plan] : plans) {
+    for (const runs::PlannedRun& run : plan.runs) {
       if (is_named(run) || Midnight(run.time) == date) candidates.push_back({&stream, &run});
     }
-  }
-  for (const runs::PassedOver& other : plan.passed_over) {
-    if (!date && is_named(other.run)) candidates.push_back({&other.stream, &other.run});
+    for (const runs::PassedOver& other : plan.passed_over) {
+      if (!date && is_named(other.run)) candidates.push_back({&stream, &other.run});
+    }
   }
   std::erase_if(candidates, [&options](const Candidate& it) {
     return (!options.hardware.empty() && it.stream->hardware != options.hardware) ||
@@ -65,11 +65,10 @@ ExitCode Forget(const Options& options) {
   if (!store) return Refuse(store.error().message);
   if (config->sources.empty()) config->sources = RememberedSources(**store);
 
-  const std::vector<FileVersion> versions = (*store)->Versions();
-  const runs::RunPlan plan = runs::PlanRuns(versions, config->sources);
-  const std::vector<Candidate> candidates = RunsCalled(plan, options);
+  const auto plans = runs::PlanRuns((*store)->AllVersions().existing, config->sources, Now());
+  const std::vector<Candidate> candidates = RunsCalled(plans, options);
   std::set<std::string> choices;
-  std::vector<std::pair<std::int64_t, std::string>> files;
+  store::VersionsAndSuites files;
   for (const auto& [stream, run] : candidates) {
     choices.insert(fmt::format("--hardware '{}' --run '{}'", stream->hardware, UniqueName(*run)));
     for (const runs::RunFile& file : run->files) files.emplace_back(file.version->id, file.part.suite);
@@ -92,7 +91,7 @@ ExitCode BackUp(const Options& options) {
   if (options.storage_path.empty() || options.destination.empty()) {
     return Refuse("usage: backup --storage.path FOLDER NEW_FOLDER");
   }
-  const auto store = Store::Open(options.storage_path, Store::Access::kRead);
+  const auto store = Store::Open(options.storage_path, Store::Access::kVerify);
   if (!store) return Refuse(store.error().message);
   (*store)->BackUp(options.destination);
   Print(fmt::format("Copied the store to {}.\n", text::Printable(options.destination.string())));

@@ -19,54 +19,45 @@ bool ShowTheSame(const Timeline& a, const Timeline& b) {
   return a.config == b.config && a.awaited == b.awaited && std::ranges::equal(a.streams, b.streams, {}, shown, shown);
 }
 
-// When the clock alone changes a timeline: a run stops being held back, or runs pass the retention.
-Time NextDeadline(const Timeline& timeline, Time now) {
-  Time deadline = timeline.config->retention > Duration(0) ? Midnight(now) + kDay : Time::max();
-  for (const Stream& stream : timeline.streams) {
-    if (stream.held) deadline = std::min(deadline, stream.held->until);
-  }
-  return deadline;
-}
-
 }  // namespace
 
 Publisher::Publisher(store::Store& store, std::shared_ptr<const config::Config> config)
     : store_(store),
-      builder_(store, history::TimelineBuilder::Role::kDaemon),
+      builder_(store, history::TimelineBuilder::Role::kDaemon, *config),
       snapshot_(std::make_shared<web::Snapshot>(
           web::Snapshot{.timeline = std::make_shared<Timeline>(Timeline{.config = std::move(config)}),
                         .runs_text = std::make_shared<web::ScrapeBody>("")})) {}
 
-void Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
+Publisher::Next Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
   progress_.Show(state.sources);
   web::Snapshot next = *snapshot();
   metrics::DaemonStatus& status = next.status;
   status.sources = std::move(state.sources);
   status.store_problem.clear();
-  Inputs inputs{.config = std::move(state.config)};
+  std::set<std::string> importing;
   for (const ingest::SourceStatus& source : status.sources) {
-    if (source.importing) inputs.importing.insert(source.name);
+    if (source.importing) importing.insert(source.name);
     if (!source.store_problem.empty()) status.store_problem = source.store_problem;
   }
 
   bool rebuilt = false;
   try {
     store_.CheckFiles();
-    inputs.generation = store_.Generation();
-    rebuilt = inputs != built_from_ || Now() >= rebuild_at_;
-    if (rebuilt) Rebuild(std::move(inputs), next, stop);
-    if (const std::size_t expired = unsaved_ ? builder_.Save() : 0; expired > 0) {
+    rebuilt = Rebuild(state.config, importing, next, stop);
+    if (stop.stop_requested()) return Next::kAfterAChange;
+    if (const std::size_t expired = builder_.Save(); expired > 0) {
       logging::Info("removed the results of {} files that are past the retention", expired);
     }
-    unsaved_ = false;
     status.store_bytes = store_.SizeInBytes();
   } catch (const store::StoreError& error) {
     status.store_problem = error.what();
   }
-  if (stop.stop_requested()) return;
+  if (stop.stop_requested()) return Next::kAfterAChange;
 
-  const auto holds_up = [](const ingest::SourceStatus& source) { return !source.is_hub && !source.scanned; };
-  status.ready = status.ready || std::ranges::none_of(status.sources, holds_up);
+  const bool awaits_findings =
+      builder_.is_rebuilding() && std::ranges::any_of(next.timeline->streams, &Stream::findings_pending);
+  const auto holds_up = [](const ingest::SourceStatus& source) { return !source.is_remote && !source.scanned; };
+  status.ready = status.ready || (std::ranges::none_of(status.sources, holds_up) && !awaits_findings);
   {
     const std::scoped_lock lock(mutex_);
     status.reload_problem = reload_problem_;
@@ -79,13 +70,16 @@ void Publisher::Publish(Watchers::State state, const std::stop_token& stop) {
     snapshot_.swap(published);
   }
   published.reset();
-  if (rebuilt) process::ReleaseFreeMemory();
+  if (rebuilt && !builder_.is_rebuilding()) process::ReleaseFreeMemory();
+  return builder_.is_rebuilding() ? Next::kAtOnce : Next::kAfterAChange;
 }
 
-void Publisher::Rebuild(Inputs inputs, web::Snapshot& next, const std::stop_token& stop) {
-  auto draft = builder_.Build(inputs.config, inputs.importing, Now(), stop);
-  if (!draft) return;
-  if (!built_from_ || !ShowTheSame(*draft, *next.timeline)) {
+bool Publisher::Rebuild(const std::shared_ptr<const config::Config>& config, const std::set<std::string>& importing,
+                        web::Snapshot& next, const std::stop_token& stop) {
+  const auto draft = builder_.Build(config, importing, Now(), stop);
+  status_logger_.NoteRebuilding(builder_.is_rebuilding());
+  if (!draft) return false;
+  if (!next.timeline->findings || !ShowTheSame(*draft, *next.timeline)) {
     const history::LatestRuns latest(*draft);
     metrics::RunsText runs = metrics::RenderRuns(latest);
     status_logger_.NoteLatestRuns(latest);
@@ -93,10 +87,9 @@ void Publisher::Rebuild(Inputs inputs, web::Snapshot& next, const std::stop_toke
     series_ = runs.series;
   }
   status_logger_.NoteHeldRuns(*draft);
-  next.timeline = builder_.AssignPublishTimes(std::move(*draft), Now());
-  rebuild_at_ = NextDeadline(*next.timeline, Now());
-  built_from_ = std::move(inputs);
-  unsaved_ = true;
+  status_logger_.NoteWarnings(*draft);
+  next.timeline = builder_.AssignPublishTimes(Now());
+  return true;
 }
 
 std::shared_ptr<const web::Snapshot> Publisher::snapshot() const {

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <stop_token>
 #include <string>
@@ -22,32 +21,25 @@ class Publisher {
   // Starts with a snapshot that has no runs. The store must outlive it.
   Publisher(store::Store& store, std::shared_ptr<const config::Config> config);
 
+  // When to call Publish again.
+  enum class Next { kAfterAChange, kAtOnce };
+
   // Cheap if nothing has changed. The status must have been observed before the call, so that it is never ahead of
   // the data. If the store fails, the last runs stay and the status says why.
-  void Publish(Watchers::State state, const std::stop_token& stop);
+  Next Publish(Watchers::State state, const std::stop_token& stop);
 
   std::shared_ptr<const web::Snapshot> snapshot() const;
   void SetReloadProblem(std::string problem);
 
  private:
-  // All that a timeline is made from, apart from the clock.
-  struct Inputs {
-    std::shared_ptr<const config::Config> config;
-    std::int64_t generation = 0;
-    std::set<std::string> importing;
-
-    bool operator==(const Inputs&) const = default;
-  };
-
-  void Rebuild(Inputs inputs, web::Snapshot& next, const std::stop_token& stop);
+  // Returns whether there is a new timeline.
+  bool Rebuild(const std::shared_ptr<const config::Config>& config, const std::set<std::string>& importing,
+               web::Snapshot& next, const std::stop_token& stop);
 
   store::Store& store_;
   history::TimelineBuilder builder_;
   StatusLogger status_logger_;
   Progress progress_;
-  std::optional<Inputs> built_from_;
-  Time rebuild_at_ = Time::max();
-  bool unsaved_ = false;
   std::size_t series_ = 0;
 
   mutable std::mutex mutex_;

@@ -1,9 +1,7 @@
-#include <csignal>
-#include <cstdlib>
-
 #include "cli/commands.h"
 #include "cli/load_once.h"
 #include "cli/publisher.h"
+#include "cli/signals.h"
 #include "http/server.h"
 #include "logging/log.h"
 #include "version.h"
@@ -42,7 +40,7 @@ class Daemon {
             [server = server.get()] { return server->Refusals(); }),
         server_(std::move(server)),
         publishing_([this](const std::stop_token& stop) { KeepPublishing(stop); }) {
-    // The first scrape after a restart should see the stored runs, unless findings have to be worked out anew.
+    // The first scrape after a restart should see the stored runs, unless that takes long.
     published_.Wait(2s);
     server_->Start([this](const http::Request& request) { return routes_.Handle(request); });
     logging::Info("listening on {}", server_->address());
@@ -73,9 +71,10 @@ class Daemon {
 
   void KeepPublishing(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      publisher_.Publish(watchers_.Observe(), stop);
+      const Publisher::Next next = publisher_.Publish(watchers_.Observe(), stop);
       published_.Ring();
-      changed_.Wait(1s, stop);  // `forget`, a hung scan and the end of a wait ring no bell.
+      // Poll each second: `forget`, a hung scan and the end of a wait send no wake-up.
+      if (next == Publisher::Next::kAfterAChange) changed_.Wait(1s, stop);
     }
   }
 
@@ -91,30 +90,10 @@ class Daemon {
   std::jthread publishing_;
 };
 
-// Signals are taken by the main thread alone, so this must come before any other thread starts.
-sigset_t BlockSignals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-  return signals;
-}
-
-// A read from a dead mount cannot be interrupted. Leaving without it is safe: every write is one transaction.
-std::jthread ExitAtTheLatestIn(Duration limit) {
-  return std::jthread([limit](const std::stop_token& stop) {
-    process::Wakeup().Wait(limit, stop);
-    if (stop.stop_requested()) return;
-    logging::Warn("exiting without waiting for work that does not end");
-    std::_Exit(kSuccess);
-  });
-}
-
 }  // namespace
 
 ExitCode Serve(const Options& options) {
-  const sigset_t signals = BlockSignals();
+  Signals signals;
   auto config = LoadWithSources(options.config);
   if (!config) return Refuse(config.error().message);
   const std::string prefix = web::PathPrefixOf(config->external_url);
@@ -128,11 +107,8 @@ ExitCode Serve(const Options& options) {
   if (!store) return Refuse(store.error().message);
 
   logging::Info("tcid_exporter {} keeps its history in {}", kVersion, folder.string());
-  std::jthread deadline;
   Daemon daemon(options, std::move(*config), **store, std::move(*server));
-  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) daemon.Reload();
-  logging::Info("stopping");
-  deadline = ExitAtTheLatestIn(1500ms);
+  while (signals.WaitForReload()) daemon.Reload();
   return kSuccess;
 }
 

@@ -47,6 +47,23 @@ void StatusLogger::NoteHeldRuns(const history::Timeline& timeline) {
   LogWhatIsNew(logging::Level::kInfo, std::move(held), held_);
 }
 
+void StatusLogger::NoteWarnings(const history::Timeline& timeline) {
+  Lines warnings;
+  for (const history::Stream& stream : timeline.streams) {
+    for (const std::string& warning : stream.warnings) {
+      warnings.insert(fmt::format("{}/{}: {}", stream.id.hardware, stream.id.suite, warning));
+    }
+  }
+  LogWhatIsNew(logging::Level::kWarn, std::move(warnings), warnings_);
+}
+
+void StatusLogger::NoteRebuilding(bool is_rebuilding) {
+  if (std::exchange(was_rebuilding_, is_rebuilding) == is_rebuilding) return;
+  logging::Write(logging::Level::kInfo, is_rebuilding
+                                            ? "working out the history's findings; new drops are served meanwhile"
+                                            : "the history's findings are up to date");
+}
+
 void StatusLogger::NoteStatus(const metrics::DaemonStatus& status) {
   Lines down;
   for (const ingest::SourceStatus& source : status.sources) {

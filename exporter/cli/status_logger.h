@@ -13,6 +13,8 @@ class StatusLogger {
  public:
   void NoteLatestRuns(const history::LatestRuns& latest);
   void NoteHeldRuns(const history::Timeline& timeline);
+  void NoteWarnings(const history::Timeline& timeline);
+  void NoteRebuilding(bool is_rebuilding);
   void NoteStatus(const metrics::DaemonStatus& status);
 
  private:
@@ -21,9 +23,11 @@ class StatusLogger {
   Lines served_;
   Lines unmatched_;
   Lines held_;
+  Lines warnings_;
   Lines down_;
   std::set<std::string> down_sources_;
   bool store_was_down_ = false;
+  bool was_rebuilding_ = false;
   bool was_ready_ = false;
 };
 

@@ -44,6 +44,7 @@ struct Source {
   std::string gpu_name;             // Empty: every GPU.
   std::vector<std::string> suites;  // Empty: every suite.
   bool collated = true;
+  int shards = 0;                          // How many make a whole run. 0: not declared.
   std::optional<Duration> expected_every;  // Unset: a day for dated runs. Zero: never overdue.
   Duration grace = std::chrono::hours(18);
   Duration wait = std::chrono::hours(12);

@@ -55,7 +55,8 @@ text::Pattern ReadPatternWithGroups(const YamlValue& yaml, const std::vector<std
 
 void ReadPatterns(const YamlValue& yaml, Source& source) {
   if (const auto value = yaml.Find("pattern")) {
-    source.pattern = ReadPatternWithGroups(*value, {"date", "run", "hardware", "suite", "model", "gpu_mode"});
+    source.pattern = ReadPatternWithGroups(
+        *value, {"date", "run", "hardware", "suite", "model", "gpu_mode", "commit", "shard", "attempt"});
   }
   if (const auto value = yaml.Find("model_pattern")) {
     source.model_pattern = ReadPatternWithGroups(*value, {"model"});
@@ -79,7 +80,7 @@ std::vector<std::string> ReadSuites(const YamlValue& yaml, const Source& source)
 
 Source ReadSource(const YamlValue& yaml, Source source) {
   yaml.AllowKeys({"hardware", "path", "hub", "name", "layout", "pattern", "model_pattern", "duplicates", "gpu_name",
-                  "suites", "collated", "expected_every", "grace", "wait", "scan_interval"});
+                  "suites", "collated", "expected_every", "grace", "wait", "scan_interval", "shards"});
   if (const auto value = yaml.Find("name")) source.name = value->Text();
   if (const auto value = yaml.Find("hardware")) source.hardware = value->Text();
   if (const auto value = yaml.Find("path")) source.path = value->Path();
@@ -96,6 +97,7 @@ Source ReadSource(const YamlValue& yaml, Source source) {
   if (const auto value = yaml.Find("gpu_name")) source.gpu_name = text::Lowercase(value->Text());
   if (const auto value = yaml.Find("suites")) source.suites = ReadSuites(*value, source);
   if (const auto value = yaml.Find("collated")) source.collated = value->Flag();
+  if (const auto value = yaml.Find("shards")) source.shards = value->Integer(1, 10'000);
   if (const auto value = yaml.Find("expected_every")) source.expected_every = value->Span();
   if (const auto value = yaml.Find("grace")) source.grace = value->Span();
   if (const auto value = yaml.Find("wait")) source.wait = value->Span();

@@ -104,4 +104,10 @@ std::string_view Name(Format format) { return ParserOf(format).name; }
 
 int ParserVersion(Format format) { return ParserOf(format).version; }
 
+int SumOfParserVersions() {
+  int sum = 0;
+  for (const Parser& parser : kParsers) sum += parser.version;
+  return sum;
+}
+
 }  // namespace tcid::formats

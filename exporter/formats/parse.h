@@ -18,5 +18,7 @@ std::string_view Name(Format format);
 
 // A stored report whose header has a lower version would be read differently today.
 int ParserVersion(Format format);
+// Grows whenever any parser's version does, after which a rejected file is worth another try.
+int SumOfParserVersions();
 
 }  // namespace tcid::formats

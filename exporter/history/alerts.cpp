@@ -16,9 +16,14 @@ namespace {
 Timeline AtOwnTimes(Timeline timeline) {
   for (Stream& stream : timeline.streams) {
     std::vector<RunTimes> inputs;
-    for (const PastRun& run : stream.runs) inputs.push_back({.own = run.summary->time});
+    for (const PastRun& run : stream.runs) inputs.push_back({.own = run.time});
     const std::vector<Time> times = PublishTimes(inputs, Time::max());
-    for (std::size_t index = 0; index < times.size(); ++index) stream.runs[index].published_at = times[index];
+    RunList moved;
+    for (PastRun run : stream.runs) {
+      run.published_at = times[moved.size()];
+      moved.Append(run);
+    }
+    stream.runs = std::move(moved);
   }
   return timeline;
 }
@@ -94,7 +99,8 @@ std::vector<StartedAlert> Replay(const Timeline& served) {
       for (const Alert& alert : AlertsOf(view)) note(alert, view.summary().time);
       // The run is shown until the next one takes effect.
       if (const PastRun* run = &view.run(); run != &view.stream().runs.back()) {
-        const auto overdue = OverdueAlert(view.stream(), *run, std::next(run)->published_at);
+        const auto next = std::ranges::upper_bound(view.stream().runs, run->published_at, {}, &PastRun::published_at);
+        const auto overdue = OverdueAlert(view.stream(), *run, next->published_at);
         if (overdue && run->published_at == at) started.push_back({*overdue, *run->next_due, view.summary().id});
       }
     }

@@ -14,8 +14,9 @@ TCID_STORED_FIELDS(ModelFindings, it.model, it.counts, it.by_mode, it.seconds, i
                    it.known_issue, it.regressed_tests, it.skip_jump_tests, it.flaky_tests, it.steady_runs)
 TCID_STORED_FIELDS(RateComparison, it.baseline, it.change, it.failures)
 TCID_STORED_FIELDS(ScopeFindings, it.counts, it.models, it.comparison, it.jump)
-TCID_STORED_FIELDS(RunSummary, it.id, it.time, it.info, it.ids, it.has_important_models, it.scopes, it.broken_models,
-                   it.mass_failure, it.suspect_files, it.present_models, it.vanished_models, it.failing_tests)
+TCID_STORED_FIELDS(RunSummary, it.id, it.time, it.info, it.job_url, it.ids, it.has_important_models, it.scopes,
+                   it.broken_models, it.mass_failure, it.suspect_files, it.present_models, it.vanished_models,
+                   it.failing_tests)
 
 TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.steady_runs, it.missing_runs, it.short_runs, it.skip_jump_runs,
                    it.skip_jump_tests, it.empty_runs, it.error_jump_runs, it.error_jump_tests)
@@ -38,106 +39,124 @@ enum Part { kSummaryPart, kModelsPart, kTestsPart, kCheckpointPart };
 constexpr std::size_t kFlushBytes = 4 << 20;
 constexpr std::size_t kMostCachedModels = 100'000;  // About 16 MB: three months of 520 models on two hardwares.
 
-}  // namespace
-
-FindingsCache::FindingsCache(store::Store& store) : store_(store) {
-  const std::vector<store::CacheKey> keys = store.CacheKeys();
-  known_.insert(keys.begin(), keys.end());
+template <typename T>
+std::shared_ptr<const std::string> Shared(const T& value) {
+  return std::make_shared<const std::string>(store::Pack(value));
 }
 
+}  // namespace
+
+std::string PackState(const analysis::AnalysisState& state) { return store::Pack(state); }
+analysis::AnalysisState UnpackState(std::string_view packed) { return store::Unpack<analysis::AnalysisState>(packed); }
+
+std::array<store::CacheKey, 3> FindingsCache::EntriesOf(RunKey key) {
+  return {{{key, kSummaryPart}, {key, kModelsPart}, {key, kTestsPart}}};
+}
+
+store::CacheKey FindingsCache::CheckpointEntryOf(RunKey key) { return {key, kCheckpointPart}; }
+
 void FindingsCache::Add(RunKey key, const analysis::Findings& findings) {
-  Put({{{key, kSummaryPart}, store::Pack(findings.summary)},
-       {{key, kModelsPart}, store::Pack(findings.models)},
-       {{key, kTestsPart}, store::Pack(findings.tests)}});
+  Put({{{key, kSummaryPart}, Shared(findings.summary)},
+       {{key, kModelsPart}, Shared(findings.models)},
+       {{key, kTestsPart}, Shared(findings.tests)}});
 }
 
 void FindingsCache::AddCheckpoint(RunKey key, const analysis::AnalysisState& state) {
-  Put({{{key, kCheckpointPart}, store::Pack(state)}});
+  Put({{{key, kCheckpointPart}, Shared(state)}});
 }
 
-bool FindingsCache::Has(RunKey key) {
-  const std::scoped_lock lock(mutex_);
-  return known_.contains({key, kSummaryPart});
-}
-
-std::shared_ptr<const analysis::RunSummary> FindingsCache::SummaryOf(RunKey key) {
-  const std::scoped_lock lock(mutex_);
-  auto& summary = summaries_[key];
-  if (!summary) {
-    summary =
-        std::make_shared<const analysis::RunSummary>(store::Unpack<analysis::RunSummary>(Get({key, kSummaryPart})));
-  }
-  return summary;
+const analysis::RunSummary& FindingsCache::SummaryOf(RunKey key) {
+  std::unique_lock lock(mutex_);
+  if (const auto cached = summaries_.find(key); cached != summaries_.end()) return cached->second;
+  lock.unlock();
+  auto summary = store::Unpack<analysis::RunSummary>(Get({key, kSummaryPart}));
+  lock.lock();
+  return summaries_.try_emplace(key, std::move(summary)).first->second;
 }
 
 std::shared_ptr<const FindingsCache::Models> FindingsCache::ModelsOf(RunKey key) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (const auto cached = models_.find(key); cached != models_.end()) return cached->second;
+  lock.unlock();
   auto models = std::make_shared<const Models>(store::Unpack<Models>(Get({key, kModelsPart})));
-  // Any will do: reads sweep through history, and evicting the oldest would make every one of them miss.
+  lock.lock();
+  // Evicts arbitrary runs. Reads sweep through the history, so evicting the least recently used would miss every time.
   while (!models_.empty() && cached_models_ + models->size() > kMostCachedModels) {
     cached_models_ -= models_.begin()->second->size();
     models_.erase(models_.begin());
   }
-  cached_models_ += models->size();
-  return models_[key] = models;
+  if (models_.try_emplace(key, models).second) cached_models_ += models->size();
+  return models;
 }
 
 std::vector<analysis::ModelTests> FindingsCache::TestsOf(RunKey key) {
-  std::unique_lock lock(mutex_);
-  const std::string packed = Get({key, kTestsPart});
-  lock.unlock();
-  return store::Unpack<std::vector<analysis::ModelTests>>(packed);
+  return store::Unpack<std::vector<analysis::ModelTests>>(Get({key, kTestsPart}));
 }
 
 std::optional<analysis::AnalysisState> FindingsCache::CheckpointOf(RunKey key) {
-  const std::scoped_lock lock(mutex_);
-  if (!known_.contains({key, kCheckpointPart})) return std::nullopt;
-  return store::Unpack<analysis::AnalysisState>(Get({key, kCheckpointPart}));
+  const std::optional<std::string> packed = Find({key, kCheckpointPart});
+  return packed ? std::optional(UnpackState(*packed)) : std::nullopt;
 }
 
-void FindingsCache::Save(const std::set<RunKey>& runs, const std::set<RunKey>& checkpoints) {
+std::set<store::CacheKey> FindingsCache::Entries() {
+  const std::vector<store::CacheKey> stored = store_.CacheKeys();
+  std::set<store::CacheKey> entries(stored.begin(), stored.end());
   const std::scoped_lock lock(mutex_);
-  std::vector<store::CacheKey> stale;
-  for (const store::CacheKey& key : known_) {
-    if (!(key.part == kCheckpointPart ? checkpoints : runs).contains(key.key)) stale.push_back(key);
-  }
-  for (const store::CacheKey& key : stale) {
-    if (unsaved_.erase(key) > 0) known_.erase(key);
+  for (const auto& [key, packed] : unsaved_) entries.insert(key);
+  return entries;
+}
+
+void FindingsCache::Save() {
+  if (saving_ == Saving::kNever) return;
+  std::unique_lock lock(mutex_);
+  const store::CacheEntries saved = unsaved_;
+  bytes_since_save_ = 0;
+  lock.unlock();
+  if (saved.empty()) return;
+  store_.UpdateCache(saved, {});
+  lock.lock();
+  for (const auto& [key, packed] : saved) unsaved_.erase(key);
+}
+
+void FindingsCache::Remove(const std::vector<store::CacheKey>& entries) {
+  if (saving_ == Saving::kToStore && !entries.empty()) store_.UpdateCache({}, entries);
+  const std::scoped_lock lock(mutex_);
+  for (const store::CacheKey& key : entries) {
+    unsaved_.erase(key);
     if (key.part == kSummaryPart) summaries_.erase(key.key);
     if (const auto cached = models_.find(key.key); key.part == kModelsPart && cached != models_.end()) {
       cached_models_ -= cached->second->size();
       models_.erase(cached);
     }
   }
-  Flush(stale);
 }
 
-void FindingsCache::Put(const std::map<store::CacheKey, std::string>& parts) {
-  const std::scoped_lock lock(mutex_);
-  for (const auto& [key, packed] : parts) {
-    if (!known_.insert(key).second) continue;
-    bytes_since_flush_ += packed.size();
+void FindingsCache::Put(const store::CacheEntries& entries) {
+  std::unique_lock lock(mutex_);
+  for (const auto& [key, packed] : entries) {
+    bytes_since_save_ += packed->size();
     unsaved_[key] = packed;
   }
+  if (bytes_since_save_ < kFlushBytes) return;
+  lock.unlock();
   try {
-    if (bytes_since_flush_ >= kFlushBytes) Flush({});
+    Save();
   } catch (const store::StoreError&) {
-    // They stay in memory, and Save tries again and reports it.
+    // They stay in memory, and the owner's next Save tries again and reports it.
   }
+}
+
+std::optional<std::string> FindingsCache::Find(store::CacheKey key) {
+  std::unique_lock lock(mutex_);
+  if (const auto unsaved = unsaved_.find(key); unsaved != unsaved_.end()) return *unsaved->second;
+  lock.unlock();
+  return store_.LoadCached(key);
 }
 
 std::string FindingsCache::Get(store::CacheKey key) {
-  const auto unsaved = unsaved_.find(key);
-  return unsaved == unsaved_.end() ? store_.LoadCached(key) : unsaved->second;
-}
-
-void FindingsCache::Flush(const std::vector<store::CacheKey>& removed) {
-  bytes_since_flush_ = 0;
-  if (!store_.writable() || (unsaved_.empty() && removed.empty())) return;
-  store_.UpdateCache(unsaved_, removed);
-  unsaved_.clear();
-  for (const store::CacheKey& key : removed) known_.erase(key);
+  std::optional<std::string> packed = Find(key);
+  if (!packed) throw store::StoreError("the findings of a run are missing");
+  return std::move(*packed);
 }
 
 }  // namespace tcid::history

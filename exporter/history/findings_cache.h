@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -25,35 +25,60 @@ class FindingsCache {
  public:
   using Models = std::vector<analysis::ModelFindings>;
 
+  enum class Saving { kToStore, kNever };
+
   // The store must outlive the cache.
-  explicit FindingsCache(store::Store& store);
+  FindingsCache(store::Store& store, Saving saving) : store_(store), saving_(saving) {}
 
   void Add(RunKey key, const analysis::Findings& findings);
   // The state after that run, from which the analysis can go on.
   void AddCheckpoint(RunKey key, const analysis::AnalysisState& state);
 
-  bool Has(RunKey key);
-  std::shared_ptr<const analysis::RunSummary> SummaryOf(RunKey key);
+  // Valid until the run's entries are removed.
+  const analysis::RunSummary& SummaryOf(RunKey key);
   std::shared_ptr<const Models> ModelsOf(RunKey key);
   std::vector<analysis::ModelTests> TestsOf(RunKey key);
   std::optional<analysis::AnalysisState> CheckpointOf(RunKey key);
 
-  // Writes what was added, and drops all but these runs and checkpoints. Throws StoreError if the store is full.
-  void Save(const std::set<RunKey>& runs, const std::set<RunKey>& checkpoints);
+  // What Add and AddCheckpoint make.
+  static std::array<store::CacheKey, 3> EntriesOf(RunKey key);
+  static store::CacheKey CheckpointEntryOf(RunKey key);
+  std::set<store::CacheKey> Entries();
+
+  // These throw StoreError if the store is full.
+  void Save();
+  void Remove(const std::vector<store::CacheKey>& entries);
 
  private:
-  void Put(const std::map<store::CacheKey, std::string>& parts);
+  void Put(const store::CacheEntries& entries);
+  std::optional<std::string> Find(store::CacheKey key);
   std::string Get(store::CacheKey key);
-  void Flush(const std::vector<store::CacheKey>& removed);
 
   store::Store& store_;
-  std::mutex mutex_;
-  std::set<store::CacheKey> known_;  // In the store, or unsaved.
-  std::map<store::CacheKey, std::string> unsaved_;
-  std::size_t bytes_since_flush_ = 0;
-  std::unordered_map<RunKey, std::shared_ptr<const analysis::RunSummary>> summaries_;
+  const Saving saving_;
+  std::mutex mutex_;  // Never held while the store is used, so that a reader waits for no write.
+  store::CacheEntries unsaved_;
+  std::size_t bytes_since_save_ = 0;
+  std::unordered_map<RunKey, analysis::RunSummary> summaries_;
   std::unordered_map<RunKey, std::shared_ptr<const Models>> models_;
   std::size_t cached_models_ = 0;
 };
+
+// Points to a run's summary, which is loaded when it is first used. That may throw StoreError.
+class SummaryRef {
+ public:
+  SummaryRef(FindingsCache& cache, RunKey key) : cache_(&cache), key_(key) {}
+
+  const analysis::RunSummary& operator*() const { return cache_->SummaryOf(key_); }
+  const analysis::RunSummary* operator->() const { return &**this; }
+
+ private:
+  FindingsCache* cache_;
+  RunKey key_;
+};
+
+// A packed state can be unpacked only by a build with the same kStateLayoutVersion.
+std::string PackState(const analysis::AnalysisState& state);
+analysis::AnalysisState UnpackState(std::string_view packed);
 
 }  // namespace tcid::history

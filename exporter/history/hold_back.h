@@ -1,14 +1,25 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "history/timeline.h"
 
 namespace tcid::history {
 
-// A run's files arrive over hours. Returns what the newest run still lacks that the last one had, and until when it is
-// worth waiting for; or nothing if the run looks finished.
-std::optional<HeldRun> WhatIsLacking(const runs::PlannedRun& newest, const analysis::RunSummary& newest_findings,
-                                     const runs::PlannedRun& last, const analysis::RunSummary& last_findings);
+struct RecentRun {
+  const runs::PlannedRun* planned = nullptr;
+  SummaryRef summary;
+  bool was_served = false;
+  bool was_held = false;  // By the last call.
+};
+
+struct HoldBack {
+  std::size_t runs = 0;              // How many of the newest. Never all of them.
+  std::optional<HeldRun> first_due;  // Of those, the one whose wait ends first.
+};
+
+// A run's files arrive over hours. Tells which of a stream's newest runs, given oldest first, still look unfinished.
+HoldBack WhatToHoldBack(std::span<const RecentRun> runs, Time now);
 
 }  // namespace tcid::history

@@ -9,17 +9,10 @@
 #include "analysis/findings.h"
 #include "config/config.h"
 #include "history/findings_cache.h"
-#include "runs/run_plan.h"
+#include "history/run_list.h"
+#include "runs/planned_run.h"
 
 namespace tcid::history {
-
-struct PastRun {
-  RunKey key = 0;
-  std::shared_ptr<const analysis::RunSummary> summary;
-  std::string stable_id;
-  std::optional<Time> next_due;
-  Time published_at;  // From when /metrics shows it. Strictly increasing within a stream.
-};
 
 // What an unfinished run is waiting for.
 enum class MissingPart { kResultsFile, kGpuMode, kModels };
@@ -33,9 +26,10 @@ struct HeldRun {
 
 struct Stream {
   runs::StreamId id;
-  std::vector<PastRun> runs;  // Oldest first. Never empty.
+  RunList runs;  // Oldest first. Never empty.
   std::optional<HeldRun> held;
-  bool findings_pending = false;  // A first import is under way, and only the newest run is here.
+  bool findings_pending = false;  // The earlier runs are still being imported or analysed, and only the newest is here.
+  std::vector<std::string> warnings;  // About recent runs: times that cannot be right, and ambiguous layouts.
 };
 
 // Every run that is served, now or for the past. Immutable once it is published, and then safe to share.
@@ -45,7 +39,7 @@ struct Timeline {
   std::vector<Stream> streams;          // By hardware and suite.
   std::map<std::string, Time> awaited;  // Hardware that has never delivered, and when it is overdue.
 
-  // The times at which some run takes effect, in order.
+  // The times at which some run was published, in order.
   std::vector<Time> ChangeTimes() const;
 };
 

@@ -2,178 +2,90 @@
 
 #include <algorithm>
 
-#include "history/analyze_runs.h"
-#include "history/hold_back.h"
-#include "process/parallel.h"
+#include "history/due_times.h"
+#include "history/run_keys.h"
 
 namespace tcid::history {
 namespace {
 
-using runs::PlannedRun;
-
-std::optional<Time> DueAfter(Time time, const config::Source& source, Duration default_interval) {
-  const Duration interval = source.expected_every.value_or(default_interval);
-  return interval == Duration(0) ? std::nullopt : std::optional(time + interval + source.grace);
+FindingsCache::Saving SavingFor(store::Store& store, Role role, const config::Config& config) {
+  const std::optional<store::RunsOrigin> origin = role == Role::kOneShot ? store.OriginOfRuns() : std::nullopt;
+  const bool is_trial = origin && origin->settings != OriginOf(config).settings;
+  return store.writable() && !is_trial ? FindingsCache::Saving::kToStore : FindingsCache::Saving::kNever;
 }
 
-bool IsInDateFolder(const PlannedRun& run) { return run.place().date && !run.place().folder.empty(); }
-
-bool ComesFrom(const PlannedRun& run, const std::set<std::string>& sources) {
-  return std::ranges::any_of(run.files, [&](const runs::RunFile& file) { return sources.contains(file.source->name); });
-}
-
-std::map<std::string, Time> AwaitedHardware(const Timeline& timeline, const std::vector<store::KnownSource>& known) {
-  std::map<std::string, Time> awaited;
-  for (const store::KnownSource& stored : known) {
-    const auto source = std::ranges::find(timeline.config->sources, stored.settings.name, &config::Source::name);
-    if (source == timeline.config->sources.end() || source->hardware.empty()) continue;
-    const Time since = std::chrono::floor<std::chrono::seconds>(stored.registered);
-    if (const auto due = DueAfter(since, *source, source->hub ? kDay : Duration(0))) {
-      awaited.emplace(source->hardware, *due);
-    }
+// Never the newest.
+void LeaveOutRunsBefore(Time cutoff, Stream& stream) {
+  RunList kept;
+  for (const PastRun& run : stream.runs) {
+    if (run.time >= cutoff || &run == &stream.runs.back()) kept.Append(run);
   }
-  for (const Stream& stream : timeline.streams) awaited.erase(stream.id.hardware);
-  return awaited;
+  stream.runs = std::move(kept);
 }
 
 }  // namespace
 
-TimelineBuilder::TimelineBuilder(store::Store& store, Role role)
-    : store_(store), role_(role), findings_(std::make_shared<FindingsCache>(store)) {
-  for (const store::PublishTime& effect : store.PublishTimes()) {
-    publish_times_[{effect.hardware, effect.suite, effect.stable_id}] = effect.time;
-  }
-}
+TimelineBuilder::TimelineBuilder(store::Store& store, Role role, const config::Config& config)
+    : store_(store),
+      role_(role),
+      saving_(SavingFor(store, role, config)),
+      findings_(std::make_shared<FindingsCache>(store, saving_)),
+      catalog_(store, *findings_, unused_, role),
+      publishing_(store, role) {}
 
-std::optional<Timeline> TimelineBuilder::Build(std::shared_ptr<const config::Config> config,
+std::optional<Timeline> TimelineBuilder::Build(const std::shared_ptr<const config::Config>& config,
                                                const std::set<std::string>& importing, Time now,
                                                const std::stop_token& stop) {
-  const auto hold = store_.HoldVersions();
-  const std::vector<FileVersion> versions = store_.Versions();
-  runs::RunPlan plan = runs::PlanRuns(versions, config->sources);
-  expired_.clear();
-  if (config->retention > Duration(0)) Expire(plan, Midnight(now - config->retention));
-
-  Timeline timeline{.config = std::move(config), .findings = findings_};
-  const config::Analysis& settings = timeline.config->analysis;
-  std::vector<std::span<const PlannedRun>> runs;
-  std::vector<std::vector<RunKey>> keys;
-  for (const auto& [id, planned] : plan.streams) {
-    const bool pending = std::ranges::any_of(planned, [&](const PlannedRun& run) { return ComesFrom(run, importing); });
-    timeline.streams.push_back({.id = id, .findings_pending = pending});
-    // Two runs, to tell whether the newer is finished.
-    runs.push_back(std::span(planned).last(pending ? std::min<std::size_t>(planned.size(), 2) : planned.size()));
-    keys.push_back(KeysOf(id, runs.back(), settings));
-  }
-  process::InParallel(runs.size(), [&](std::size_t stream) {
-    AnalyzeRuns(timeline.streams[stream].id, runs[stream], keys[stream], settings, store_, *findings_, stop);
-  });
-  if (stop.stop_requested()) return std::nullopt;
-
-  built_.clear();
-  checkpoints_.clear();
-  for (std::size_t stream = 0; stream < runs.size(); ++stream)
-    FillStream(timeline.streams[stream], runs[stream], keys[stream], now);
-  timeline.awaited = AwaitedHardware(timeline, store_.Sources());
-  return timeline;
+  catalog_.Refresh(config, importing, now, stop);
+  if (stop.stop_requested() || (catalog_.revision() == published_revision_ && now < end_of_wait_)) return std::nullopt;
+  for (const auto& [id, history] : catalog_.streams()) publishing_.DecideWhatToHoldBack(history, now);
+  return Assemble(now);
 }
 
-void TimelineBuilder::Expire(runs::RunPlan& plan, Time cutoff) {
-  const auto expire = [this, cutoff](const PlannedRun& run) {
-    if (run.time >= cutoff) return false;
-    for (const runs::RunFile& file : run.files) expired_.emplace_back(file.version->id, file.part.suite);
-    return true;
-  };
-  for (auto& [id, runs] : plan.streams) {
-    // The latest run stays, however old, or an overdue hardware would simply disappear.
-    runs.erase(runs.begin(), std::find_if_not(runs.begin(), runs.end() - 1, expire));
+std::shared_ptr<const Timeline> TimelineBuilder::AssignPublishTimes(Time now) {
+  for (auto& [id, history] : catalog_.streams()) publishing_.AssignPublishTimes(history, now);
+  auto timeline = std::make_shared<const Timeline>(Assemble(now));
+  unused_.NotePublished(timeline);
+  published_revision_ = catalog_.revision();
+  end_of_wait_ = Time::max();
+  for (const Stream& stream : timeline->streams) {
+    if (stream.held) end_of_wait_ = std::min(end_of_wait_, stream.held->until);
   }
-  for (const runs::PassedOver& other : plan.passed_over) expire(other.run);
-}
-
-void TimelineBuilder::FillStream(Stream& stream, std::span<const PlannedRun> runs, std::span<const RunKey> keys,
-                                 Time now) {
-  // One stray file among date folders must not switch the overdue alert off.
-  std::set<const config::Source*> daily;
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    const config::Source& source = runs[index].source();
-    if (IsInDateFolder(runs[index])) daily.insert(&source);
-    stream.runs.push_back({keys[index], findings_->SummaryOf(keys[index]), runs[index].stable_id,
-                           DueAfter(runs[index].time, source, daily.contains(&source) ? kDay : Duration(0))});
-    built_.insert(keys[index]);
-    if (IsCheckpoint(index, runs.size())) checkpoints_.insert(keys[index]);
-    const RunId stable_id{stream.id.hardware, stream.id.suite, runs[index].stable_id};
-    const auto is_live = [](const runs::RunFile& file) { return !file.version->backfilled; };
-    if (!publish_times_.contains(stable_id) && std::ranges::any_of(runs[index].files, is_live)) live_.insert(stable_id);
-  }
-  if (role_ == Role::kDaemon && runs.size() > 1) HoldBack(stream, runs, now);
-  if (stream.findings_pending) stream.runs.erase(stream.runs.begin(), stream.runs.end() - 1);
-}
-
-void TimelineBuilder::HoldBack(Stream& stream, std::span<const PlannedRun> runs, Time now) {
-  const auto id_of = [&](std::size_t index) {
-    return RunId{stream.id.hardware, stream.id.suite, runs[index].stable_id};
-  };
-  // Builds can overlap, and one that is itself held back is no measure for the next.
-  std::size_t measure = runs.size() - 2;
-  while (measure > 0 && held_.contains(id_of(measure))) --measure;
-  for (std::size_t newest = runs.size() - 1; newest > measure && !publish_times_.contains(id_of(newest)); --newest) {
-    const auto held =
-        WhatIsLacking(runs[newest], *stream.runs[newest].summary, runs[measure], *stream.runs[measure].summary);
-    if (!held || held->until <= now) return;
-    if (!stream.held || held->until < stream.held->until) stream.held = held;
-    stream.runs.pop_back();
-    held_.insert(id_of(newest));
-    live_.insert(id_of(newest));
-  }
-}
-
-std::shared_ptr<const Timeline> TimelineBuilder::AssignPublishTimes(Timeline draft, Time now) {
-  for (Stream& stream : draft.streams) {
-    std::vector<RunTimes> inputs;
-    for (const PastRun& run : stream.runs) {
-      const RunId stable_id{stream.id.hardware, stream.id.suite, run.stable_id};
-      const auto stored = publish_times_.find(stable_id);
-      inputs.push_back({run.summary->time,
-                        stored == publish_times_.end() ? std::nullopt : std::optional(stored->second),
-                        live_.contains(stable_id)});
-    }
-    const std::vector<Time> times = PublishTimes(inputs, now);
-    for (std::size_t index = 0; index < times.size(); ++index) {
-      PastRun& run = stream.runs[index];
-      run.published_at = times[index];
-      if (role_ != Role::kDaemon || stream.findings_pending || inputs[index].stored == run.published_at) continue;
-      const RunId stable_id{stream.id.hardware, stream.id.suite, run.stable_id};
-      publish_times_[stable_id] = run.published_at;
-      live_.erase(stable_id);
-      held_.erase(stable_id);
-      unsaved_publish_times_.push_back({stream.id.hardware, stream.id.suite, run.stable_id, run.published_at});
-    }
-  }
-  auto timeline = std::make_shared<const Timeline>(std::move(draft));
-  published_.push_back(timeline);
+  has_unsaved_ = true;
   return timeline;
 }
 
 std::size_t TimelineBuilder::Save() {
-  if (!store_.writable()) return 0;
-  if (!unsaved_publish_times_.empty()) store_.SavePublishTimes(unsaved_publish_times_);
-  unsaved_publish_times_.clear();
-  const std::size_t expired = role_ == Role::kDaemon ? expired_.size() : 0;
-  if (expired > 0) store_.Forget(expired_);
-  expired_.clear();
-
-  std::set<RunKey> in_use = built_;
-  std::erase_if(published_, [&in_use](const std::weak_ptr<const Timeline>& published) {
-    const auto timeline = published.lock();
-    if (!timeline) return true;
-    for (const Stream& stream : timeline->streams) {
-      for (const PastRun& run : stream.runs) in_use.insert(run.key);
-    }
-    return false;
-  });
-  findings_->Save(in_use, checkpoints_);
+  if (saving_ == FindingsCache::Saving::kNever) return 0;
+  std::size_t expired = 0;
+  if (has_unsaved_) {
+    store::RunsUpdate& update = catalog_.CollectUnsaved();
+    update.publish_times = publishing_.Unsaved();
+    findings_->Save();  // First, since the runs refer to them.
+    store_.SaveRuns(update);
+    expired = update.expired_versions.size();
+    catalog_.MarkSaved();
+    publishing_.MarkSaved();
+    has_unsaved_ = false;
+  }
+  // A rebuild may be counting on findings that no timeline has yet.
+  if (!is_rebuilding()) unused_.RemoveFrom(*findings_);
   return expired;
+}
+
+Timeline TimelineBuilder::Assemble(Time now) {
+  Timeline timeline{.config = catalog_.config(),
+                    .findings = findings_,
+                    .awaited = FirstDueByHardware(*catalog_.config(), store_.Sources())};
+  for (const auto& [id, history] : catalog_.streams()) {
+    std::optional<Stream> stream = publishing_.Show(history);
+    if (!stream) continue;
+    const Duration retention = timeline.config->retention;
+    if (role_ == Role::kOneShot && retention > Duration(0)) LeaveOutRunsBefore(Midnight(now - retention), *stream);
+    timeline.awaited.erase(id.hardware);
+    timeline.streams.push_back(std::move(*stream));
+  }
+  return timeline;
 }
 
 }  // namespace tcid::history

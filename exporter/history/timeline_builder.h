@@ -1,59 +1,54 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <stop_token>
 #include <string>
-#include <tuple>
-#include <vector>
 
-#include "history/publish_times.h"
+#include "history/catalog.h"
+#include "history/publishing.h"
 #include "history/timeline.h"
-#include "store/store.h"
+#include "history/unused_findings.h"
 
 namespace tcid::history {
 
 // Turns what the store holds into timelines. Not thread-safe. Any method may throw StoreError.
 //
-// Build does the work. AssignPublishTimes then fixes when new runs take effect, and is called as late as can be before
-// they are served. Save comes last, and if it fails the timeline is good all the same.
+// Build does the work. AssignPublishTimes then fixes when the new runs are published, and is called as late as can be
+// before they are served. Save comes last, and if it fails the timeline is good all the same.
 class TimelineBuilder {
  public:
-  enum class Role {
-    kDaemon,   // Holds unfinished runs back, records when each run was first served, and removes expired ones.
-    kOneShot,  // Does none of that, so that trying a setting changes nothing.
-  };
+  using Role = history::Role;
 
-  // The store must outlive the builder and every timeline.
-  TimelineBuilder(store::Store& store, Role role);
+  // The store must outlive the builder and every timeline. A one-shot command saves nothing unless `config` is what the
+  // stored runs were worked out with, so that trying a setting leaves the store as it is.
+  TimelineBuilder(store::Store& store, Role role, const config::Config& config);
 
-  // Streams with files from a source in `importing` get their newest run only. Empty if a stop is requested.
-  std::optional<Timeline> Build(std::shared_ptr<const config::Config> config, const std::set<std::string>& importing,
-                                Time now, const std::stop_token& stop = {});
-  std::shared_ptr<const Timeline> AssignPublishTimes(Timeline draft, Time now);
+  // A draft, in which new runs have no publish time yet. Streams with files from a source in `importing` get their
+  // newest run only. Empty if a stop is requested, or if nothing has changed since the last timeline.
+  std::optional<Timeline> Build(const std::shared_ptr<const config::Config>& config,
+                                const std::set<std::string>& importing, Time now, const std::stop_token& stop = {});
+  std::shared_ptr<const Timeline> AssignPublishTimes(Time now);
   // Returns how many files it has removed for being past the retention.
   std::size_t Save();
 
- private:
-  using RunId = std::tuple<std::string, std::string, std::string>;  // Hardware, suite and stable id.
+  // Whether the past is being worked out again. Each call to Build takes that a step further.
+  bool is_rebuilding() const { return catalog_.is_rebuilding(); }
 
-  void Expire(runs::RunPlan& plan, Time cutoff);
-  void FillStream(Stream& stream, std::span<const runs::PlannedRun> runs, std::span<const RunKey> keys, Time now);
-  void HoldBack(Stream& stream, std::span<const runs::PlannedRun> runs, Time now);
+ private:
+  Timeline Assemble(Time now);
 
   store::Store& store_;
   const Role role_;
+  const FindingsCache::Saving saving_;
   const std::shared_ptr<FindingsCache> findings_;
-  std::map<RunId, Time> publish_times_;
-  std::set<RunId> held_;
-  std::set<RunId> live_;  // Runs that have not taken effect, and were not there from the start.
-  std::vector<std::weak_ptr<const Timeline>> published_;  // A reader may still be using any of them.
-  std::set<RunKey> built_;
-  std::set<RunKey> checkpoints_;
-  std::vector<store::PublishTime> unsaved_publish_times_;
-  std::vector<std::pair<std::int64_t, std::string>> expired_;
+  UnusedFindings unused_;
+  Catalog catalog_;
+  Publishing publishing_;
+  std::int64_t published_revision_ = 0;
+  Time end_of_wait_ = Time::max();  // When a run that is held back is published anyway.
+  bool has_unsaved_ = false;
 };
 
 }  // namespace tcid::history

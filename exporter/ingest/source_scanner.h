@@ -5,21 +5,22 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <span>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "config/config.h"
-#include "ingest/file_importer.h"
+#include "ingest/file_reader.h"
+#include "ingest/settling.h"
 #include "ingest/source_status.h"
 #include "sources/source.h"
 #include "store/store.h"
 
 namespace tcid::ingest {
 
-// Brings one source into the store, scan by scan. One thread scans; any may ask for the status.
+// Brings one source into the store, scan by scan. A scan looks only at what the source says has changed, but once in
+// each `scan_interval` at everything. One thread scans; any may ask for the status.
 class SourceScanner {
  public:
   enum class Mode {
@@ -41,19 +42,17 @@ class SourceScanner {
 
  private:
   using Clock = std::chrono::steady_clock;
-  struct Unsettled {
-    std::string stamp;
-    Clock::time_point since;
-  };
-  using Settling = std::map<std::string, Unsettled>;
 
+  Result<sources::Listing> List(const std::stop_token& stop);
+  std::optional<sources::Listing> ListAfterRestart(const std::stop_token& stop);
   Result<void> ScanListing(sources::Listing listing, const std::stop_token& stop);
-  std::vector<Arrival> Arrivals(sources::Listing& listing);
-  bool IsUnchanged(const sources::Entry& entry) const;
-  bool HasSettled(const sources::Entry& entry, Settling& settling);
-  Result<void> TakeIn(std::span<Arrival> batch, const std::stop_token& stop);
+  std::vector<Arrival> Arrivals(sources::Listing& listing, const store::FileStates& states);
+  bool IsUnchanged(const sources::Entry& entry, const store::FileStates& states) const;
+  void MarkGoneFiles(const sources::Listing& listing, store::FileStates& states);
+  void Read(std::span<Arrival> batch, const std::stop_token& stop);
+  Result<void> Import(std::span<Arrival> batch, store::FileStates& states, const std::stop_token& stop);
   void ConcludeFirstScan();
-  void Tally(sources::Listing& listing);
+  void Tally(sources::Listing& listing, const store::FileStates& states, int accepted_elsewhere);
   void Update(const std::function<void(SourceStatus&)>& change);
 
   const config::Source settings_;
@@ -62,14 +61,16 @@ class SourceScanner {
   store::Store& store_;
   const std::function<void()> on_change_;
   const std::unique_ptr<sources::Source> source_;
-  FileImporter importer_;
+  FileReader reader_;
 
   Settling settling_;
-  std::map<std::string, Clock::time_point> retry_at_;  // Downloads that were refused.
+  std::map<std::string, Clock::time_point> retry_at_;  // Rejected files that are costly to try again.
   std::map<std::string, int> failed_downloads_;
-  std::map<std::string, std::string> logged_;  // The rejection that was last logged for a path.
+  std::map<std::string, Error> rejected_;
+  int accepted_ = 0;
   std::optional<Clock::time_point> first_listing_;
-  Duration next_scan_{0};
+  Clock::time_point next_whole_scan_;
+  bool last_scan_ended_well_ = false;
   std::vector<sources::Ignored> ignored_;
 
   mutable std::mutex mutex_;

@@ -19,7 +19,7 @@ struct RejectedFile {
 struct SourceStatus {
   std::string name;
   std::string location;
-  bool is_hub = false;
+  bool is_remote = false;
   std::optional<bool> up;  // Empty until the first scan has an outcome.
   std::string problem;     // Why it is down.
   std::string store_problem;

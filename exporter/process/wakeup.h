@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <stop_token>
+#include <utility>
 
 #include "results/time.h"
 
@@ -17,10 +18,11 @@ class Wakeup {
     changed_.notify_one();
   }
 
-  void Wait(Duration longest, const std::stop_token& stop = {}) {
+  // Returns whether it was rung.
+  bool Wait(Duration longest, const std::stop_token& stop = {}) {
     std::unique_lock lock(mutex_);
     changed_.wait_for(lock, stop, longest, [this] { return rung_; });
-    rung_ = false;
+    return std::exchange(rung_, false);
   }
 
  private:

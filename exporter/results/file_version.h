@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "results/report.h"
+#include "results/test_sample.h"
 #include "results/time.h"
 
 namespace tcid {
@@ -20,7 +22,10 @@ struct FileVersion {
   bool backfilled = false;      // Came with its source's first import, or through a one-shot command.
   bool named_directly = false;  // Its source is this one file.
   ReportHeader header;
+  TestSample tests;
   std::vector<std::string> forgotten;  // The suites of its header that no longer count.
 };
+
+using FileVersions = std::vector<std::shared_ptr<const FileVersion>>;
 
 }  // namespace tcid

@@ -1,58 +1,46 @@
 #pragma once
 
-#include <compare>
 #include <map>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "config/config.h"
-#include "results/file_version.h"
-#include "sources/placement.h"
+#include "runs/planned_run.h"
 
+// From files to runs, by the rules in docs/sources.md. No result depends on the order in which the files are given.
 namespace tcid::runs {
 
-// The runs of one suite on one hardware form a stream.
-struct StreamId {
-  std::string hardware;
-  std::string suite;
-
-  auto operator<=>(const StreamId&) const = default;
-};
-
-struct RunFile {
-  const FileVersion* version = nullptr;
-  const config::Source* source = nullptr;
-  sources::Placement place;
-  SuiteSize part;  // The part of the file that belongs to this run, under the suite's name in the file.
-};
-
-// The files that make one run.
-struct PlannedRun {
-  std::string id;         // The `run` label.
-  std::string stable_id;  // Unique in its stream, and the same for as long as the run, or its replacement, exists.
-  Time time;
-  std::vector<RunFile> files;  // Never empty. A later file overrides an earlier one where both report on one job.
-
-  const sources::Placement& place() const { return files.front().place; }
-  const config::Source& source() const { return *files.front().source; }
-  bool Has(Format format) const;
-};
-
 struct PassedOver {
-  StreamId stream;
   PlannedRun run;
   std::string reason;
 };
 
-struct RunPlan {
-  std::map<StreamId, std::vector<PlannedRun>> streams;  // Oldest run first. No stream is empty.
-  std::vector<PassedOver> passed_over;                  // Such as a branch's run beside the day's own.
+// Every file that was given is in exactly one of the three lists.
+struct StreamPlan {
+  std::vector<PlannedRun> runs;         // Oldest first.
+  std::vector<PassedOver> passed_over;  // Such as a copy in latest/, or a branch's run on the day of a daily one.
+  std::vector<PlannedRun> forgotten;
+
+  // Calls `visit` with each run of the three lists.
+  template <typename Visit>
+  void ForEachRun(const Visit& visit) const {
+    for (const PlannedRun& run : runs) visit(run);
+    for (const PassedOver& other : passed_over) visit(other.run);
+    for (const PlannedRun& run : forgotten) visit(run);
+  }
+
+  // Removes the first `count` runs, and those of the other lists that are older than `before`. Returns them all.
+  StreamPlan TakeOldest(std::size_t count, Time before);
 };
 
-// Groups files into runs. The result does not depend on the order of `files`, and points into both arguments.
-// Files of other sources, and forgotten ones, are left out.
-RunPlan PlanRuns(std::span<const FileVersion> files, std::span<const config::Source> sources);
+// Files of other sources, and of suites that their source does not keep, are left out.
+std::map<StreamId, std::vector<RunFile>> FilesByStream(const FileVersions& versions,
+                                                       std::span<const config::Source> sources);
+
+// `now` only serves to tell which times lie in the future.
+StreamPlan PlanStream(std::vector<RunFile> files, Time now);
+
+std::map<StreamId, StreamPlan> PlanRuns(const FileVersions& versions, std::span<const config::Source> sources,
+                                        Time now);
 
 }  // namespace tcid::runs

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <span>
 #include <utility>
 
 #include "results/limits.h"
 #include "results/suites.h"
+#include "sources/path_names.h"
 #include "text/dates.h"
 #include "text/encoding.h"
 #include "text/strings.h"
@@ -17,35 +19,22 @@ namespace {
 
 using Folders = std::span<const std::string_view>;
 
-bool IsBuildFolder(std::string_view folder) {
-  static const text::Pattern kBuild(R"((?i)(?:build|run|pipeline|nightly|ci)[-_ #.]?\d+)");
-  return kBuild.MatchesWhole(folder);
-}
-
 bool IsNumber(std::string_view folder) { return text::ParseNumber<std::uint64_t>(folder).has_value(); }
-
-// All of them, so that "2026-03-01_08-45-30" is ordered by its time of day.
-std::vector<std::uint64_t> NumbersIn(std::string_view name) {
-  constexpr std::string_view kDigits = "0123456789";
-  std::vector<std::uint64_t> numbers;
-  for (std::size_t at = name.find_first_of(kDigits); at != std::string_view::npos; at = name.find_first_of(kDigits)) {
-    name.remove_prefix(at);
-    const std::string_view digits = name.substr(0, name.find_first_not_of(kDigits));
-    numbers.push_back(text::ParseNumber<std::uint64_t>(digits).value_or(UINT64_MAX));
-    name.remove_prefix(digits.size());
-  }
-  return numbers;
-}
+bool NamesCommit(std::string_view folder) { return !CommitIn(folder).empty(); }
 
 void SetRunFolder(Folders folders, Placement& place) {
   place.folder = fmt::format("{}", fmt::join(folders, "/"));
   place.run_id = folders.back();
-  place.numbers = NumbersIn(folders.back());
+  for (const std::string_view folder : folders) {
+    if (NamesCommit(folder)) place.commit = CommitIn(folder);
+  }
+  place.numbers = NumbersIn(folders.back().substr(0, folders.back().size() - CommitIn(folders.back()).size()));
 }
 
 // The date that ends at folders[index]: in its name, or spread over three as 2026/03/01.
 std::optional<Time> DateAt(Folders folders, std::size_t index) {
-  if (const auto found = text::FindDate(folders[index])) return found->midnight;
+  if (NamesCommit(folders[index]) && !IsBuildFolder(folders[index])) return std::nullopt;
+  if (const auto date = DateIn(folders[index])) return date;
   if (index < 2 || folders[index].size() != 2) return std::nullopt;
   return text::ParseDate(fmt::format("{}", fmt::join(folders.subspan(index - 2, 3), "/")));
 }
@@ -54,8 +43,7 @@ void PlaceBelowDate(Folders folders, std::size_t date_index, Placement& place) {
   const Folders below = folders.subspan(date_index + 1);
   if (below.size() >= 2 && below[0] == "runs" && !NumbersIn(below[1]).empty()) {
     SetRunFolder(folders.first(date_index + 3), place);
-    place.numbers = {place.numbers.back()};  // The run id. The run number before it is per workflow.
-    place.level = HubLevel::kRuns;
+    place.numbers = {NumbersIn(below[1]).back()};  // The run id. The run number before it is per workflow.
   } else if (!below.empty() && (IsBuildFolder(below[0]) || IsNumber(below[0]))) {
     SetRunFolder(folders.first(date_index + 2), place);
   } else {
@@ -63,14 +51,11 @@ void PlaceBelowDate(Folders folders, std::size_t date_index, Placement& place) {
     if (place.run_id.size() == 2 || text::ParseDate(place.run_id)) {
       place.run_id = text::FormatDate(*place.date);
       place.numbers.clear();
-      place.level = HubLevel::kDate;
     }
   }
 }
 
-void PlaceByFolders(std::string_view path, Placement& place) {
-  const std::vector<std::string_view> parts = text::Split(path, '/');
-  const Folders folders = Folders(parts).first(parts.size() - 1);
+void FindRunFolder(Folders folders, Placement& place) {
   const auto build = std::ranges::find_if(folders, IsBuildFolder);
   for (std::size_t index = folders.size(); index-- > 0;) {
     // Below build-7, "unit-2026-03-01" is a part of that build.
@@ -79,15 +64,21 @@ void PlaceByFolders(std::string_view path, Placement& place) {
     if (place.date) return PlaceBelowDate(folders, index, place);
   }
   // A bare number may be a year, so it counts only where no folder says more.
-  const auto numbered = build == folders.end() ? std::ranges::find_if(folders, IsNumber) : build;
-  if (numbered != folders.end()) {
-    SetRunFolder(folders.first(numbered - folders.begin() + 1), place);
-  } else if (const auto found = text::FindDate(parts.back())) {
-    place.date = found->midnight;
-  }
+  auto named = build == folders.end() ? std::ranges::find_if(folders, IsNumber) : build;
+  if (named == folders.end()) named = std::ranges::find_if(folders, NamesCommit);
+  if (named != folders.end()) SetRunFolder(folders.first(named - folders.begin() + 1), place);
 }
 
-Result<void> PlaceByGroups(const text::Pattern::Match& match, Placement& place) {
+// Looks at the path as it would be without its attempt, so that "build-7-attempt-2" is build-7.
+void PlaceByFolders(std::string_view path, Placement& place) {
+  const std::vector<std::string_view> parts = text::Split(path, '/');
+  FindRunFolder(Folders(parts).first(parts.size() - 1), place);
+  place.job = path.substr(place.folder.empty() ? 0 : place.folder.size() + 1);
+  if (!place.folder.empty()) return;
+  if (const auto found = text::FindDate(parts.back())) place.date = found->midnight;
+}
+
+Result<void> SetLabelsByGroups(const text::Pattern::Match& match, Placement& place) {
   if (!match.Named("hardware").empty()) place.hardware = match.Named("hardware");
   if (place.hardware.empty()) return Fail(Fault::kForeign, "the pattern finds no hardware in it");
   place.suite = match.Named("suite");
@@ -98,18 +89,70 @@ Result<void> PlaceByGroups(const text::Pattern::Match& match, Placement& place) 
   text::ConsumePrefix(model, "models_");
   place.model = text::Abridge(model, kMaxModelNameBytes);
   place.mode = GpuModeNamed(text::Lowercase(match.Named("gpu_mode")));
+  return {};
+}
 
+// `path` without the groups that differ from run to run or from attempt to attempt.
+std::string WithoutGroups(std::string_view path, const text::Pattern::Match& match,
+                          std::initializer_list<const char*> groups) {
+  static const text::Pattern kAttemptWord(R"((?i)(?:attempt|retry|rerun|try)[-_ /#=]?$)");
+  std::vector<std::pair<std::size_t, std::size_t>> spans;
+  for (const std::string group : groups) {
+    const std::string_view text = match.Named(group);
+    if (text.empty()) continue;
+    const std::size_t begin = text.data() - path.data();
+    const auto word = group == "attempt" ? kAttemptWord.Find(path.substr(0, begin)) : std::nullopt;
+    spans.emplace_back(begin - (word ? (*word)[0].size() : 0), begin + text.size());
+  }
+  // From the back, so that the earlier positions stay right. Groups may be nested.
+  std::ranges::sort(spans, std::greater());
+  std::string rest(path);
+  std::size_t untouched = path.size();
+  for (const auto& [begin, end] : spans) {
+    if (begin > rest.size()) continue;
+    rest = Without(rest, std::string_view(rest).substr(begin, std::min(end, untouched) - begin));
+    untouched = begin;
+  }
+  return rest;
+}
+
+Result<void> SetRunByGroups(const text::Pattern::Match& match, Placement& place) {
   const std::string_view date = match.Named("date");
-  const std::string_view run = match.Named("run");
+  const std::string_view commit = match.Named("commit");
+  const std::string_view named_run = match.Named("run");
+  const std::string_view run = named_run.empty() ? commit : named_run;
   if (date.empty() && run.empty()) return {};
   if (!date.empty()) {
-    const auto found = text::FindDate(date);
-    if (!found) return Fail(Fault::kForeign, fmt::format(R"(the pattern's date, "{}", is not like 2026-03-01)", date));
-    place.date = found->midnight;
+    place.date = DateIn(date);
+    if (!place.date) {
+      return Fail(Fault::kForeign, fmt::format(R"(the pattern's date, "{}", is not like 2026-03-01)", date));
+    }
   }
   place.folder = fmt::format("{}/{}", date, run);
   place.run_id = run.empty() ? date : run;
-  place.numbers = NumbersIn(place.run_id);
+  place.commit = commit.empty() ? CommitIn(run) : commit;
+  if (!place.run_id.ends_with(place.commit) || place.commit.empty() || IsBuildFolder(run)) {
+    place.numbers = NumbersIn(place.run_id.substr(0, place.run_id.size() - CommitIn(run).size()));
+  }
+  return {};
+}
+
+Result<void> PlaceByPattern(std::string_view path, const text::Pattern& pattern, Placement& place) {
+  const auto match = pattern.MatchWhole(path);
+  if (!match) return Fail(Fault::kForeign, "does not match the source's pattern");
+  auto placed = SetLabelsByGroups(*match, place).and_then([&] { return SetRunByGroups(*match, place); });
+  if (!placed) return placed;
+
+  const Attempt attempt = SplitOffAttempt(WithoutGroups(path, *match, {"date", "run", "commit", "attempt"}));
+  const std::vector<std::uint64_t> numbers = NumbersIn(match->Named("attempt"));
+  place.attempt = numbers.empty() ? attempt.number : static_cast<int>(std::min<std::uint64_t>(numbers[0], INT_MAX));
+  place.job = attempt.rest;
+  if (place.folder.empty()) PlaceByFolders(attempt.rest, place);
+
+  const std::string_view named_shard = match->Named("shard");
+  const Shard shard = ShardIn(place.job);
+  place.shard = named_shard.empty() ? shard.name : named_shard;
+  place.shards = shard.out_of;
   return {};
 }
 
@@ -119,11 +162,15 @@ Result<Placement> Place(std::string_view path, const config::Source& source) {
   const std::string valid_path = text::RepairUtf8(std::string(path));
   Placement place{.hardware = source.hardware};
   if (source.pattern) {
-    const auto match = source.pattern->MatchWhole(valid_path);
-    if (!match) return Fail(Fault::kForeign, "does not match the source's pattern");
-    if (const auto placed = PlaceByGroups(*match, place); !placed) return Fail(placed.error());
+    if (const auto placed = PlaceByPattern(valid_path, *source.pattern, place); !placed) return Fail(placed.error());
+    return place;
   }
-  if (place.folder.empty()) PlaceByFolders(valid_path, place);
+  const Attempt attempt = SplitOffAttempt(valid_path);
+  place.attempt = attempt.number;
+  PlaceByFolders(attempt.rest, place);
+  const Shard shard = ShardIn(place.job);
+  place.shard = shard.name;
+  place.shards = shard.out_of;
   return place;
 }
 

@@ -13,24 +13,24 @@
 
 namespace tcid::sources {
 
-// Which of the Hub's two layouts a path follows.
-enum class HubLevel : std::uint8_t { kNeither, kDate, kRuns };
-
 // What a path says about its file.
 struct Placement {
   std::string hardware;
   std::string folder;  // The run folder. Empty for a loose file.
   std::string run_id;
   std::optional<Time> date;            // Of the run folder, or in a loose file's name.
-  std::vector<std::uint64_t> numbers;  // They order the runs of one time.
-  HubLevel level = HubLevel::kNeither;
+  std::vector<std::uint64_t> numbers;  // Those in the run folder's name, such as a build number.
+  std::string commit;
+
+  std::string shard;  // Empty if the path names none.
+  int shards = 0;     // The 4 of "2-of-4".
+  int attempt = 0;    // 0 if the path names none.
+  std::string job;    // The path within the run, without the attempt.
 
   // Set only by a pattern. They override what the file says.
   std::string suite;
   std::string model;
   GpuMode mode = GpuMode::kUnknown;
-
-  bool operator==(const Placement&) const = default;
 };
 
 // An error says why the path belongs to no run. All names in the result are valid UTF-8.

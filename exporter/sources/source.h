@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <stop_token>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "results/drop.h"
@@ -32,9 +34,11 @@ struct Ignored {
 struct Listing {
   std::vector<Entry> entries;  // In no particular order.
   std::vector<Ignored> ignored;
+  // If set, only these paths and what is below them were looked at.
+  std::optional<std::vector<std::string>> parts;
 };
 
-// A place where drops arrive. One thread calls List and Wait. Several may call Read at once, but not during List.
+// A place where drops arrive. One thread lists and waits. Several may call Read at once, but not during a listing.
 // Every method returns soon after a stop is requested, unless the operating system itself hangs.
 class Source {
  public:
@@ -42,6 +46,17 @@ class Source {
 
   // Everything that the source holds now. An error means that the source is down.
   virtual Result<Listing> List(const std::stop_token& stop) = 0;
+
+  // Cheaper listings of some parts. They are empty if the source cannot make them at present, and List is needed.
+  // What may have changed since the last listing, and the paths in `also`.
+  virtual std::optional<Listing> ListChanges(const std::set<std::string>& /*also*/, const std::stop_token& /*stop*/) {
+    return std::nullopt;
+  }
+  // The files outside `folders`.
+  virtual std::optional<Listing> ListExcept(const std::unordered_set<std::string>& /*folders*/,
+                                            const std::stop_token& /*stop*/) {
+    return std::nullopt;
+  }
 
   // Fault::kUnavailable means that the source is down, and the entry is tried again. Any other fault rejects the entry.
   virtual Result<Drop> Read(const Entry& entry, const std::stop_token& stop) = 0;

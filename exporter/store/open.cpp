@@ -15,6 +15,7 @@ namespace tcid::store {
 namespace {
 
 constexpr const char* kDatabaseFile = "tcid.db";
+constexpr const char* kInMemory = ":memory:";
 
 // An absolute path, so that SQLite takes no name for a URI or for ":memory:".
 std::string DatabaseIn(const std::filesystem::path& folder) {
@@ -28,15 +29,20 @@ bool MayWrite(const std::filesystem::path& folder) {
 
 }  // namespace
 
-Store::Store(const std::string& file, Database::Mode mode)
+Store::Store(const std::string& file, Database::Mode mode, Access access)
     : writable_(mode != Database::Mode::kReadOnly), database_(file, mode) {
   if (!writable_) database_.Execute("BEGIN");  // One view for as long as we live, whatever the owner does.
-  const int version = VerifiedVersion(database_);
+  const int version =
+      VerifiedVersion(database_, access == Access::kVerify ? Verification::kEveryRecord : Verification::kQuick);
   if (writable_) {
     database_.TidyUpOnClose();
     Migrate(database_, version);
+    if (mode == Database::Mode::kReadWrite && file != kInMemory) reader_.emplace(file, Database::Mode::kReadOnly);
   } else if (version == 0) {
     throw StoreError("holds nothing yet");
+  } else if (version < kSchemaVersion && access != Access::kVerify) {
+    database_ = database_.TemporaryCopy();
+    Migrate(database_, version);
   }
 }
 
@@ -73,11 +79,11 @@ Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, 
   try {
     std::unique_ptr<Store> store;
     try {
-      store.reset(new Store(DatabaseIn(folder), mode));
+      store.reset(new Store(DatabaseIn(folder), mode, access));
     } catch (const AccessError&) {
       // On a full disk a daemon can still serve what it has.
       if (access != Access::kOwn) throw;
-      store.reset(new Store(DatabaseIn(folder), Database::Mode::kExclusive));
+      store.reset(new Store(DatabaseIn(folder), Database::Mode::kExclusive, access));
     }
     if (lock) store->database_.OwnFiles();
     // Only the owner moves the log into the database file, or it would take the change for another program's.
@@ -90,7 +96,7 @@ Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, 
 }
 
 std::unique_ptr<Store> Store::InMemory() {
-  return std::unique_ptr<Store>(new Store(":memory:", Database::Mode::kReadWrite));
+  return std::unique_ptr<Store>(new Store(kInMemory, Database::Mode::kReadWrite, Access::kOwn));
 }
 
 void Store::BackUp(const std::filesystem::path& folder) {

@@ -2,80 +2,51 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "store/blob.h"
+#include "store/migrations.h"
 
 namespace tcid::store {
 namespace {
 
 constexpr int kApplicationId = 0x54434944;  // "TCID"
 
-// Step N takes a store from version N to N + 1. A released step is never edited. Times are Unix milliseconds.
-constexpr std::array kMigrations{R"sql(
-  CREATE TABLE sources (
-    name       TEXT PRIMARY KEY,
-    settings   BLOB NOT NULL,
-    registered INTEGER NOT NULL,
-    imported   INTEGER NOT NULL DEFAULT 0,  -- 1 once its first scan has been completed
-    configured INTEGER NOT NULL DEFAULT 1   -- 1 if the last writer's configuration had it
-  ) STRICT;
+// A store up to this size is checked whole even by a quick check, since that takes only milliseconds.
+constexpr std::int64_t kSmallStoreBytes = 1 << 20;
 
-  -- What was last seen at each path, so that an unchanged file is not read again.
-  CREATE TABLE sightings (
-    source  TEXT NOT NULL,
-    path    TEXT NOT NULL,
-    stamp   TEXT NOT NULL,
-    fault   INTEGER NOT NULL,  -- -1 if it was accepted
-    message TEXT NOT NULL,
-    version INTEGER NOT NULL,  -- its last good content, or 0
-    PRIMARY KEY (source, path)
-  ) STRICT, WITHOUT ROWID;
-
-  CREATE TABLE versions (
-    id             INTEGER PRIMARY KEY AUTOINCREMENT,
-    source         TEXT NOT NULL,
-    path           TEXT NOT NULL,
-    hash           INTEGER NOT NULL,
-    modified       INTEGER NOT NULL,
-    arrived        INTEGER NOT NULL,
-    backfilled     INTEGER NOT NULL,
-    named_directly INTEGER NOT NULL,
-    outline        BLOB NOT NULL,
-    forgotten      TEXT NOT NULL DEFAULT ''  -- suites, each followed by a newline
-  ) STRICT;
-
-  CREATE TABLE reports (version INTEGER PRIMARY KEY, data BLOB NOT NULL) STRICT;
-
-  -- When each run took effect.
-  CREATE TABLE effects (
-    hardware TEXT NOT NULL,
-    suite    TEXT NOT NULL,
-    slot     TEXT NOT NULL,
-    time     INTEGER NOT NULL,
-    PRIMARY KEY (hardware, suite, slot)
-  ) STRICT, WITHOUT ROWID;
-
-  -- Findings, which can always be worked out again from the reports.
-  CREATE TABLE cache (key INTEGER NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (key, part)) STRICT;
-)sql"};
-
-constexpr int kSchemaVersion = kMigrations.size();
-
-void VerifyContent(Database& database) {
+void CheckEveryRecord(Database& database, std::int64_t version) {
   Statement verdict = database.Query("PRAGMA integrity_check(1)");
   if (verdict.Next() && verdict.Bytes(0) != "ok") throw StoreError(verdict.Text(0));
-  Statement blob = database.Query(
-      "SELECT settings FROM sources UNION ALL SELECT outline FROM versions UNION ALL "
-      "SELECT data FROM reports UNION ALL SELECT data FROM cache");
-  while (blob.Next()) {
+  const std::string query = fmt::format(
+      "SELECT settings FROM sources UNION ALL SELECT data FROM reports UNION ALL SELECT data FROM cache UNION ALL {}",
+      version == 1 ? "SELECT outline FROM versions"
+                   : "SELECT header FROM versions UNION ALL SELECT tests FROM versions WHERE length(tests) > 0 "
+                     "UNION ALL SELECT state FROM retention_cuts UNION ALL SELECT recent_files FROM streams "
+                     "UNION ALL SELECT forgotten_runs FROM streams");
+  for (Statement blob = database.Query(query); blob.Next();) {
     if (!IsIntact(blob.Bytes(0))) throw StoreError("a record does not match its checksum");
+  }
+}
+
+// SQLite itself notices a file that was cut short, and a page that is not one.
+void ReadFirstRows(Database& database) {
+  for (Statement table = database.Query("SELECT name FROM sqlite_schema WHERE type = 'table'"); table.Next();) {
+    database.Execute(fmt::format(R"(SELECT * FROM "{}" LIMIT 1)", table.Bytes(0)));
+  }
+}
+
+void CheckContent(Database& database, std::int64_t version, Verification check) {
+  const std::int64_t bytes = database.QueryInteger("PRAGMA page_count") * database.QueryInteger("PRAGMA page_size");
+  const bool will_be_migrated = version < kSchemaVersion;
+  if (check == Verification::kEveryRecord || will_be_migrated || bytes <= kSmallStoreBytes) {
+    CheckEveryRecord(database, version);
+  } else {
+    ReadFirstRows(database);
   }
 }
 
 }  // namespace
 
-int VerifiedVersion(Database& database) {
+int VerifiedVersion(Database& database, Verification check) {
   std::int64_t version = 0;
   try {
     version = database.QueryInteger("PRAGMA user_version");
@@ -83,7 +54,7 @@ int VerifiedVersion(Database& database) {
     if (database.QueryInteger("PRAGMA application_id") != kApplicationId || version < 1) {
       throw StoreError("some other program's database");
     }
-    if (version <= kSchemaVersion) VerifyContent(database);
+    if (version <= kSchemaVersion) CheckContent(database, version, check);
   } catch (const AccessError&) {
     throw;
   } catch (const StoreError& error) {
@@ -102,7 +73,7 @@ void Migrate(Database& database, int from_version) {
   database.ExecuteScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
   if (from_version == kSchemaVersion) return;
   database.Transaction([&] {
-    for (int step = from_version; step < kSchemaVersion; ++step) database.ExecuteScript(kMigrations.at(step));
+    for (int step = from_version; step < kSchemaVersion; ++step) MigrateFrom(step, database);
     database.ExecuteScript(
         fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kSchemaVersion));
   });

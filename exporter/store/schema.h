@@ -4,9 +4,16 @@
 
 namespace tcid::store {
 
+inline constexpr int kSchemaVersion = 2;
+
+enum class Verification {
+  kQuick,  // Takes the same time however large the store is. Each record is still checked when it is read.
+  kEveryRecord,
+};
+
 // The schema's version, or 0 for an empty database. Writes nothing.
 // Throws StoreError for a database that is someone else's, of a newer version or damaged.
-int VerifiedVersion(Database& database);
+int VerifiedVersion(Database& database, Verification check);
 
 // Brings a verified database to the present version.
 void Migrate(Database& database, int from_version);

@@ -112,6 +112,15 @@ std::int64_t Database::QueryInteger(std::string_view sql) {
   return row.Next() ? row.Integer(0) : 0;
 }
 
+Database Database::TemporaryCopy() {
+  Database copy("", Mode::kReadWrite);
+  sqlite3_backup* backup = sqlite3_backup_init(copy.database_.get(), "main", database_.get(), "main");
+  if (backup != nullptr) sqlite3_backup_step(backup, -1);
+  const int code = backup == nullptr ? sqlite3_errcode(copy.database_.get()) : sqlite3_backup_finish(backup);
+  Check(copy.database_.get(), code);
+  return copy;
+}
+
 void Database::TidyUpOnClose() { sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr); }
 
 // After some failures SQLite has rolled back by itself, and this then fails harmlessly.

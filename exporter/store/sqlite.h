@@ -102,6 +102,9 @@ class Database {
     }
   }
 
+  // A private copy that can be written, and is deleted when it is closed.
+  Database TemporaryCopy();
+
   // Until this is called, closing leaves the files exactly as they were found.
   void TidyUpOnClose();
 

@@ -88,7 +88,7 @@ http::Response Routes::Dispatch(std::string_view route, std::string_view path, c
                                      : http::TextResponse(503, "The first scan is not done yet.");
   }
   if (route == kMetricsRoute) return Scrape(*snapshot_(), request);
-  return InTurn([&](const Snapshot& snapshot) {
+  return InTurn(route == kReadRoute ? read_turns_ : page_turns_, [&](const Snapshot& snapshot) {
     if (route == kReadRoute) return AnswerRemoteRead(request.body, *snapshot.timeline, Now());
     const views::PageRequest page{*snapshot.timeline, snapshot.status, prefix_, request.query, Now()};
     return PageResponse(route == kHomeRoute ? views::HomePage(page)
@@ -112,11 +112,11 @@ http::Response Routes::Scrape(const Snapshot& snapshot, const http::Request& req
 }
 
 // Whatever reads the store takes turns, which bounds its memory. Scrapes and probes never wait here.
-http::Response Routes::InTurn(const std::function<http::Response(const Snapshot&)>& answer) {
+http::Response Routes::InTurn(Turns& turns, const std::function<http::Response(const Snapshot&)>& answer) {
   constexpr std::chrono::seconds kLongestWait{20};
-  if (!turns_.try_acquire_for(kLongestWait))
+  if (!turns.try_acquire_for(kLongestWait))
     return http::TextResponse(429, "Too many reads at once. Try again shortly.");
-  const std::unique_ptr<Routes, void (*)(Routes*)> turn(this, [](Routes* routes) { routes->turns_.release(); });
+  const std::unique_ptr<Turns, void (*)(Turns*)> turn(&turns, [](Turns* taken) { taken->release(); });
   try {
     return answer(*snapshot_());
   } catch (const store::StoreError& error) {

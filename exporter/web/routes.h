@@ -30,16 +30,18 @@ class Routes {
   http::Response Handle(const http::Request& request);
 
  private:
+  static constexpr int kReadersOfAKind = 2;
+  using Turns = std::counting_semaphore<kReadersOfAKind>;
+
   http::Response Dispatch(std::string_view route, std::string_view path, const http::Request& request);
   http::Response Scrape(const Snapshot& snapshot, const http::Request& request);
-  http::Response InTurn(const std::function<http::Response(const Snapshot&)>& answer);
-
-  static constexpr int kHistoryReaders = 2;
+  http::Response InTurn(Turns& turns, const std::function<http::Response(const Snapshot&)>& answer);
 
   const std::string prefix_;
   const SnapshotSource snapshot_;
   const RefusalSource refusals_;
-  std::counting_semaphore<kHistoryReaders> turns_{kHistoryReaders};
+  Turns read_turns_{kReadersOfAKind};
+  Turns page_turns_{kReadersOfAKind};  // Of their own, so that a long remote read holds up no page.
   std::mutex mutex_;
   std::map<std::pair<std::string_view, int>, std::uint64_t> requests_;  // By route and status.
 };

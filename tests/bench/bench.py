@@ -10,6 +10,7 @@ from pathlib import Path
 import dashboard_rows
 import data
 import ingest_rows
+import per_commit_rows
 import scrape_rows
 import table
 import year_rows
@@ -26,6 +27,7 @@ GROUPS = {
     "dashboard": dashboard_rows.dashboard,
     "more-models": ingest_rows.more_models,
     "more-days": ingest_rows.more_days,
+    "per-commit": per_commit_rows.per_commit,
 }
 
 

@@ -21,10 +21,11 @@ class Size:
     collated_days: int
     rounds: int
     idle_scans: int
+    commits: int
 
 
-REAL = Size(models=520, days=365, collated_days=7, rounds=5, idle_scans=2)
-QUICK = Size(models=52, days=40, collated_days=2, rounds=2, idle_scans=1)
+REAL = Size(models=520, days=365, collated_days=7, rounds=5, idle_scans=2, commits=20_000)
+QUICK = Size(models=52, days=40, collated_days=2, rounds=2, idle_scans=1, commits=2_000)
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ class Daemon(Target):
         super().__init__(exporter.Exporter(folder, flag))
         try:
             while self.server.get("/-/ready").status != 200:
-                _pause(start)
+                pause(start)
         except BaseException:
             self.server.kill()
             raise
@@ -83,7 +83,7 @@ class Daemon(Target):
     def wait_for(self, run: Run) -> None:
         start = time.monotonic()
         while _sum(self.scrape(), "tcid_run_timestamp_seconds", run.hardware) != run.time:
-            _pause(start, 0.05)
+            pause(start, 0.05)
 
     def verify(self, runs: Sequence[Run]) -> None:
         """A figure counts only if the work was done."""
@@ -132,7 +132,7 @@ def _sum(text: str, name: str, hardware: str) -> float:
     return sum(map(float, re.findall(rf"\n{name}{labels} (\S+)", text)))
 
 
-def _pause(start: float, least: float = 0.002) -> None:
+def pause(start: float, least: float = 0.002) -> None:
     """Short enough to time a wait to 2%, and long enough that asking costs the exporter next to nothing."""
     waited = time.monotonic() - start
     if waited > PATIENCE:

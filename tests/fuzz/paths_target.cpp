@@ -12,9 +12,10 @@
 namespace tcid::fuzz {
 namespace {
 
-std::vector<std::string> RunsAmong(const std::vector<FileVersion>& files, const config::Source& source) {
-  std::vector<std::string> described;
-  for (const auto& [stream, runs] : runs::PlanRuns(files, {&source, 1}).streams) {
+std::vector<StableRunId> RunsAmong(const FileVersions& files, const config::Source& source) {
+  std::vector<StableRunId> described;
+  for (const auto& [stream, plan] : runs::PlanRuns(files, {&source, 1}, kEarliestPossibleTime + 15'000 * kDay)) {
+    const std::vector<runs::PlannedRun>& runs = plan.runs;
     Require(std::ranges::is_sorted(runs, {}, &runs::PlannedRun::time), "runs are in the order of time");
     for (const runs::PlannedRun& run : runs) {
       RequireUtf8(run.id, "a run's id");
@@ -26,7 +27,7 @@ std::vector<std::string> RunsAmong(const std::vector<FileVersion>& files, const 
 }
 
 void PlaceAll(std::string_view lines, const config::Source& source) {
-  std::vector<FileVersion> files;
+  FileVersions files;
   for (const std::string_view path : text::Split(lines, '\n')) {
     if (!sources::Select(path, source)) continue;
     const Result<sources::Placement> place = sources::Place(path, source);
@@ -36,15 +37,16 @@ void PlaceAll(std::string_view lines, const config::Source& source) {
       RequireUtf8(*name, "a name from a path");
     }
     const auto id = static_cast<std::int64_t>(files.size()) + 1;
-    files.push_back({.id = id,
-                     .source = source.name,
-                     .path = std::string(path),
-                     .hash = files.size(),
-                     .modified = Time(id * kDay),
-                     .arrived = Time(id * kDay),
-                     .header = {.suites = {{"models", static_cast<int>(path.size())}}}});
+    files.push_back(
+        std::make_shared<FileVersion>(FileVersion{.id = id,
+                                                  .source = source.name,
+                                                  .path = std::string(path),
+                                                  .hash = files.size(),
+                                                  .modified = kEarliestPossibleTime + id * kDay,
+                                                  .arrived = kEarliestPossibleTime + id * kDay,
+                                                  .header = {.suites = {{"models", static_cast<int>(path.size())}}}}));
   }
-  const std::vector<std::string> runs = RunsAmong(files, source);
+  const std::vector<StableRunId> runs = RunsAmong(files, source);
   std::ranges::reverse(files);
   Require(RunsAmong(files, source) == runs, "runs do not depend on the order of files");
 }

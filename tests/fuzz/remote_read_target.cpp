@@ -36,11 +36,11 @@ std::shared_ptr<const history::Timeline> SmallHistory(store::Store& store) {
       job.failures.clear();
     }
   });
-  history::TimelineBuilder builder(store, history::TimelineBuilder::Role::kOneShot);
-  auto draft = builder.Build(std::make_shared<const config::Config>(std::move(config)), {}, kReadTime);
+  history::TimelineBuilder builder(store, history::TimelineBuilder::Role::kOneShot, config);
+  const auto draft = builder.Build(std::make_shared<const config::Config>(std::move(config)), {}, kReadTime);
   Require(draft && draft->streams.size() == 1 && draft->streams[0].runs.size() == 2,
           "the made-up history has two runs");
-  return builder.AssignPublishTimes(std::move(*draft), kReadTime);
+  return builder.AssignPublishTimes(kReadTime);
 }
 
 void AnswerRead(std::string_view body) {

@@ -1,8 +1,8 @@
 #include "sources/folder/files.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -21,22 +21,36 @@ std::optional<Error> Obstacle(const struct stat& status, const config::Limits& l
                fmt::format("{} bytes, over the limit of {} (limits.file_size)", status.st_size, limits.file_size)};
 }
 
-// Asks for huge pages where they fit: faulting in a large buffer 4 KB at a time costs more than reading the file.
-std::string BufferOf(std::size_t size) {
-  constexpr std::size_t kHugePage = 2 << 20;
-  std::string buffer;
-  buffer.reserve(size);
-  void* start = buffer.data();
-  if (std::size_t room = size; std::align(kHugePage, kHugePage, start, room) != nullptr) {
-    madvise(start, room - room % kHugePage, MADV_HUGEPAGE);
-  }
-  buffer.resize(size);
-  return buffer;
-}
-
 }  // namespace
 
-Error SystemFault() { return {Fault::kUnreadable, std::generic_category().message(errno)}; }
+std::error_code LastSystemError() { return {errno, std::generic_category()}; }
+
+Error Unreadable(std::error_code error) { return {Fault::kUnreadable, error.message()}; }
+
+std::string JoinPath(const std::string& folder, std::string_view name) {
+  return folder.empty() ? std::string(name) : fmt::format("{}/{}", folder, name);
+}
+
+tl::expected<std::vector<Child>, std::error_code> ReadFolder(const std::string& path, std::size_t most) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path.c_str()), closedir);
+  if (!folder) return tl::unexpected(LastSystemError());
+  std::vector<Child> children;
+  while (children.size() <= most) {
+    errno = 0;
+    const dirent* child = readdir(folder.get());
+    if (child == nullptr && errno != 0) return tl::unexpected(LastSystemError());
+    if (child == nullptr) break;
+    if (const std::string_view name = child->d_name; name == "." || name == "..") continue;
+    unsigned char type = child->d_type;
+    struct stat status {};
+    if (type == DT_UNKNOWN && fstatat(dirfd(folder.get()), child->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
+      type = IFTODT(status.st_mode);  // Some NFS servers give no types.
+    }
+    children.push_back({child->d_name, type});
+  }
+  std::ranges::sort(children, {}, &Child::name);
+  return children;
+}
 
 void Describe(const struct stat& status, const config::Limits& limits, Entry& entry) {
   // The inode and its change time give away a rewrite that keeps the size and the modification time.
@@ -51,16 +65,16 @@ void Describe(const struct stat& status, const config::Limits& limits, Entry& en
 Result<std::string> ReadFile(const std::filesystem::path& path, const config::Limits& limits) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
   struct stat status {};
-  if (file.get() < 0 || fstat(file.get(), &status) != 0) return Fail(SystemFault());
+  if (file.get() < 0 || fstat(file.get(), &status) != 0) return Fail(Unreadable(LastSystemError()));
   if (const auto obstacle = Obstacle(status, limits)) return Fail(*obstacle);
 
   const auto size = static_cast<std::size_t>(status.st_size);
-  std::string bytes = BufferOf(size + kDropPadding);
+  std::string bytes(size + kDropPadding, '\0');
   std::size_t filled = 0;
   while (filled < size) {
     const ssize_t count = read(file.get(), bytes.data() + filled, size - filled);
     if (count == 0) break;
-    if (count < 0 && errno != EINTR) return Fail(SystemFault());
+    if (count < 0 && errno != EINTR) return Fail(Unreadable(LastSystemError()));
     filled += std::max<ssize_t>(count, 0);
   }
   bytes.resize(filled);

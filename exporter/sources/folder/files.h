@@ -4,6 +4,9 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
 
 #include "config/config.h"
 #include "results/result.h"
@@ -15,8 +18,20 @@ namespace tcid::sources {
 inline constexpr const char* kSummaryFile = "summary_short.txt";
 inline constexpr const char* kStatsFile = "stats.txt";
 
-// The fault of the last system call.
-Error SystemFault();
+// Call it directly after the system call that failed.
+std::error_code LastSystemError();
+Error Unreadable(std::error_code error);
+
+// `folder` may be empty.
+std::string JoinPath(const std::string& folder, std::string_view name);
+
+struct Child {
+  std::string name;
+  unsigned char type;  // As in dirent.
+};
+
+// Sorted by name. Reading stops once there are more than `most`.
+tl::expected<std::vector<Child>, std::error_code> ReadFolder(const std::string& path, std::size_t most);
 
 // Adds a file's stamp, size and time to `entry`, or the reason why it will not be read.
 void Describe(const struct stat& status, const config::Limits& limits, Entry& entry);

@@ -5,19 +5,11 @@
 #include "sources/folder/files.h"
 #include "sources/folder/inotify_watcher.h"
 #include "sources/folder/walk.h"
+#include "sources/hub/layout.h"
 #include "text/strings.h"
 
 namespace tcid::sources {
 namespace {
-
-// A source may point into a Hub layout or at a report folder. The date, the run and the job are then named by the end
-// of its own path, which is returned.
-std::string LayoutSuffix(const std::string& path, const config::Source& source) {
-  static const text::Pattern kEnd(R"((?:^|/)(\d{4}-\d\d-\d\d(?:/runs(?:/[^/]+)?)?(?:/ci_results_[^/]+)?)"
-                                  R"((?:/[^/]+\.(?:json|xml))?|[^/]+_test_reports)$)");
-  const auto match = source.pattern ? std::nullopt : kEnd.Find(path);
-  return std::string(match ? (*match)[1] : "");
-}
 
 std::string WithoutTrailingSlash(const std::filesystem::path& path) {
   const std::string text = path.string();
@@ -30,21 +22,35 @@ class FolderSource : public Source {
       : source_(source), scanning_(scanning), root_(WithoutTrailingSlash(source.path)) {}
 
   Result<Listing> List(const std::stop_token& stop) override {
+    watcher_.TakeChanges();
     struct stat status {};
-    if (stat(root_.c_str(), &status) != 0) {
-      const Error fault = SystemFault();
+    if (const std::error_code error = FindRoot(status)) {
       WatchNearestAncestor();
-      return Fail(fault);
+      return Fail(Unreadable(error));
     }
-    std::string start = LayoutSuffix(root_, source_);
-    if (!S_ISDIR(status.st_mode) && start.empty()) start = text::FileName(root_);
-    base_ = root_.substr(0, root_.size() - start.size());
-    if (S_ISDIR(status.st_mode)) return WalkFolder(base_, start, source_, scanning_.limits, reader_, watcher_, stop);
+    if (S_ISDIR(status.st_mode)) return NewWalk().Everything(stop);
 
     WatchNearestAncestor();
-    Entry entry{.path = start, .named_directly = true};
+    Entry entry{.path = start_, .named_directly = true};
     Describe(status, scanning_.limits, entry);
     return Listing{.entries = {entry}};
+  }
+
+  std::optional<Listing> ListChanges(const std::set<std::string>& also, const std::stop_token& stop) override {
+    std::optional<std::set<std::string>> changes = watcher_.TakeChanges();
+    const Inode last_root = root_inode_;
+    struct stat status {};
+    if (!changes || FindRoot(status) || !S_ISDIR(status.st_mode) || root_inode_ != last_root) return std::nullopt;
+    changes->insert(also.begin(), also.end());
+    return NewWalk().Only(*changes, stop);
+  }
+
+  std::optional<Listing> ListExcept(const std::unordered_set<std::string>& folders,
+                                    const std::stop_token& stop) override {
+    watcher_.TakeChanges();
+    struct stat status {};
+    if (FindRoot(status) || !S_ISDIR(status.st_mode)) return std::nullopt;
+    return NewWalk().Except(folders, stop);
   }
 
   Result<Drop> Read(const Entry& entry, const std::stop_token& /*stop*/) override {
@@ -72,6 +78,17 @@ class FolderSource : public Source {
   std::string Locate(const std::string& path) const override { return path.empty() ? root_ : (base_ / path).string(); }
 
  private:
+  std::error_code FindRoot(struct stat& status) {
+    if (stat(root_.c_str(), &status) != 0) return LastSystemError();
+    root_inode_ = {status.st_dev, status.st_ino};
+    start_ = source_.pattern ? "" : LayoutSuffix(root_);
+    if (!S_ISDIR(status.st_mode) && start_.empty()) start_ = text::FileName(root_);
+    base_ = root_.substr(0, root_.size() - start_.size());
+    return {};
+  }
+
+  Walk NewWalk() { return {base_, start_, source_, scanning_.limits, watcher_}; }
+
   // A file is replaced, and a missing folder appears, in the folder above.
   void WatchNearestAncestor() {
     std::error_code error;
@@ -79,7 +96,7 @@ class FolderSource : public Source {
     while (folder.has_relative_path()) {
       folder = folder.parent_path();
       if (struct stat status{}; stat(folder.c_str(), &status) == 0) {
-        return watcher_.Watch(folder, {status.st_dev, status.st_ino});
+        return watcher_.Watch(folder, {status.st_dev, status.st_ino}, std::nullopt);
       }
     }
   }
@@ -88,7 +105,8 @@ class FolderSource : public Source {
   const config::Scanning scanning_;
   const std::string root_;
   std::filesystem::path base_;  // What the paths of entries are relative to.
-  FolderReader reader_;
+  std::string start_;           // The rest of root_.
+  Inode root_inode_;
   InotifyWatcher watcher_;
 };
 

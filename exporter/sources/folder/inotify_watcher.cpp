@@ -8,18 +8,29 @@
 #include <array>
 #include <cstring>
 
+#include "sources/folder/files.h"
+
 namespace tcid::sources {
 
 InotifyWatcher::InotifyWatcher()
     : inotify_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), stop_event_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
 
-void InotifyWatcher::Watch(const std::string& folder, Inode inode) {
+void InotifyWatcher::Watch(const std::string& folder, Inode inode, std::optional<std::string> name) {
   constexpr auto kEvents = IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB | IN_MOVE_SELF;
-  if (watched_.contains(inode)) return;
-  if (const int watch = inotify_add_watch(inotify_.get(), folder.c_str(), kEvents); watch >= 0) {
-    watches_[watch] = inode;
-    watched_.insert(inode);
+  const auto known = watch_of_.find(inode);
+  const int watch =
+      known == watch_of_.end() ? inotify_add_watch(inotify_.get(), folder.c_str(), kEvents) : known->second;
+  if (watch < 0) return;
+  watches_[watch] = {inode, std::move(name)};  // It may have been moved.
+  watch_of_[inode] = watch;
+}
+
+std::optional<std::set<std::string>> InotifyWatcher::TakeChanges() {
+  // Bounded, since a folder may never rest. What is left wakes the next scan.
+  constexpr int kMostReads = 100;
+  for (int reads = 0; reads < kMostReads && ReadEvents(); ++reads) {
   }
+  return std::exchange(changes_, std::set<std::string>());
 }
 
 void InotifyWatcher::Wait(Duration longest, Duration quiet, const std::stop_token& stop) {
@@ -38,20 +49,34 @@ bool InotifyWatcher::AwaitEvents(Duration longest) {
   std::array<pollfd, 2> waiting{{{inotify_.get(), POLLIN, 0}, {stop_event_.get(), POLLIN, 0}}};
   const auto timeout = static_cast<int>(std::clamp<Duration>(longest, Duration(0), kDay).count());
   if (poll(waiting.data(), waiting.size(), timeout) <= 0 || waiting[1].revents != 0) return false;
+  ReadEvents();
+  return true;
+}
 
+bool InotifyWatcher::ReadEvents() {
   std::array<char, 16 << 10> buffer{};
   const ssize_t size = read(inotify_.get(), buffer.data(), buffer.size());
   for (ssize_t at = 0; at < size;) {
     inotify_event event{};
     std::memcpy(&event, buffer.data() + at, sizeof event);
+    const char* const name = buffer.data() + at + sizeof event;
     at += static_cast<ssize_t>(sizeof event + event.len);
+    if ((event.mask & IN_Q_OVERFLOW) != 0) changes_.reset();
+    const auto watch = watches_.find(event.wd);
+    if (watch == watches_.end()) continue;
+    const std::optional<std::string>& folder = watch->second.name;
+    if (!folder) {
+      changes_.reset();
+    } else if (changes_) {
+      changes_->insert(event.len == 0 ? *folder : JoinPath(*folder, name));
+    }
     // The folder is gone, and a new one may get its inode number.
-    if (const auto watch = watches_.find(event.wd); (event.mask & IN_IGNORED) != 0 && watch != watches_.end()) {
-      watched_.erase(watch->second);
+    if ((event.mask & IN_IGNORED) != 0) {
+      watch_of_.erase(watch->second.inode);
       watches_.erase(watch);
     }
   }
-  return true;
+  return size > 0;
 }
 
 }  // namespace tcid::sources

@@ -20,8 +20,9 @@ std::optional<double> RateOf(const history::PastRun& run) {
 
 // In a box of 100 by 100, with zero at the bottom. A run in which nothing ran leaves a gap.
 Html Trend(const history::Stream& stream) {
-  constexpr std::size_t kMostRuns = 60;
-  const auto runs = std::span(stream.runs).last(std::min(stream.runs.size(), kMostRuns));
+  constexpr std::ptrdiff_t kMostRuns = 60;
+  const std::vector<history::PastRun> runs(stream.runs.end() - std::min(std::ssize(stream.runs), kMostRuns),
+                                           stream.runs.end());
   if (runs.size() < 2) return {};
   const history::PastRun& highest = *std::ranges::max_element(runs, {}, RateOf);
   // An outage is drawn at the top edge, or it would flatten everything else.

@@ -37,6 +37,11 @@ class Home {
       notices += Markup(R"(<p class="notice warn">Source {} has <a href="#rejected">{}</a>.</p>)", source.name,
                         text::Plural(std::ssize(source.rejected), "rejected file"));
     }
+    for (const history::Stream& stream : request_.timeline.streams) {
+      for (const std::string& warning : stream.warnings) {
+        notice("warn", fmt::format("{}/{}: {}.", stream.id.hardware, stream.id.suite, warning));
+      }
+    }
     return notices;
   }
 

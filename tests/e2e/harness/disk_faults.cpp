@@ -1,9 +1,11 @@
 // Preloaded into the exporter, this makes the files below $FAULT_FOLDER misbehave. A fault lasts for as long as a file
 // with its name is in the folder $FAULT_SWITCHES. With $FAULT_WRITES_LEFT, the disk is full after that many writes.
+// With $FAULT_CLOCK_AHEAD, the clock is that many seconds ahead.
 
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -12,6 +14,7 @@
 #include <climits>
 #include <cstdarg>
 #include <cstdlib>
+#include <ctime>
 #include <string>
 #include <string_view>
 
@@ -84,6 +87,7 @@ int fcntl64(int descriptor, int command, ...) {
   void* const argument = va_arg(arguments, void*);
   va_end(arguments);
   if (IsAffected(descriptor)) HangWhile("locks_hang");
+  if (IsAffected(descriptor) && IsOn("locks_are_slow")) usleep(5'000);
   return REAL(fcntl64)(descriptor, command, argument);
 }
 
@@ -97,6 +101,13 @@ ssize_t pwrite(int descriptor, const void* buffer, size_t size, off_t offset) {
 
 ssize_t pwrite64(int descriptor, const void* buffer, size_t size, off64_t offset) {
   return RefusesWrite(descriptor) ? -1 : REAL(pwrite64)(descriptor, buffer, size, offset);
+}
+
+int clock_gettime(clockid_t clock, timespec* time) {
+  static const char* const kAhead = std::getenv("FAULT_CLOCK_AHEAD");
+  const int result = static_cast<int>(syscall(SYS_clock_gettime, clock, time));
+  if (clock == CLOCK_REALTIME && kAhead != nullptr) time->tv_sec += std::atol(kAhead);
+  return result;
 }
 
 }  // extern "C"

@@ -21,6 +21,10 @@ class Faults:
         """The environment for an exporter whose files below `folder` are to misbehave."""
         return {"LD_PRELOAD": str(self._library), "FAULT_FOLDER": str(folder), "FAULT_SWITCHES": str(self._switches)}
 
+    def clock_ahead_by(self, seconds):
+        """The environment for an exporter whose clock is wrong. The times of files stay right."""
+        return self.env(self._switches / "no folder") | {"FAULT_CLOCK_AHEAD": str(seconds)}
+
     def begin(self, fault):
         (self._switches / fault).touch()
 

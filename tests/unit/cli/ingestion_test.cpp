@@ -95,10 +95,58 @@ TEST_F(Ingestion, ShuffledRepeatedAndInterruptedEndsInTheSameOutput) {
   }));
 }
 
+// Four builds of three shards. Some shards fail and are run again, one is copied within its build, and the last build
+// is copied to latest/.
+std::vector<MadeUpFile> MadeUpShardedBuilds() {
+  const auto report = [](int build, int shard, int attempt, bool fails) {
+    return fmt::format(
+        R"(<testsuite name="pytest" timestamp="2026-03-0{}T0{}:0{}:00Z">)"
+        R"(<testcase classname="tests.s{}" name="a"/><testcase classname="tests.s{}" name="b">{}</testcase>)"
+        "</testsuite>",
+        build, attempt, shard, shard, shard, fails ? "<failure/>" : "");
+  };
+  std::vector<MadeUpFile> files;
+  for (int build = 1; build <= 4; ++build) {
+    for (int shard = 1; shard <= 3; ++shard) {
+      const bool fails = build >= 3 && shard >= 2;
+      const std::string folder = fmt::format("amd/build-{}/{}-of-3", build, shard);
+      files.push_back({folder + "/junit.xml", report(build, shard, 1, fails)});
+      if (fails) files.push_back({folder + "-attempt-2/junit.xml", report(build, shard, 2, shard == 3)});
+      if (shard == 1) files.push_back({folder + "/copy.xml", report(build, shard, 1, fails)});
+      if (build == 4) files.push_back({fmt::format("amd/latest/{}.xml", shard), report(build, shard, 1, fails)});
+    }
+  }
+  return files;
+}
+
+TEST_F(Ingestion, ShardsAttemptsCopiesAndRestartsInAnyOrderEndAsAFreshImportDoes) {
+  const ScratchFolder fresh;
+  for (const auto& [path, bytes] : MadeUpShardedBuilds()) fresh.Write(path, bytes);
+  const std::string expected = Output(fresh);
+  for (const char* series :
+       {R"(suite="tests",model="tests.s2",status="passed"} 2)", R"(suite="tests",model="tests.s3",status="failed"} 1)",
+        R"(suite="tests",model="tests.s1",status="passed"} 2)", R"(run="build-4")"}) {
+    ASSERT_NE(expected.find(series), std::string::npos) << series;
+  }
+  EXPECT_TRUE(HoldsFor(10, [&expected] {
+    const auto pick = [](std::ptrdiff_t choices) {
+      return *rc::gen::resize(100, rc::gen::inRange<std::ptrdiff_t>(0, choices));
+    };
+    const ScratchFolder scratch;
+    for (std::vector<MadeUpFile> left = MadeUpShardedBuilds(); !left.empty();) {
+      const auto file = left.begin() + pick(std::ssize(left));
+      scratch.Write(file->path, file->bytes);
+      if (pick(5) > 0) left.erase(file);
+      if (pick(4) == 0) Output(scratch);
+    }
+    RC_ASSERT(Output(scratch) == expected);
+  }));
+}
+
 // "2 runs, the last with 1/0/0/0"
 std::string RunsAfterAScan(const Options& options) {
   const auto loaded = LoadOnce(options);
-  const std::vector<history::PastRun>& runs = loaded.value().timeline->streams.at(0).runs;
+  const history::RunList& runs = loaded.value().timeline->streams.at(0).runs;
   return fmt::format("{} runs, the last with {}", runs.size(),
                      Tally((*runs.back().summary)[analysis::Scope::kAll].counts));
 }

@@ -18,7 +18,7 @@ TEST(PublishTimes, AnImportedRunTakesItsOwnTime) {
   EXPECT_THAT(TimesOf({{Day(1)}, {Day(2)}, {Day(2)}}, Day(9)), ElementsAre(Day(1), Day(2), Day(2, 1ms)));
 }
 
-TEST(PublishTimes, ANewRunTakesEffectWhenItIsServedAndOneBehindItAtItsOwnTime) {
+TEST(PublishTimes, ANewRunIsPublishedWhenItIsServedAndOneBehindItAtItsOwnTime) {
   EXPECT_THAT(TimesOf({{Day(1), Day(1, 8h)}, {Day(2), {}, true}, {Day(3), {}, true}}, Day(3, 9h)),
               ElementsAre(Day(1, 8h), Day(2), Day(3, 9h)));
 }
@@ -33,12 +33,21 @@ TEST(PublishTimes, AHistoryCopiedInOverSeveralScansEndsUpWhereItBelongs) {
               ElementsAre(Day(1), Day(2), Day(100, 1s)));
 }
 
+TEST(PublishTimes, AClockThatIsBehindMovesNothing) {
+  EXPECT_THAT(TimesOf({{Day(40), Day(40, 8h)}, {Day(41), Day(41, 8h)}, {Day(42)}}, Day(10)),
+              ElementsAre(Day(40, 8h), Day(41, 8h), Day(42)));
+}
+
+TEST(PublishTimes, ATimeThatAWrongClockStoredGivesWayToTheRunsOwn) {
+  EXPECT_THAT(TimesOf({{Day(40), Day(10)}, {Day(41), Day(101)}}, Day(42)), ElementsAre(Day(40), Day(41)));
+}
+
 TEST(PublishTimes, AreStrictlyIncreasingNeverInTheFutureAndStayOnceStored) {
   EXPECT_TRUE(HoldsFor(300, [](std::vector<std::tuple<std::uint8_t, std::uint8_t, bool>> raw) {
     std::ranges::sort(raw);
     std::vector<RunTimes> runs;
     for (const auto& [own, stored, live] : raw) {
-      runs.push_back({Day(own / 8), stored % 2 == 0 ? std::optional(Day(stored / 8, 1h)) : std::nullopt, live});
+      runs.push_back({Day(own / 9), stored % 2 == 0 ? std::optional(Day(stored / 10, 1h)) : std::nullopt, live});
     }
     const Time now = Day(28);
     const std::vector<Time> times = TimesOf(runs, now);

@@ -26,6 +26,24 @@ TEST(Placement, ARunFolderIsNamedByADateOrANumber) {
   EXPECT_EQ(RunFolderOf("py311/shard-2/a.xml"), "");
 }
 
+// "folder|commit|shard/shards|attempt|job"
+std::string PartsOf(const std::string& path, const char* pattern = nullptr) {
+  config::Source source{.hardware = "x"};
+  if (pattern != nullptr) source.pattern.emplace(pattern);
+  const sources::Placement it = sources::Place(path, source).value();
+  return fmt::format("{}|{}|{}/{}|{}|{}", it.folder, it.commit, it.shard, it.shards, it.attempt, it.job);
+}
+
+TEST(Placement, FindsTheCommitTheShardAndTheAttempt) {
+  EXPECT_EQ(PartsOf("main/3f9c2ab/a.xml"), "main/3f9c2ab|3f9c2ab|/0|0|a.xml");
+  EXPECT_EQ(PartsOf("build-7-3f9c2ab/a.xml"), "build-7-3f9c2ab|3f9c2ab|/0|0|a.xml");
+  EXPECT_EQ(PartsOf("7/shard-2-attempt-1/a.xml"), "7||2/0|1|shard-2/a.xml");
+  EXPECT_EQ(PartsOf("7/attempts/3/junit_02of04.xml"), "7||2/4|3|junit_02of04.xml");
+  EXPECT_EQ(PartsOf("7/attempt_2-unit.xml"), "7||/0|2|unit.xml");
+  EXPECT_EQ(PartsOf("7/TEST-LoginAttempt2Test.xml"), "7||/0|0|TEST-LoginAttempt2Test.xml");
+  EXPECT_EQ(PartsOf("x/unit-try2.xml", R"((?P<run>\w+)/\w+(-try(?P<attempt>\d))?\.xml)"), "/x||/0|2|unit.xml");
+}
+
 TEST(Placement, APatternOverridesTheDefaults) {
   const config::Source source{.pattern = text::Pattern(R"((?P<hardware>\w+)/(?P<date>[^/]+)/(?P<gpu_mode>\w+)\.xml)")};
   const sources::Placement place = sources::Place("tpu/2026-03-01/multi.xml", source).value();
@@ -63,8 +81,10 @@ class Planning : public testing::Test {
   // Each run as the numbers of its files.
   std::vector<std::string> Runs() {
     std::vector<std::string> runs;
-    const RunPlan plan = PlanRuns(files_, {&source_, 1});
-    for (const PlannedRun& run : plan.streams.begin()->second) {
+    FileVersions versions;
+    for (const FileVersion& file : files_) versions.push_back(std::make_shared<FileVersion>(file));
+    plan_ = PlanRuns(versions, {&source_, 1}, *text::ParseDate("2026-07-01")).begin()->second;
+    for (const PlannedRun& run : plan_.runs) {
       std::string& ids = runs.emplace_back();
       for (const RunFile& file : run.files) ids += std::to_string(file.version->id);
     }
@@ -73,6 +93,7 @@ class Planning : public testing::Test {
 
   config::Source source_{.name = "s", .hardware = "x"};
   std::vector<FileVersion> files_;
+  StreamPlan plan_;
 };
 
 TEST_F(Planning, ALooseFileJoinsThePresentRunAndARewrittenOneStartsTheNext) {
@@ -91,9 +112,52 @@ TEST_F(Planning, RunsOfOneDayAreOrderedByNumberNotByName) {
 }
 
 TEST_F(Planning, AZonedTimestampOutranksTheModificationTime) {
-  Add("build-1/a.xml");
-  Add("build-2/a.xml").header.timestamp = text::ParseDate("2026-01-01");
+  Add("c0ffee1/a.xml");
+  Add("c0ffee2/a.xml").header.timestamp = text::ParseDate("2026-01-01");
   EXPECT_THAT(Runs(), ElementsAre("2", "1"));
+}
+
+class Numbering : public Planning {
+ protected:
+  // Builds in the order of their timestamps, a day apart. Returns their numbers in the order of the runs.
+  std::string OrderOf(const std::vector<int>& builds) {
+    files_.clear();
+    for (const int build : builds) {
+      const Time started = *text::ParseDate("2026-01-01") + std::ssize(files_) * kDay;
+      Add(fmt::format("{}/a.xml", build)).header.timestamp = started;
+    }
+    Runs();
+    EXPECT_TRUE(std::ranges::is_sorted(plan_.runs, {}, &PlannedRun::time));
+    std::vector<std::string> ids;
+    for (const PlannedRun& run : plan_.runs) ids.push_back(run.id);
+    return fmt::format("{}", fmt::join(ids, " "));
+  }
+};
+
+TEST_F(Numbering, OutranksTimestamps) {
+  EXPECT_EQ(OrderOf({2, 1}), "1 2");
+  EXPECT_EQ(OrderOf({2, 3, 4, 5, 1}), "1 2 3 4 5");
+  EXPECT_EQ(OrderOf({1, 4, 5, 6, 2, 3}), "1 2 3 4 5 6");
+  EXPECT_EQ(OrderOf({43, 40, 41, 42}), "40 41 42 43");
+}
+
+TEST_F(Numbering, StartsAgainWithANumberFarBelowOrWithTwoLowOnes) {
+  EXPECT_EQ(OrderOf({41, 42, 1}), "41 42 1");
+  EXPECT_EQ(OrderOf({41, 42, 1, 3, 2}), "41 42 1 2 3");
+  EXPECT_EQ(OrderOf({3, 4, 5, 6, 1, 2}), "3 4 5 6 1 2");
+}
+
+TEST_F(Numbering, GoesOnIfTheNextBuildContinuesIt) { EXPECT_EQ(OrderOf({41, 42, 1, 43}), "1 41 42 43"); }
+
+TEST_F(Planning, BuildsInDifferentFoldersAreOrderedByTime) {
+  for (const char* path : {"pr-7/build-90/a.xml", "main/build-8/a.xml"}) Add(path);
+  EXPECT_THAT(Runs(), ElementsAre("1", "2"));
+}
+
+TEST_F(Planning, ALooseFileThatComesLongAfterTheRestStartsTheNextRun) {
+  for (const char* path : {"left-over.xml", "a.xml", "b.xml"}) Add(path);
+  files_.front().modified -= 7 * kDay;
+  EXPECT_THAT(Runs(), ElementsAre("1", "23"));
 }
 
 TEST_F(Planning, FoldersWithATimeOfDayAreOrderedByIt) {

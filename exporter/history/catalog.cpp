@@ -1,0 +1,151 @@
+#include "history/catalog.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "history/run_keys.h"
+
+namespace tcid::history {
+namespace {
+
+// How long a rebuild may keep a new drop waiting at a time.
+constexpr std::chrono::milliseconds kRebuildStep{200};
+// A rebuild of up to this many runs a stream is done in one step, however long they take.
+constexpr std::size_t kFewRuns = 16;
+
+std::set<std::int64_t> RecentFilesOf(const StreamHistory& history) {
+  std::set<std::int64_t> ids;
+  history.plan().ForEachRun([&ids](const runs::PlannedRun& run) {
+    for (const runs::RunFile& file : run.files) ids.insert(file.version->id);
+  });
+  return ids;
+}
+
+}  // namespace
+
+Catalog::Catalog(store::Store& store, FindingsCache& findings, UnusedFindings& unused, Role role)
+    : store_(store), findings_(findings), unused_(unused), role_(role), retention_clock_(store) {}
+
+void Catalog::Refresh(const std::shared_ptr<const config::Config>& config, const std::set<std::string>& importing,
+                      Time now, const std::stop_token& stop) {
+  if (!config_ && !needs_rebuild_) Restore(config, now);
+  if (config_) ApplyChanges(importing, now, stop);
+
+  const auto has_expired_run = [cutoff = Cutoff(*config, now)](const auto& stream) {
+    const RunList& runs = stream.second.runs();
+    return !stream.second.is_pending() && runs.size() > 1 && runs.front().time < cutoff;
+  };
+  const bool import_ended = !std::ranges::includes(importing, importing_);
+  importing_ = importing;
+  needs_rebuild_ = needs_rebuild_ || config != config_ || (import_ended && HasPendingStream()) ||
+                   std::ranges::any_of(streams_, has_expired_run);
+  if (!needs_rebuild_) return;
+
+  // Taken out, so that one which fails starts over.
+  std::unique_ptr<FullRebuild> rebuild = std::move(rebuild_);
+  if (rebuild && rebuild->config() == config &&
+      !rebuild->Continue({.at = std::chrono::steady_clock::now() + kRebuildStep, .stop = stop})) {
+    rebuild_ = std::move(rebuild);
+    return;
+  }
+  // A long rebuild has only filled the cache. The next one finds it there, and adds the drops that came meanwhile.
+  rebuild.reset();
+  if (config->retention > Duration(0)) retention_clock_.Refresh();
+  Rebuild({config, importing, now, Cutoff(*config, now)}, stop);
+}
+
+void Catalog::Restore(const std::shared_ptr<const config::Config>& config, Time now) {
+  if (store_.OriginOfRuns() != OriginOf(*config)) return;
+  StreamHistories streams;
+  for (const store::StreamRecord& record : store_.Streams()) {
+    const FileVersions versions = store_.Versions(record.recent_files);
+    if (!versions.empty()) last_version_ = std::max(last_version_, versions.back()->id);
+    StreamHistory history(record.id, {config.get(), &store_, &findings_});
+    if (!history.Restore(record, std::move(runs::FilesByStream(versions, config->sources)[record.id]), now)) return;
+    streams.emplace(record.id, std::move(history));
+  }
+  if (config->retention > Duration(0)) retention_clock_.Refresh();
+  streams_ = std::move(streams);
+  config_ = config;
+  ++revision_;
+}
+
+void Catalog::ApplyChanges(const std::set<std::string>& importing, Time now, const std::stop_token& stop) {
+  store::Changes changes = store_.ChangesAfter(last_change_);
+  if (changes.ids.empty()) return;
+  const std::set<std::int64_t> changed(changes.ids.begin(), changes.ids.end());
+
+  std::set<StreamId> concerned;
+  std::set<std::int64_t> in_older_runs(changed.begin(), changed.upper_bound(last_version_));
+  for (const auto& [id, history] : streams_) {
+    for (const std::int64_t file : RecentFilesOf(history)) {
+      if (changed.contains(file)) concerned.insert(id);
+      in_older_runs.erase(file);
+    }
+  }
+  needs_rebuild_ = needs_rebuild_ || !in_older_runs.empty();
+  std::erase_if(changes.existing, [&](const auto& version) { return in_older_runs.contains(version->id); });
+  auto added = runs::FilesByStream(changes.existing, config_->sources);
+  for (const auto& [id, files] : added) concerned.insert(id);
+
+  const auto is_importing = [&importing](const runs::RunFile& file) { return importing.contains(file.source->name); };
+  for (const StreamId& id : concerned) {
+    StreamHistory& history = streams_.try_emplace(id, id, workspace()).first->second;
+    CacheEntrySet before;
+    AddEntriesOf(history.Sequence(), before);
+    if (!history.is_pending() && std::ranges::any_of(added[id], is_importing)) history.MakePending(stop);
+    if (!history.Update(changed, added[id], now, stop)) needs_rebuild_ = true;
+    CacheEntrySet after;
+    AddEntriesOf(history.Sequence(), after);
+    unused_.Replace(before, after);
+  }
+  last_change_ = changes.last;
+  last_version_ = std::max(last_version_, *changed.rbegin());
+  ++revision_;
+}
+
+void Catalog::Rebuild(FullRebuild::Inputs inputs, const std::stop_token& stop) {
+  auto rebuild = std::make_unique<FullRebuild>(std::move(inputs), store_, findings_);
+  Pause pause{.not_before_runs = kFewRuns, .stop = stop};
+  if (role_ == Role::kDaemon) pause.at = std::chrono::steady_clock::now() + kRebuildStep;
+  const bool finished = rebuild->Continue(pause);
+  if (stop.stop_requested()) return;
+
+  // The runs that we have would miss the drops of a source that is new or has changed.
+  const bool replaces_runs = finished || !config_ || config_->sources != rebuild->config()->sources;
+  if (replaces_runs) {
+    FullRebuild::Outcome outcome = rebuild->SoFar(stop);
+    CacheEntrySet needed;
+    for (const auto& [id, history] : outcome.streams) AddEntriesOf(history.Sequence(), needed);
+    unused_.Replace(outcome.cached, needed);
+    streams_ = std::move(outcome.streams);
+    unsaved_ = std::move(outcome.update);
+    config_ = rebuild->config();
+    last_change_ = rebuild->last_change();
+    last_version_ = rebuild->last_version();
+    ++revision_;
+  }
+  needs_rebuild_ = !finished;
+  if (!finished) rebuild_ = std::move(rebuild);
+}
+
+store::RunsUpdate& Catalog::CollectUnsaved() {
+  for (auto& [id, history] : streams_) {
+    if (auto update = history.TakeUnsaved()) unsaved_.streams.push_back(std::move(*update));
+  }
+  unsaved_.origin = OriginOf(*config_);
+  const bool is_up_to_date = !needs_rebuild_ && !HasPendingStream();
+  if (!is_up_to_date) unsaved_.origin.code = 0;
+  unsaved_.changes_included = is_up_to_date ? last_change_ : 0;
+  return unsaved_;
+}
+
+Time Catalog::Cutoff(const config::Config& config, Time now) const {
+  return role_ == Role::kDaemon ? retention_clock_.Cutoff(config.retention, now) : Time::min();
+}
+
+bool Catalog::HasPendingStream() const {
+  return std::ranges::any_of(streams_, [](const auto& stream) { return stream.second.is_pending(); });
+}
+
+}  // namespace tcid::history

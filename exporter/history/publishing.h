@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "history/hold_back.h"
+#include "history/stream_history.h"
+
+namespace tcid::history {
+
+enum class Role {
+  kDaemon,   // Holds unfinished runs back, records when each run was first served, and removes expired ones.
+  kOneShot,  // Does none of that.
+};
+
+// Decides which of a stream's runs are served, and since when. Any method may throw StoreError.
+class Publishing {
+ public:
+  Publishing(store::Store& store, Role role) : store_(store), role_(role) {}
+
+  // Call for each stream before the other two.
+  void DecideWhatToHoldBack(const StreamHistory& history, Time now);
+  // The stream as it is served. Empty if it has no run.
+  std::optional<Stream> Show(const StreamHistory& history) const;
+  void AssignPublishTimes(StreamHistory& history, Time now);
+
+  std::vector<store::PublishTime> Unsaved() const;
+  void MarkSaved() { unsaved_.clear(); }
+
+ private:
+  struct Held {
+    HoldBack now;
+    std::set<StableRunId> since_served;  // The runs that have been held back, and not been published since.
+  };
+
+  std::optional<Time> PublishTimeOf(const StreamId& stream, const StableRunId& run) const;
+
+  store::Store& store_;
+  const Role role_;
+  std::map<StreamId, Held> held_;
+  std::map<std::pair<StreamId, StableRunId>, Time> unsaved_;
+};
+
+}  // namespace tcid::history

@@ -1,0 +1,105 @@
+#include "history/run_keys.h"
+
+#include <set>
+#include <type_traits>
+
+#include "findings_version.h"
+#include "store/facts.h"
+#include "text/strings.h"
+
+namespace tcid::history {
+namespace {
+
+// Collects values so that no two lists of them give the same bytes.
+class KeyMaker {
+ public:
+  template <typename... Values>
+  void Add(const Values&... values) {
+    (AddOne(values), ...);
+  }
+
+  RunKey key() const { return text::Fingerprint(bytes_); }
+
+ private:
+  template <typename Number>
+  requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
+  void AddOne(Number number) { bytes_.append(reinterpret_cast<const char*>(&number), sizeof number); }
+  void AddOne(std::string_view text) {
+    AddOne(text.size());
+    bytes_ += text;
+  }
+  void AddOne(Duration duration) { AddOne(duration.count()); }
+  void AddOne(Time time) { AddOne(time.time_since_epoch()); }
+  void AddOne(const text::Pattern& pattern) { AddOne(pattern.expression()); }
+  void AddOne(const config::KnownIssue& issue) {
+    Add(issue.model, issue.test, issue.hardware, issue.link, issue.expires);
+  }
+  template <typename Class>
+  void AddOne(const config::Rule<Class>& rule) {
+    Add(rule.pattern, rule.result);
+  }
+  template <typename Value>
+  void AddOne(const std::optional<Value>& value) {
+    AddOne(value.has_value());
+    if (value) AddOne(*value);
+  }
+  template <typename Value>
+  void AddOne(const std::vector<Value>& values) {
+    AddOne(values.size());
+    for (const Value& value : values) AddOne(value);
+  }
+
+  std::string bytes_;
+};
+
+// The binding stops compiling when a setting is added, which must then be part of the key.
+void AddSettings(const config::Analysis& settings, KeyMaker& maker) {
+  const auto& [important, properties, thresholds, causes, skip_reasons, known_issues] = settings;
+  maker.Add(important, properties, causes, skip_reasons, known_issues);
+  // The thresholds' own names would add nothing here.
+  const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = thresholds;
+  maker.Add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
+}
+
+}  // namespace
+
+RunKey KeyOfSettings(const StreamId& stream, const config::Analysis& settings) {
+  KeyMaker maker;
+  maker.Add(kFindingsVersion, stream.hardware, stream.suite);
+  AddSettings(settings, maker);
+  return maker.key();
+}
+
+RunKey KeyAfter(const store::RetentionCut& cut, RunKey settings) {
+  if (cut.settings_key == settings) return cut.findings_key;
+  KeyMaker maker;
+  maker.Add(settings, cut.findings_key);
+  return maker.key();
+}
+
+std::vector<RunKey> KeysOf(std::span<const runs::PlannedRun> runs, RunKey previous) {
+  std::vector<RunKey> keys;
+  for (const runs::PlannedRun& run : runs) {
+    KeyMaker maker;
+    maker.Add(previous, run.id, run.time, run.place().commit);
+    for (const runs::RunFile& file : run.files) {
+      const sources::Placement& place = file.place;
+      maker.Add(file.version->hash, file.version->header.parser_version, file.version->path, file.part.suite);
+      maker.Add(place.model, place.mode, place.attempt, place.job, file.source->model_pattern, file.source->duplicates);
+    }
+    previous = keys.emplace_back(maker.key());
+  }
+  return keys;
+}
+
+store::RunsOrigin OriginOf(const config::Config& config) {
+  // In any order, and a command that takes its sources from the store must arrive at the same key.
+  std::set<std::string> sources;
+  for (const config::Source& source : config.sources) sources.insert(store::PackSource(source));
+  KeyMaker maker;
+  for (const std::string& source : sources) maker.Add(source);
+  AddSettings(config.analysis, maker);
+  return {.settings = maker.key(), .code = text::Fingerprint(kFindingsVersion)};
+}
+
+}  // namespace tcid::history

@@ -1,0 +1,98 @@
+#include "ingest/file_reader.h"
+
+#include <fmt/core.h>
+
+#include <new>
+
+#include "formats/parse.h"
+#include "store/facts.h"
+#include "text/strings.h"
+#include "version.h"
+
+namespace tcid::ingest {
+namespace {
+
+// Parsing takes several times a file's size, so files above this take turns.
+constexpr std::int64_t kLargeFileBytes = 8 << 20;
+
+std::unique_lock<std::mutex> LockIfLarge(std::mutex& mutex, const sources::Entry& entry) {
+  return entry.size > kLargeFileBytes ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
+}
+
+// Of the tests that ran, since some tools have each shard list the others' tests as skipped. In the formats that do not
+// name every test, a model's job stands for its tests.
+TestSample SampleOf(const Report& report) {
+  std::vector<std::uint32_t> hashes;
+  const auto add = [&hashes](std::string_view first, std::string_view second, std::uint64_t kind) {
+    hashes.push_back(static_cast<std::uint32_t>(text::Fingerprint(first) * 31 + text::Fingerprint(second) + kind));
+  };
+  for (const Case& test : report.cases) {
+    if (test.status != Status::kSkipped) add(test.classname, test.name, 0);
+  }
+  const auto format = static_cast<std::uint64_t>(report.header.format);
+  for (const Job& job : report.jobs) add(job.suite, job.model, (format << 8) + static_cast<std::uint64_t>(job.mode));
+  return TestSample(std::move(hashes));
+}
+
+}  // namespace
+
+std::uint64_t HashOf(const Drop& drop) {
+  const auto hash = [](const std::optional<std::string>& bytes) { return bytes ? text::Fingerprint(*bytes) : 0; };
+  return text::Fingerprint(fmt::format("{} {}", hash(drop.bytes), hash(drop.stats)));
+}
+
+bool HasOutdatedFacts(const store::FileState& state) {
+  return state.version != 0 && state.parser_version < formats::ParserVersion(state.format);
+}
+
+std::string StampOf(const sources::Entry& entry, const std::optional<Error>& problem) {
+  if (!problem) return entry.stamp;
+  return fmt::format("{} {} {} {}", entry.stamp, entry.named_directly, kVersion, formats::SumOfParserVersions());
+}
+
+void FileReader::Read(Arrival& arrival, const std::stop_token& stop) {
+  try {
+    arrival.outcome = ReadAndParse(arrival, stop);
+  } catch (const std::bad_alloc&) {
+    arrival.outcome = ReadOutcome::kOutOfMemory;
+    arrival.problem = {Fault::kOverLimit, fmt::format("there is not enough memory to read its {} bytes; allow more, or "
+                                                      "split the file",
+                                                      arrival.entry.size)};
+  }
+}
+
+ReadOutcome FileReader::ReadAndParse(Arrival& arrival, const std::stop_token& stop) {
+  arrival.problem = arrival.entry.problem;
+  if (arrival.problem) return ReadOutcome::kNotRead;
+  const auto reading = LockIfLarge(large_read_, arrival.entry);
+  auto drop = source_.Read(arrival.entry, stop);
+  if (!drop) {
+    arrival.problem = drop.error();
+    return drop.error().fault == Fault::kUnavailable ? ReadOutcome::kUnavailable : ReadOutcome::kNotRead;
+  }
+  arrival.hash = HashOf(*drop);
+  const bool had_results = arrival.before.hash != 0;
+  const bool is_same = arrival.before.hash == arrival.hash;
+  if (is_same && !HasOutdatedFacts(arrival.before)) return ReadOutcome::kSameContent;
+  // A report folder that has been emptied was cleaned up, not killed.
+  if (had_results && !is_same && !drop->bytes && !arrival.place.folder.empty()) return ReadOutcome::kSameContent;
+
+  // Shared by all sources, and taken only now, so that a read which hangs holds up no other source.
+  static std::mutex large_parse;
+  const auto parsing = LockIfLarge(large_parse, arrival.entry);
+  const auto report = formats::Parse(std::move(*drop));
+  if (!report) {
+    arrival.problem = report.error();
+    // A file of another kind is ignored, unless the source names it or its path has held results before.
+    if (IsIgnored(arrival.problem->fault) && (had_results || arrival.entry.named_directly)) {
+      arrival.problem->fault = Fault::kMalformed;
+    }
+    return ReadOutcome::kRejected;
+  }
+  arrival.header = report->header;
+  arrival.tests = SampleOf(*report);
+  arrival.packed_report = store::PackReport(*report);
+  return is_same ? ReadOutcome::kReadAgain : ReadOutcome::kNewContent;
+}
+
+}  // namespace tcid::ingest

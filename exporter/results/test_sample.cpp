@@ -1,0 +1,31 @@
+#include "results/test_sample.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace tcid {
+
+TestSample::TestSample(std::vector<std::uint32_t> hashes) {
+  std::ranges::sort(hashes);
+  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
+  hashes.resize(std::min(hashes.size(), kSize));
+  hashes_.assign(hashes.begin(), hashes.end());
+}
+
+bool TestSample::HasSameTestsAs(const TestSample& other) const {
+  // The smallest hashes of the two samples together are a fair sample of all the tests in either file.
+  std::vector<std::uint32_t> in_either;
+  std::ranges::set_union(hashes_, other.hashes_, std::back_inserter(in_either));
+  in_either.resize(std::min(in_either.size(), kSize));
+  const auto in_both = std::ranges::count_if(in_either, [&](std::uint32_t hash) {
+    return std::ranges::binary_search(hashes_, hash) && std::ranges::binary_search(other.hashes_, hash);
+  });
+  return 3 * in_both > 2 * std::ssize(in_either);
+}
+
+bool TestSample::SharesATestWith(const TestSample& other) const {
+  return std::ranges::any_of(hashes_,
+                             [&](std::uint32_t hash) { return std::ranges::binary_search(other.hashes_, hash); });
+}
+
+}  // namespace tcid

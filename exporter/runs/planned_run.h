@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "results/file_version.h"
+#include "results/run_identity.h"
+#include "sources/placement.h"
+
+namespace tcid::runs {
+
+using tcid::StreamId;
+
+struct RunFile {
+  std::shared_ptr<const FileVersion> version;
+  const config::Source* source = nullptr;
+  sources::Placement place;
+  SuiteSize part;  // The part of the file that belongs to this run, under the suite's name in the file.
+
+  bool IsForgotten() const;
+};
+
+// The files that make one run. It points into the configuration, which must outlive it.
+struct PlannedRun {
+  std::string id;  // The `run` label.
+  StableRunId stable_id;
+  Time time;
+  std::vector<RunFile> files;  // Never empty. A later file overrides an earlier one where both report on one job.
+  bool restarts_numbering = false;
+
+  // Sentences for a person.
+  std::vector<std::string> notes;     // Why the files were grouped and ordered like this.
+  std::vector<std::string> warnings;  // A time that cannot be right, or a layout that can be read in two ways.
+
+  const sources::Placement& place() const { return files.front().place; }
+  const config::Source& source() const { return *files.front().source; }
+  bool Has(Format format) const;
+
+  // The shards that the files' paths name.
+  std::set<std::string> ShardsIn() const;
+  // From the source's `shards`, or else a path with "2-of-4". 0 if neither says.
+  int ShardsDeclared() const;
+
+  Time FirstArrival() const;
+  Time LastArrival() const;
+};
+
+}  // namespace tcid::runs

@@ -1,0 +1,16 @@
+#include "sources/open.h"
+
+#include "sources/folder/folder_source.h"
+#include "sources/hub/hub_source.h"
+
+namespace tcid::sources {
+
+Traits TraitsOf(const config::Source& source) {
+  return source.hub ? Traits{.is_remote = true, .usual_interval = kDay} : Traits();
+}
+
+std::unique_ptr<Source> Open(const config::Source& source, const config::Scanning& scanning) {
+  return source.hub ? OpenHub(source, scanning.limits) : OpenFolder(source, scanning);
+}
+
+}  // namespace tcid::sources

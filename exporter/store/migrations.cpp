@@ -1,0 +1,188 @@
+// The store's tables. A released step is never edited. Times are Unix milliseconds.
+
+#include "store/migrations.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "store/facts.h"
+#include "text/strings.h"
+
+namespace tcid::store {
+namespace {
+
+constexpr const char* kToVersion1 = R"sql(
+  CREATE TABLE sources (
+    name       TEXT PRIMARY KEY,
+    settings   BLOB NOT NULL,
+    registered INTEGER NOT NULL,
+    imported   INTEGER NOT NULL DEFAULT 0,  -- 1 once its first scan has been completed
+    configured INTEGER NOT NULL DEFAULT 1   -- 1 if the last writer's configuration had it
+  ) STRICT;
+
+  -- What was last seen at each path, so that an unchanged file is not read again.
+  CREATE TABLE sightings (
+    source  TEXT NOT NULL,
+    path    TEXT NOT NULL,
+    stamp   TEXT NOT NULL,
+    fault   INTEGER NOT NULL,  -- -1 if it was accepted
+    message TEXT NOT NULL,
+    version INTEGER NOT NULL,  -- its last good content, or 0
+    PRIMARY KEY (source, path)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE versions (
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
+    source         TEXT NOT NULL,
+    path           TEXT NOT NULL,
+    hash           INTEGER NOT NULL,
+    modified       INTEGER NOT NULL,
+    arrived        INTEGER NOT NULL,
+    backfilled     INTEGER NOT NULL,
+    named_directly INTEGER NOT NULL,
+    outline        BLOB NOT NULL,
+    forgotten      TEXT NOT NULL DEFAULT ''  -- suites, each followed by a newline
+  ) STRICT;
+
+  CREATE TABLE reports (version INTEGER PRIMARY KEY, data BLOB NOT NULL) STRICT;
+
+  -- When each run took effect.
+  CREATE TABLE effects (
+    hardware TEXT NOT NULL,
+    suite    TEXT NOT NULL,
+    slot     TEXT NOT NULL,
+    time     INTEGER NOT NULL,
+    PRIMARY KEY (hardware, suite, slot)
+  ) STRICT, WITHOUT ROWID;
+
+  -- Findings, which can always be worked out again from the reports.
+  CREATE TABLE cache (key INTEGER NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (key, part)) STRICT;
+)sql";
+
+constexpr const char* kToVersion2 = R"sql(
+  -- What was last seen at each path, so that an unchanged file is not read again.
+  CREATE TABLE files (
+    source    TEXT NOT NULL,
+    path      TEXT NOT NULL,
+    stamp     TEXT NOT NULL,
+    fault     INTEGER NOT NULL,  -- -1 if it was accepted
+    message   TEXT NOT NULL,
+    was_read  INTEGER NOT NULL,
+    gone_from TEXT,              -- NULL while the file is there, and then the run that it was in
+    version   INTEGER NOT NULL,  -- this and the rest are about its last good content, or 0
+    hash      INTEGER NOT NULL,
+    modified  INTEGER NOT NULL,
+    format    INTEGER NOT NULL,
+    parser    INTEGER NOT NULL,
+    PRIMARY KEY (source, path)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX gone_files ON files (source, gone_from, hash) WHERE gone_from IS NOT NULL;
+  INSERT INTO files
+    SELECT s.source, s.path, stamp, fault, message, fault <> 0 AND message NOT LIKE '%(limits.file_size)', NULL,
+           version, ifnull(hash, 0), ifnull(modified, 0), 0, 0
+    FROM sightings s LEFT JOIN versions v ON v.id = s.version;
+  DROP TABLE sightings;
+
+  ALTER TABLE versions RENAME COLUMN outline TO header;
+  ALTER TABLE versions ADD COLUMN tests BLOB NOT NULL DEFAULT x'';
+  ALTER TABLE versions ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
+  -- Version 1 took a file that is dated before 1990 to have arrived then.
+  UPDATE versions SET arrived = ifnull((SELECT registered FROM sources WHERE name = source), arrived)
+    WHERE arrived < 631152000000;
+
+  CREATE TABLE forgotten (version INTEGER NOT NULL, suite TEXT NOT NULL, PRIMARY KEY (version, suite))
+    STRICT, WITHOUT ROWID;
+
+  -- The versions that have changed since the runs were last saved.
+  CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, version INTEGER NOT NULL UNIQUE) STRICT;
+
+  -- When each run was first served. In this table and those below, the default branch's name is empty.
+  CREATE TABLE publish_times (
+    hardware TEXT NOT NULL,
+    suite    TEXT NOT NULL,
+    branch   TEXT NOT NULL,
+    kind     INTEGER NOT NULL,  -- with the name, a StableRunId
+    name     TEXT NOT NULL,
+    time     INTEGER NOT NULL,
+    PRIMARY KEY (hardware, suite, branch, kind, name)
+  ) STRICT, WITHOUT ROWID;
+  INSERT INTO publish_times
+    SELECT hardware, suite, '', CASE WHEN slot LIKE 'folder %' THEN 0 WHEN slot LIKE 'file %' THEN 1 ELSE 2 END,
+           substr(slot, instr(slot, ' ') + 1), time
+    FROM effects;
+  DROP TABLE effects;
+
+  CREATE TABLE retention_cuts (
+    hardware     TEXT NOT NULL,
+    suite        TEXT NOT NULL,
+    branch       TEXT NOT NULL,
+    runs         INTEGER NOT NULL,
+    time         INTEGER NOT NULL,
+    findings_key INTEGER NOT NULL,
+    settings_key INTEGER NOT NULL,
+    state_layout TEXT NOT NULL,
+    state        BLOB NOT NULL,
+    PRIMARY KEY (hardware, suite, branch)
+  ) STRICT;
+
+  -- The last three tables, like the cache, can always be worked out again from the others.
+  CREATE TABLE runs (
+    hardware     TEXT NOT NULL,
+    suite        TEXT NOT NULL,
+    branch       TEXT NOT NULL,
+    position     INTEGER NOT NULL,  -- 0 for the oldest
+    findings_key INTEGER NOT NULL,  -- into the cache
+    time         INTEGER NOT NULL,
+    published_at INTEGER NOT NULL,
+    next_due     INTEGER NOT NULL,  -- 0 if no run is expected
+    kind         INTEGER NOT NULL,
+    name         TEXT NOT NULL,
+    id           TEXT NOT NULL,     -- the `run` label
+    commit_hash  TEXT NOT NULL,
+    job_url      TEXT NOT NULL,
+    PRIMARY KEY (hardware, suite, branch, position)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX runs_by_name ON runs (kind, name);
+
+  CREATE TABLE streams (
+    hardware       TEXT NOT NULL,
+    suite          TEXT NOT NULL,
+    branch         TEXT NOT NULL,
+    older_runs     INTEGER NOT NULL,
+    recent_files   BLOB NOT NULL,
+    forgotten_runs BLOB NOT NULL,
+    PRIMARY KEY (hardware, suite, branch)
+  ) STRICT;
+
+  CREATE TABLE runs_origin (id INTEGER PRIMARY KEY CHECK (id = 1), settings INTEGER NOT NULL, code INTEGER NOT NULL)
+    STRICT;
+
+  DELETE FROM cache;  -- Its keys cover the code that made the findings, so none would be looked up again.
+)sql";
+
+// The part of the step to version 2 that has to look inside values.
+void SpreadOutVersions(Database& database) {
+  for (auto row = database.Query("SELECT id, source, path, header, forgotten FROM versions"); row.Next();) {
+    const ReportHeader header = UnpackHeader(row.Bytes(3));
+    database.Execute("UPDATE files SET format = ?, parser = ? WHERE source = ? AND path = ? AND version = ?",
+                     static_cast<int>(header.format), header.parser_version, row.Bytes(1), row.Bytes(2),
+                     row.Integer(0));
+    for (const std::string_view suite : text::Split(row.Bytes(4), '\n')) {
+      if (!suite.empty()) database.Execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?)", row.Integer(0), suite);
+    }
+  }
+  database.ExecuteScript("ALTER TABLE versions DROP COLUMN forgotten");
+}
+
+}  // namespace
+
+void MigrateFrom(int version, Database& database) {
+  if (version == 0) database.ExecuteScript(kToVersion1);
+  if (version == 1) {
+    database.ExecuteScript(kToVersion2);
+    SpreadOutVersions(database);
+  }
+}
+
+}  // namespace tcid::store

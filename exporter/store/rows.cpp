@@ -1,0 +1,41 @@
+#include "store/rows.h"
+
+#include <fmt/core.h>
+
+#include "store/packing.h"
+
+namespace tcid::store {
+
+std::string SelectFileStates(std::string_view condition) {
+  return fmt::format(
+      "SELECT path, stamp, fault, message, was_read, gone_from IS NOT NULL, version, hash, modified, format, parser "
+      "FROM files {}",
+      condition);
+}
+
+void ReadFileStates(Statement rows, FileStates& states) {
+  while (rows.Next()) {
+    FileState state{.stamp = rows.Text(1),
+                    .was_read = rows.Integer(4) != 0,
+                    .gone = rows.Integer(5) != 0,
+                    .version = rows.Integer(6),
+                    .hash = Unsigned(rows.Integer(7)),
+                    .modified = rows.TimeAt(8),
+                    .format = static_cast<Format>(rows.Integer(9)),
+                    .parser_version = static_cast<int>(rows.Integer(10))};
+    if (rows.Integer(2) != kNoFault) state.problem = Error{static_cast<Fault>(rows.Integer(2)), rows.Text(3)};
+    states.insert_or_assign(states.end(), rows.Text(0), std::move(state));
+  }
+}
+
+std::string PackSample(const TestSample& sample) { return Pack(sample.hashes()); }
+
+TestSample UnpackSample(std::string_view packed) {
+  return packed.empty() ? TestSample() : TestSample(Unpack<std::vector<std::uint32_t>>(packed));
+}
+
+void LogChange(Database& database, std::int64_t version) {
+  database.Execute("INSERT OR REPLACE INTO changes (version) VALUES (?)", version);
+}
+
+}  // namespace tcid::store

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "store/records.h"
+#include "store/sqlite.h"
+
+// Conversions that several of the store's files share.
+namespace tcid::store {
+
+// SQLite's integers are signed.
+inline std::int64_t Signed(std::uint64_t bits) { return static_cast<std::int64_t>(bits); }
+inline std::uint64_t Unsigned(std::int64_t bits) { return static_cast<std::uint64_t>(bits); }
+
+inline constexpr int kNoFault = -1;
+
+// A query for ReadFileStates that lacks only its condition.
+std::string SelectFileStates(std::string_view condition);
+void ReadFileStates(Statement rows, FileStates& states);
+
+std::string PackSample(const TestSample& sample);
+TestSample UnpackSample(std::string_view packed);
+
+// Tells the daemon, which may be another process, that a version was added, altered or removed.
+void LogChange(Database& database, std::int64_t version);
+
+}  // namespace tcid::store

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "store/records.h"
+#include "store/sqlite.h"
+
+namespace tcid::store {
+
+// The changes to one source that make one transaction. Its reads see them.
+class SourceWriter {
+ public:
+  SourceWriter(Database& database, const std::string& source) : database_(database), source_(source) {}
+
+  // For a file that is there.
+  void SetState(const std::string& path, const FileState& state);
+  void RemoveState(const std::string& path);
+  // A file that is gone is no longer rejected. Its last good content stays known, in case it returns.
+  // `run` is the id that its path gives its run, and is empty if it had no run folder.
+  void MarkGone(const std::string& path, const std::string& run);
+  FileStates GoneFiles(const std::string& run);
+  FileStates GoneFiles(const std::string& run, std::uint64_t hash);
+
+  // Returns the new id.
+  std::int64_t AddVersion(const FileVersion& version, std::string_view packed_report);
+  // For the same bytes, read by a newer parser. The version keeps its id and its times, and so its run.
+  void ReplaceFacts(const FileVersion& version, std::string_view packed_report);
+  // One that was forgotten stays, to keep its run forgotten.
+  void RemoveVersion(std::int64_t id);
+  void MoveVersion(std::int64_t id, const std::string& path);
+  TestSample TestsOf(std::int64_t id);
+
+  void MarkImported();
+
+ private:
+  Database& database_;
+  const std::string& source_;
+};
+
+}  // namespace tcid::store

@@ -1,0 +1,141 @@
+"""Per-commit CI: thousands of small runs, where any work that grows with the history shows."""
+# The harness has no type annotations.
+# mypy: disable-error-code="import"
+
+import contextlib
+import datetime as dt
+import os
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from harness import exporter
+
+from servers import Bench, Target, pause
+from table import Row, figure, under, versus
+
+TESTS = 1000
+MODELS = 20
+FIRST_RUN = dt.datetime(2025, 1, 1, tzinfo=dt.timezone.utc)
+
+
+def _report(build: int) -> str:
+    """Made up: a few tests fail for 50 builds at a time."""
+    cases = "".join(
+        f'<testcase classname="tests.models.m{test % MODELS}.test_it.Test" name="test_{test}" time="0.{test}">'
+        + ('<failure message="AssertionError: not close"/>' if (test + build // 50) % 200 == 0 else "")
+        + "</testcase>"
+        for test in range(TESTS)
+    )
+    started = FIRST_RUN + dt.timedelta(minutes=20 * build)
+    return f'<testsuite name="pytest" timestamp="{started.isoformat()}">{cases}</testsuite>'
+
+
+def _deliver(cache: Path, folder: Path, builds: range) -> None:
+    """Each report is written once and then linked."""
+    (cache / "per-commit").mkdir(exist_ok=True)
+    (folder / "drops").mkdir(exist_ok=True)
+    for build in builds:
+        report = cache / f"per-commit/{build}.xml"
+        if not report.exists():
+            (folder / "report").write_text(_report(build))
+            (folder / "report").rename(report)
+        (folder / "draft").mkdir()
+        os.link(report, folder / "draft/junit.xml")
+        (folder / "draft").rename(folder / f"drops/build-{build}")
+
+
+def _configure(folder: Path, **settings: object) -> str:
+    """Whole scans are measured on their own, so none is to fall into another figure."""
+    sources = [{"hardware": "ci", "path": folder / "drops"}]
+    return str(exporter.write_config(folder / "exporter.yml", sources=sources, **{"scan_interval": "1h"} | settings))
+
+
+class _Daemon(Target):
+    def __init__(self, folder: Path, runs: int, **settings: object) -> None:
+        super().__init__(exporter.Exporter(folder, _configure(folder, **settings)))
+        start = time.monotonic()
+        while self.server.get("/-/ready").status != 200:
+            pause(start)
+        self.cpu_to_start = self.usage.cpu_at_rest()
+        self.wait_for(f"\ntcid_store_runs {runs}\n")
+
+    def wait_for(self, text: str) -> float:
+        """Returns the seconds until a scrape has `text`."""
+        start = time.monotonic()
+        while text not in self.scrape():
+            pause(start, 0.02)
+        return time.monotonic() - start
+
+
+@dataclass(frozen=True)
+class _Costs:
+    first_import: float
+    restart: float
+    new_drop: float
+    whole_scan: float
+    wait_in_rebuild: float
+    rebuild: float
+    stop_in_reload: float
+
+
+def _whole_scan(folder: Path, runs: int) -> float:
+    with contextlib.closing(_Daemon(folder, runs, scan_interval="2s")) as daemon:
+        readings = []
+        for _ in range(4):
+            last = re.findall(r"\ntcid_source_last_success.*", daemon.scrape())
+            while re.findall(r"\ntcid_source_last_success.*", daemon.scrape()) == last:
+                time.sleep(0.5)
+            readings.append(daemon.usage.cpu())
+    return (readings[-1] - readings[1]) / 2
+
+
+def _measure(bench: Bench, runs: int) -> _Costs:
+    with bench.scratch() as folder:
+        _deliver(bench.cache, folder, range(1, runs + 1))
+        starts = []
+        for _ in range(1 + bench.size.rounds):
+            with contextlib.closing(_Daemon(folder, runs)) as daemon:
+                starts.append(daemon.cpu_to_start)
+        whole_scan = _whole_scan(folder, runs)
+
+        with contextlib.closing(_Daemon(folder, runs)) as daemon:
+
+            def drop(build: int) -> float:
+                _deliver(bench.cache, folder, range(build, build + 1))
+                return daemon.wait_for(f'run="build-{build}"')
+
+            drops = []
+            for build in range(runs + 1, runs + 1 + bench.size.rounds):
+                before = daemon.usage.cpu_at_rest()
+                drop(build)
+                drops.append(daemon.usage.cpu_at_rest() - before)
+
+            _configure(folder, known_issues=[{"model": "m1"}])
+            daemon.server.reload()
+            wait = drop(build + 1)
+            rebuild = wait + daemon.wait_for("\ntcid_model_known_issue{")
+
+            _configure(folder, known_issues=[{"model": "m2"}])
+            daemon.server.reload()
+            time.sleep(0.1)
+            start = time.monotonic()
+            daemon.close()
+            stop = time.monotonic() - start
+    return _Costs(starts[0], median(starts[1:]), median(drops), whole_scan, wait, rebuild, stop)
+
+
+def per_commit(bench: Bench) -> Iterator[Row]:
+    sizes = [bench.size.commits // 100, bench.size.commits // 10, bench.size.commits]
+    small, medium, large = (_measure(bench, runs) for runs in sizes)
+    few, some, many = (f"{runs:,} runs" for runs in sizes)
+    yield versus(f"CPU for a new drop on top of {many}", large.new_drop, "s", {few: small.new_drop}, 2)
+    yield versus(f"CPU to import {many}", large.first_import, "s", {some: medium.first_import}, 12)
+    yield versus(f"CPU to restart with {many}", large.restart, "s", {some: medium.restart}, 5)
+    work = f"A drop's wait after a known issue is added to {many}"
+    yield versus(work, large.wait_in_rebuild, "s", {"until the issue applies": large.rebuild}, 0.1)
+    yield under(f"SIGTERM to exit, during a reload with {many}", large.stop_in_reload, "s", 2)
+    yield Row(f"CPU for the periodic whole scan of {many}", figure(large.whole_scan, "s"))
