@@ -5,6 +5,7 @@
 
 #include "cli/progress.h"
 #include "cli/status_logger.h"
+#include "cli/stored_sources.h"
 #include "history/timeline_builder.h"
 #include "logging/log.h"
 
@@ -44,7 +45,7 @@ void ReadSources(LoadedHistory& loaded) {
 // As far as the store knows, which is not whether a source is up.
 ingest::SourceStatus StoredStatus(Store& store, const config::Source& source) {
   ingest::SourceStatus status{.name = source.name};
-  for (const auto& [path, state] : store.FilesWithProblems(source.name)) {
+  for (const auto& [path, state] : store.FilesWithProblems(source.StoreKey())) {
     if (state.problem && !IsIgnored(state.problem->fault)) {
       status.rejected.push_back({source.name + "/" + path, *state.problem});
       logging::Warn("{}: {}; rejected as {}", status.rejected.back().location, state.problem->message,
@@ -63,14 +64,6 @@ ExitCode LoadedHistory::Verdict() const {
   return std::ranges::any_of(sources, in_doubt) ? kDropRejected : kSuccess;
 }
 
-std::vector<config::Source> RememberedSources(Store& store) {
-  std::vector<config::Source> sources;
-  for (store::KnownSource& known : store.Sources()) {
-    if (known.configured) sources.push_back(std::move(known.settings));
-  }
-  return sources;
-}
-
 Result<LoadedHistory> LoadOnce(const Options& options) {
   auto config = config::Load(options.config);
   if (!config) return Fail(config.error());
@@ -80,7 +73,7 @@ Result<LoadedHistory> LoadOnce(const Options& options) {
                    ? Store::InMemory()
                    : Store::Open(options.storage_path, has_sources ? Store::Access::kOwnOrRead : Store::Access::kRead);
   if (!store) return Fail(store.error());
-  if (!has_sources) config->sources = RememberedSources(**store);
+  MatchStoredSources(**store, config->sources);
 
   LoadedHistory loaded{.config = std::make_shared<const config::Config>(std::move(*config)),
                        .store = std::move(*store)};

@@ -31,7 +31,4 @@ struct LoadedHistory {
 // is given, it reads only the store. May throw StoreError.
 Result<LoadedHistory> LoadOnce(const Options& options);
 
-// The sources that the last daemon had, or else the first command.
-std::vector<config::Source> RememberedSources(store::Store& store);
-
 }  // namespace tcid::cli

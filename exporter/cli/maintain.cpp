@@ -7,7 +7,7 @@
 #include <set>
 
 #include "cli/commands.h"
-#include "cli/load_once.h"
+#include "cli/stored_sources.h"
 #include "runs/run_plan.h"
 #include "text/dates.h"
 #include "text/encoding.h"
@@ -63,7 +63,7 @@ ExitCode Forget(const Options& options) {
   if (!config) return Refuse(config.error().message);
   const auto store = Store::Open(options.storage_path, Store::Access::kEdit);
   if (!store) return Refuse(store.error().message);
-  if (config->sources.empty()) config->sources = RememberedSources(**store);
+  MatchStoredSources(**store, config->sources);
 
   const auto plans = runs::PlanRuns((*store)->AllVersions().existing, config->sources, Now());
   const std::vector<Candidate> candidates = RunsCalled(plans, options);

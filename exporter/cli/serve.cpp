@@ -2,6 +2,7 @@
 #include "cli/load_once.h"
 #include "cli/publisher.h"
 #include "cli/signals.h"
+#include "cli/stored_sources.h"
 #include "http/server.h"
 #include "logging/log.h"
 #include "version.h"
@@ -47,7 +48,7 @@ class Daemon {
   }
 
   void Reload() {
-    auto config = LoadWithSources(flags_);
+    auto config = LoadAgain();
     const Result<void> reloaded = config ? server_->Reload() : Fail(config.error());
     publisher_.SetReloadProblem(reloaded ? "" : reloaded.error().message);
     changed_.Ring();
@@ -57,6 +58,16 @@ class Daemon {
   }
 
  private:
+  Result<config::Config> LoadAgain() {
+    auto config = LoadWithSources(flags_);
+    try {
+      if (config) MatchStoredSources(store_, config->sources);
+    } catch (const store::StoreError& error) {
+      return Fail(Fault::kUnavailable, std::string("the store cannot be read: ") + error.what());
+    }
+    return config;
+  }
+
   std::shared_ptr<const config::Config> Apply(config::Config config) {
     if (config.external_url.empty()) config.external_url = own_url_;
     try {
@@ -107,6 +118,7 @@ ExitCode Serve(const Options& options) {
   if (!store) return Refuse(store.error().message);
 
   logging::Info("tcid_exporter {} keeps its history in {}", kVersion, folder.string());
+  MatchStoredSources(**store, config->sources);
   Daemon daemon(options, std::move(*config), **store, std::move(*server));
   while (signals.WaitForReload()) daemon.Reload();
   return kSuccess;

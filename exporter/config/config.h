@@ -33,7 +33,7 @@ struct Hub {
 };
 
 struct Source {
-  std::string name;
+  std::string name;      // The `source` label.
   std::string hardware;  // Empty if `pattern` gives it.
   std::filesystem::path path;
   std::optional<Hub> hub;
@@ -49,6 +49,12 @@ struct Source {
   Duration grace = std::chrono::hours(18);
   Duration wait = std::chrono::hours(12);
   Duration scan_interval = std::chrono::seconds(30);
+
+  bool has_own_name = false;  // The configuration gave it, so it is not a default.
+  std::string stored_as;      // Set by store::IdentifySources.
+
+  // What the store files this source's results under. Unlike the name, it never changes.
+  const std::string& StoreKey() const { return stored_as.empty() ? name : stored_as; }
 
   bool operator==(const Source&) const = default;
 };

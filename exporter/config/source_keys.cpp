@@ -82,6 +82,7 @@ Source ReadSource(const YamlValue& yaml, Source source) {
   yaml.AllowKeys({"hardware", "path", "hub", "name", "layout", "pattern", "model_pattern", "duplicates", "gpu_name",
                   "suites", "collated", "expected_every", "grace", "wait", "scan_interval", "shards"});
   if (const auto value = yaml.Find("name")) source.name = value->Text();
+  source.has_own_name = !source.name.empty();
   if (const auto value = yaml.Find("hardware")) source.hardware = value->Text();
   if (const auto value = yaml.Find("path")) source.path = value->Path();
   if (const auto value = yaml.Find("hub")) source.hub = ReadHub(*value);
@@ -112,6 +113,7 @@ Result<void> AddSource(Source source, std::vector<Source>& sources) {
   };
   const auto is_twin = [&source](Source other) {
     other.name = source.name;
+    other.has_own_name = source.has_own_name;
     return other == source;
   };
   if (std::ranges::any_of(sources, is_twin)) {

@@ -33,7 +33,7 @@ std::map<std::string, Time> FirstDueByHardware(const config::Config& config,
                                                const std::vector<store::KnownSource>& known) {
   std::map<std::string, Time> first_due;
   for (const store::KnownSource& stored : known) {
-    const auto source = std::ranges::find(config.sources, stored.settings.name, &config::Source::name);
+    const auto source = std::ranges::find(config.sources, stored.settings.StoreKey(), &config::Source::StoreKey);
     if (source == config.sources.end() || source->hardware.empty()) continue;
     const Time since = std::chrono::floor<std::chrono::seconds>(stored.registered);
     if (const auto due = DueAfter(since, *source, sources::TraitsOf(*source).usual_interval)) {

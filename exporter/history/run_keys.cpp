@@ -1,6 +1,6 @@
 #include "history/run_keys.h"
 
-#include <set>
+#include <map>
 #include <type_traits>
 
 #include "findings_version.h"
@@ -94,10 +94,10 @@ std::vector<RunKey> KeysOf(std::span<const runs::PlannedRun> runs, RunKey previo
 
 store::RunsOrigin OriginOf(const config::Config& config) {
   // In any order, and a command that takes its sources from the store must arrive at the same key.
-  std::set<std::string> sources;
-  for (const config::Source& source : config.sources) sources.insert(store::PackSource(source));
+  std::map<std::string, std::string> sources;
+  for (const config::Source& source : config.sources) sources[source.StoreKey()] = store::PackSource(source);
   KeyMaker maker;
-  for (const std::string& source : sources) maker.Add(source);
+  for (const auto& [key, settings] : sources) maker.Add(key, settings);
   AddSettings(config.analysis, maker);
   return {.settings = maker.key(), .code = text::Fingerprint(kFindingsVersion)};
 }

@@ -42,7 +42,7 @@ SourceScanner::SourceScanner(config::Source settings, const config::Scanning& sc
               .location = source_->Locate(""),
               .is_remote = sources::TraitsOf(settings_).is_remote} {
   status_.importing = std::ranges::none_of(store.Sources(), [this](const store::KnownSource& known) {
-    return known.settings.name == settings_.name && known.imported;
+    return known.settings.StoreKey() == settings_.StoreKey() && known.imported;
   });
 }
 
@@ -94,7 +94,7 @@ std::optional<sources::Listing> SourceScanner::ListAfterRestart(const std::stop_
   constexpr Duration kLongestDelay = std::chrono::seconds(30);
   std::unordered_set<std::string> old_folders = store_.OldRunFolders();
   if (old_folders.empty()) return std::nullopt;
-  const store::FileStates problems = store_.FilesWithProblems(settings_.name);
+  const store::FileStates problems = store_.FilesWithProblems(settings_.StoreKey());
   for (const auto& [path, state] : problems) {
     for (std::size_t at = path.find('/'); at != std::string::npos; at = path.find('/', at + 1)) {
       if (!IsIgnored(state.problem.value_or(Error()).fault)) old_folders.erase(path.substr(0, at));
@@ -102,10 +102,10 @@ std::optional<sources::Listing> SourceScanner::ListAfterRestart(const std::stop_
   }
   std::optional<sources::Listing> listing = source_->ListExcept(old_folders, stop);
   if (!listing || !listing->parts) return std::nullopt;
-  const store::FileStates states = store_.FileStatesOf(settings_.name, *listing->parts);
+  const store::FileStates states = store_.FileStatesOf(settings_.StoreKey(), *listing->parts);
   const auto is_unchanged = [&](const sources::Entry& entry) { return IsUnchanged(entry, states); };
   if (!std::ranges::all_of(listing->entries, is_unchanged)) return std::nullopt;
-  accepted_ = store_.CountAcceptedFiles(settings_.name);
+  accepted_ = store_.CountAcceptedFiles(settings_.StoreKey());
   next_whole_scan_ = Clock::now() + std::min(settings_.scan_interval, kLongestDelay);
   return listing;
 }
@@ -114,8 +114,8 @@ Result<void> SourceScanner::ScanListing(sources::Listing listing, const std::sto
   if (!first_listing_) first_listing_ = Clock::now();
   // Files that were settling when we first looked belong to the first scan, but one that never rests does not.
   const bool waited_enough = Clock::now() - *first_listing_ >= scanning_.settle;
-  store::FileStates states =
-      listing.parts ? store_.FileStatesOf(settings_.name, *listing.parts) : store_.FileStatesOf(settings_.name);
+  store::FileStates states = listing.parts ? store_.FileStatesOf(settings_.StoreKey(), *listing.parts)
+                                           : store_.FileStatesOf(settings_.StoreKey());
   const int accepted_elsewhere = listing.parts ? accepted_ - CountAccepted(states) : 0;
   std::vector<Arrival> arrivals = Arrivals(listing, states);
   Update([&](SourceStatus& status) {
@@ -195,7 +195,7 @@ void SourceScanner::MarkGoneFiles(const sources::Listing& listing, store::FileSt
     if (!state.gone && !listed.contains(path)) gone.push_back(path);
   }
   if (gone.empty()) return;
-  store_.Write(settings_.name, [&](store::SourceWriter& writer) {
+  store_.Write(settings_.StoreKey(), [&](store::SourceWriter& writer) {
     for (const std::string& path : gone) {
       writer.MarkGone(path, sources::Place(path, settings_).value_or(sources::Placement()).run_id);
     }
@@ -232,7 +232,7 @@ Result<void> SourceScanner::Import(std::span<Arrival> batch, store::FileStates& 
   const auto timing =
       mode_ == Mode::kOnce || status.importing ? FileImporter::Timing::kBackfill : FileImporter::Timing::kLive;
   store::FileStates stored;
-  store_.Write(settings_.name, [&](store::SourceWriter& writer) {
+  store_.Write(settings_.StoreKey(), [&](store::SourceWriter& writer) {
     // A reload may have handed the source to another scanner.
     if (!stop.stop_requested()) stored = FileImporter(settings_, writer, timing).Import(batch);
   });
@@ -264,7 +264,7 @@ Result<void> SourceScanner::Import(std::span<Arrival> batch, store::FileStates& 
 void SourceScanner::ConcludeFirstScan() {
   const SourceStatus before = Status();
   if (before.importing) {
-    store_.Write(settings_.name, [](store::SourceWriter& writer) { writer.MarkImported(); });
+    store_.Write(settings_.StoreKey(), [](store::SourceWriter& writer) { writer.MarkImported(); });
     if (mode_ == Mode::kWatch) {
       logging::Info("source {}: first import done, {}", before.name, text::Plural(before.files, "file"));
     }

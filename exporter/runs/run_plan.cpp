@@ -54,7 +54,7 @@ std::map<StreamId, std::vector<RunFile>> FilesByStream(const FileVersions& versi
                                                        std::span<const config::Source> sources) {
   std::map<StreamId, std::vector<RunFile>> streams;
   for (const auto& file : versions) {
-    const auto source = std::ranges::find(sources, file->source, &config::Source::name);
+    const auto source = std::ranges::find(sources, file->source, &config::Source::StoreKey);
     if (source == sources.end() || (file->header.format == Format::kCollated && !source->collated)) continue;
     const auto place = sources::Place(file->path, *source);
     if (!place) continue;

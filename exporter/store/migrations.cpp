@@ -61,6 +61,9 @@ constexpr const char* kToVersion1 = R"sql(
 )sql";
 
 constexpr const char* kToVersion2 = R"sql(
+  -- From here on, `name` is a key that a source keeps when it is renamed. Its present name is in `settings`.
+  ALTER TABLE sources ADD COLUMN location TEXT NOT NULL DEFAULT '';
+
   -- What was last seen at each path, so that an unchanged file is not read again.
   CREATE TABLE files (
     source    TEXT NOT NULL,

@@ -22,6 +22,8 @@ struct KnownSource {
   Time registered;
   bool imported = false;
   bool configured = false;
+  std::string location;  // From LocationOf. Empty if it was last configured under schema 1.
+  bool has_results = false;
 };
 
 // What was last seen at a path.

@@ -1,10 +1,11 @@
 #include "store/sqlite.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <sqlite3.h>
 
 #include <system_error>
-#include <vector>
+
+#include "text/percent.h"
 
 namespace tcid::store {
 namespace {
@@ -27,12 +28,6 @@ void Check(sqlite3* database, int code) {
 
 // SQLite takes a null pointer for NULL, not for an empty text.
 const char* DataOf(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
-
-// Every byte of the name is escaped, so that none has a meaning of its own.
-std::string UriOf(const std::string& file, std::string_view parameter) {
-  const std::vector<unsigned char> bytes(file.begin(), file.end());
-  return fmt::format("file:%{:02X}?{}", fmt::join(bytes, "%"), parameter);
-}
 
 }  // namespace
 
@@ -99,7 +94,7 @@ void Database::ConnectToRead(const std::string& file) {
   };
   // `immutable` ignores the log. With a log, the exclusive mode keeps its index in memory, and unix-none takes no lock.
   const char* const parameter = IdOf(LogOf(file)) ? "vfs=unix-none" : "immutable=1";
-  Connect(UriOf(file, parameter), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+  Connect(fmt::format("file:{}?{}", text::PercentEncoded(file), parameter), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
   ExecuteScript("PRAGMA locking_mode = EXCLUSIVE");
 }
 

@@ -2,6 +2,7 @@
 
 #include "store/facts.h"
 #include "store/rows.h"
+#include "store/source_identity.h"
 
 namespace tcid::store {
 
@@ -20,9 +21,9 @@ void Store::Register(const std::vector<config::Source>& sources, Time now) {
     database_.Execute("UPDATE sources SET configured = 0");
     for (const config::Source& source : sources) {
       database_.Execute(
-          "INSERT INTO sources (name, settings, registered) VALUES (?, ?, ?) "
-          "ON CONFLICT DO UPDATE SET settings = excluded.settings, configured = 1",
-          source.name, Blob{PackSource(source)}, now);
+          "INSERT INTO sources (name, settings, registered, location) VALUES (?, ?, ?, ?) "
+          "ON CONFLICT DO UPDATE SET settings = excluded.settings, location = excluded.location, configured = 1",
+          source.StoreKey(), Blob{PackSource(source)}, now, LocationOf(source));
     }
   });
 }
@@ -31,8 +32,10 @@ void Store::RegisterForCommand(const std::vector<config::Source>& sources, Time 
   Transact([&] {
     const bool is_first = database_.QueryInteger("SELECT count(*) FROM sources WHERE configured") == 0;
     for (const config::Source& source : sources) {
-      database_.Execute("INSERT OR IGNORE INTO sources (name, settings, registered, configured) VALUES (?, ?, ?, ?)",
-                        source.name, Blob{PackSource(source)}, now, is_first);
+      database_.Execute(
+          "INSERT INTO sources (name, settings, registered, location, configured) VALUES (?, ?, ?, ?, ?) "
+          "ON CONFLICT DO UPDATE SET location = excluded.location WHERE location = ''",
+          source.StoreKey(), Blob{PackSource(source)}, now, LocationOf(source), is_first);
     }
   });
 }
@@ -40,8 +43,17 @@ void Store::RegisterForCommand(const std::vector<config::Source>& sources, Time 
 std::vector<KnownSource> Store::Sources() {
   const std::scoped_lock lock(mutex_);
   std::vector<KnownSource> sources;
-  for (auto row = database_.Query("SELECT settings, registered, imported, configured FROM sources"); row.Next();) {
-    sources.push_back({UnpackSource(row.Bytes(0)), row.TimeAt(1), row.Integer(2) != 0, row.Integer(3) != 0});
+  Statement row = database_.Query(
+      "SELECT name, settings, registered, imported, configured, location, "
+      "EXISTS (SELECT 1 FROM files WHERE source = name AND version <> 0) FROM sources");
+  while (row.Next()) {
+    sources.push_back({.settings = UnpackSource(row.Bytes(1)),
+                       .registered = row.TimeAt(2),
+                       .imported = row.Integer(3) != 0,
+                       .configured = row.Integer(4) != 0,
+                       .location = row.Text(5),
+                       .has_results = row.Integer(6) != 0});
+    sources.back().settings.stored_as = row.Text(0);
   }
   return sources;
 }
