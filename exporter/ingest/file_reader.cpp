@@ -5,6 +5,7 @@
 #include <new>
 
 #include "formats/parse.h"
+#include "process/heap.h"
 #include "store/facts.h"
 #include "text/strings.h"
 #include "version.h"
@@ -59,6 +60,8 @@ void FileReader::Read(Arrival& arrival, const std::stop_token& stop) {
                                                       "split the file",
                                                       arrival.entry.size)};
   }
+  // Otherwise the memory that parsing took would still be held while another thread analyses the run.
+  if (arrival.entry.size > kLargeFileBytes) process::ReleaseFreeMemory();
 }
 
 ReadOutcome FileReader::ReadAndParse(Arrival& arrival, const std::stop_token& stop) {

@@ -58,10 +58,31 @@ def test_a_copy_and_a_merged_report_count_once(serve):
     assert found.counts() == {"bert": counts(3, 1), "vit": counts(2)}
 
 
+def test_a_later_attempt_replaces_the_earlier(serve):
+    found = serve(
+        {
+            "shard-1-attempt-1/junit.xml": at(1, cases("vit", 1, 1)),
+            "shard-2-attempt-1/junit.xml": at(2, cases("bert", 1, 2)),
+            "shard-2-attempt-2/junit.xml": at(9, cases("bert", 2, 1)),
+        }
+    )
+    assert found.counts() == {"bert": counts(2, 1), "vit": counts(1, 1)}
+    assert found.by("tcid_model_flaky_tests", "model").get("bert") == 1
+
+
 def test_failures_that_are_retried_into_a_second_file_are_the_same_tests(serve):
     found = serve({"tests.xml": at(1, cases("bert", 3, 2)), "again.xml": at(2, cases("bert", 1, 1))})
     assert found.counts() == {"bert": counts(4, 1)}
     assert total(found, "tcid_model_flaky_tests") == 1
+
+
+def test_a_patterns_attempt_group_names_the_attempt_and_check_says_so(tmp_path, start):
+    put(tmp_path / "drops/7/1/junit.xml", at(1, cases("bert", 1, 1)))
+    put(tmp_path / "drops/7/2/junit.xml", at(2, cases("bert", 2)))
+    source = {"hardware": "ci", "path": "drops", "pattern": r"(?P<run>\d+)/(?P<attempt>\d+)/.*"}
+    config = write_config(tmp_path / "exporter.yml", sources=[source])
+    assert total(start.exporter(config).wait_for(totals, counts(2)), "tcid_model_flaky_tests") == 1
+    assert "7/2/junit.xml is a later attempt" in run("check", config).stdout
 
 
 def test_a_test_that_other_shards_list_as_skipped_ran_once(serve):
