@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "formats/parse.h"
@@ -18,6 +19,10 @@ bool AreInSameRun(const sources::Placement& a, const sources::Placement& b) {
   return run(a) == run(b);
 }
 
+using RunFolder = std::tuple<std::string, std::string, std::string>;
+
+RunFolder RunFolderOf(const sources::Placement& place) { return {place.hardware, place.suite, place.folder}; }
+
 }  // namespace
 
 store::FileStates FileImporter::Import(std::span<const Arrival> arrivals) {
@@ -27,10 +32,11 @@ store::FileStates FileImporter::Import(std::span<const Arrival> arrivals) {
     writer_.SetState(arrival.entry.path, states[arrival.entry.path] = Record(arrival));
   }
   // Only now, when the files that were merely renamed are no longer gone.
-  std::map<std::tuple<std::string, std::string, std::string>, std::vector<const Arrival*>> by_run;
+  std::map<RunFolder, std::vector<const Arrival*>> by_run;
   for (const Arrival* arrival : added_) {
-    const sources::Placement& place = arrival->place;
-    if (!place.folder.empty()) by_run[{place.hardware, place.suite, place.folder}].push_back(arrival);
+    // Merging the run deals with a later attempt, and needs the earlier one to tell which tests are flaky.
+    if (!arrival->place.folder.empty() && arrival->place.attempt <= 1)
+      by_run[RunFolderOf(arrival->place)].push_back(arrival);
   }
   for (const auto& [run, files] : by_run) RemoveWipedFiles(files);
   return states;
@@ -109,25 +115,42 @@ void FileImporter::AddVersion(const Arrival& arrival, store::FileState& state) {
   added_.push_back(&arrival);
 }
 
-// A deleted file stays part of its run, since some pipelines delete each shard's file once it is read. But if a new
-// file repeats the tests of a deleted one, the run was wiped and made again, and nothing that was deleted counts any
-// more.
+// A deleted file stays part of its run, since some pipelines delete each shard's file once it is read. It goes only
+// when the files that are there now repeat most of its tests. If they repeat most of all that was deleted, the run
+// folder was wiped and written again, and no deleted file counts any more.
 void FileImporter::RemoveWipedFiles(std::span<const Arrival* const> in_one_run) {
-  const sources::Placement& run = in_one_run.front()->place;
-  store::FileStates gone = writer_.GoneFiles(run.run_id);
-  std::erase_if(gone, [&](const auto& file) {
+  const Arrival& first = *in_one_run.front();
+  const auto is_elsewhere = [&](const auto& file) {
     const auto place = sources::Place(file.first, settings_);
-    return !place ||
-           std::tie(place->hardware, place->suite, place->folder) != std::tie(run.hardware, run.suite, run.folder);
-  });
-  const auto is_repeated = [&](const auto& file) {
-    const TestSample tests = writer_.TestsOf(file.second.version);
-    return std::ranges::any_of(in_one_run, [&tests](const Arrival* it) { return it->tests.SharesATestWith(tests); });
+    return !place || RunFolderOf(*place) != RunFolderOf(first.place);
   };
-  if (std::ranges::none_of(gone, is_repeated)) return;
-  for (const auto& [path, state] : gone) {
+  store::FileStates gone = writer_.GoneFiles(first.place.run_id);
+  std::erase_if(gone, is_elsewhere);
+  if (gone.empty()) return;
+
+  // A pattern's run folder is no path.
+  const std::string& path = first.entry.path;
+  store::FileStates present =
+      writer_.PresentFilesBelow(settings_.pattern ? path.substr(0, path.rfind('/')) : first.place.folder);
+  std::erase_if(present, is_elsewhere);
+  std::set<std::uint32_t> repeated;
+  const auto add = [&repeated](const TestSample& tests) {
+    repeated.insert(tests.hashes().begin(), tests.hashes().end());
+  };
+  for (const Arrival* arrival : in_one_run) add(arrival->tests);
+  for (const auto& [name, state] : present) add(writer_.TestsOf(state.version));
+
+  std::map<std::string, TestSample> gone_tests;
+  std::vector<std::uint32_t> all_gone_tests;
+  for (const auto& [name, state] : gone) {
+    const TestSample& tests = gone_tests[name] = writer_.TestsOf(state.version);
+    all_gone_tests.insert(all_gone_tests.end(), tests.hashes().begin(), tests.hashes().end());
+  }
+  const bool was_wiped = TestSample(std::move(all_gone_tests)).IsMostlyAmong(repeated);
+  for (const auto& [name, state] : gone) {
+    if (!was_wiped && !gone_tests[name].IsMostlyAmong(repeated)) continue;
     writer_.RemoveVersion(state.version);
-    writer_.RemoveState(path);
+    writer_.RemoveState(name);
   }
 }
 

@@ -23,9 +23,9 @@ bool TestSample::HasSameTestsAs(const TestSample& other) const {
   return 3 * in_both > 2 * std::ssize(in_either);
 }
 
-bool TestSample::SharesATestWith(const TestSample& other) const {
-  return std::ranges::any_of(hashes_,
-                             [&](std::uint32_t hash) { return std::ranges::binary_search(other.hashes_, hash); });
+bool TestSample::IsMostlyAmong(const std::set<std::uint32_t>& others) const {
+  return 2 * std::ranges::count_if(hashes_, [&](std::uint32_t hash) { return others.contains(hash); }) >
+         std::ssize(hashes_);
 }
 
 }  // namespace tcid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 namespace tcid {
@@ -16,7 +17,8 @@ class TestSample {
 
   // Whether over two thirds of the tests that either file holds are in both.
   bool HasSameTestsAs(const TestSample& other) const;
-  bool SharesATestWith(const TestSample& other) const;
+  // Whether over half of this file's tests are among the hashes of other samples.
+  bool IsMostlyAmong(const std::set<std::uint32_t>& others) const;
 
   const std::vector<std::uint32_t>& hashes() const { return hashes_; }
 

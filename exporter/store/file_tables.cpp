@@ -61,8 +61,7 @@ FileStates Store::FileStatesOf(const std::string& source) {
 
 FileStates Store::FileStatesOf(const std::string& source, const std::vector<std::string>& parts) {
   static const std::string kItself = SelectFileStates("WHERE source = ? AND path = ?");
-  // "0" is the character after "/".
-  static const std::string kBelow = SelectFileStates("WHERE source = ?1 AND path > ?2 || '/' AND path < ?2 || '0'");
+  static const std::string kBelow = SelectFileStates(kBelowFolder);
   const std::scoped_lock lock(mutex_);
   FileStates states;
   for (const std::string& part : parts) {

@@ -18,6 +18,8 @@ inline constexpr int kNoFault = -1;
 
 // A query for ReadFileStates that lacks only its condition.
 std::string SelectFileStates(std::string_view condition);
+// Its parameters are the source and the folder. "0" is the character after "/".
+inline constexpr std::string_view kBelowFolder = "WHERE source = ?1 AND path > ?2 || '/' AND path < ?2 || '0'";
 void ReadFileStates(Statement rows, FileStates& states);
 
 std::string PackSample(const TestSample& sample);

@@ -26,6 +26,13 @@ void SourceWriter::MarkGone(const std::string& path, const std::string& run) {
       run, kNoFault, source_, path);
 }
 
+FileStates SourceWriter::PresentFilesBelow(const std::string& folder) {
+  static const std::string kQuery = SelectFileStates(std::string(kBelowFolder) + " AND gone_from IS NULL");
+  FileStates states;
+  ReadFileStates(database_.Query(kQuery, source_, folder), states);
+  return states;
+}
+
 FileStates SourceWriter::GoneFiles(const std::string& run) {
   static const std::string kQuery = SelectFileStates("INDEXED BY gone_files WHERE source = ? AND gone_from = ?");
   FileStates states;

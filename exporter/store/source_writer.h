@@ -21,6 +21,7 @@ class SourceWriter {
   // A file that is gone is no longer rejected. Its last good content stays known, in case it returns.
   // `run` is the id that its path gives its run, and is empty if it had no run folder.
   void MarkGone(const std::string& path, const std::string& run);
+  FileStates PresentFilesBelow(const std::string& folder);
   FileStates GoneFiles(const std::string& run);
   FileStates GoneFiles(const std::string& run, std::uint64_t hash);
 

@@ -181,7 +181,7 @@ def test_a_reused_workspace_leaves_out_the_report_of_a_deleted_class(ci):
 
 def test_a_run_folder_that_is_wiped_and_written_under_new_names_counts_once(ci):
     ci.drop("build-1/4f1a.xml", report(failed=3))
-    ci.drop("build-1/77c0.xml", report(failed=1, model="since_deleted"))
+    ci.drop("build-1/77c0.xml", junit(cases("since_deleted", 2, 1)))
     shutil.rmtree(ci.drops / "build-1")
     ci.drop("build-1/b2e9.xml", report(failed=2))
     assert ci.served() == ("build-1", 2, 1)
@@ -192,6 +192,7 @@ def test_shards_that_are_deleted_once_they_are_read_all_count(ci):
     for model in ("bert", "vit"):
         ci.drop(f"build-1/{model}.xml", report(failed=1, model=model))
         (ci.drops / f"build-1/{model}.xml").unlink()
+    ci.drop("build-1/retry.xml", junit(cases("bert", failed=1)))
     assert ci.daemon.wait_for_scans("ci").counts() == {"bert": counts(9, 1), "vit": counts(9, 1)}
 
 
