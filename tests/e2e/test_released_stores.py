@@ -1,7 +1,9 @@
-"""A store that any release wrote opens whole. The stores hold the same made-up runs, and are never written again."""
+"""A store that any release wrote opens whole. harness/sample_store.py has the made-up runs that they hold."""
 
+import contextlib
 import json
 import shutil
+import sqlite3
 
 import pytest
 
@@ -56,3 +58,40 @@ def test_a_daemon_carries_on_from_it(storage, start, tmp_path):
 
     since = found.value("tcid_failing_test_since_timestamp_seconds", test=drops.node_id("bert", "test_0"))
     assert (found.value("tcid_run_info", run="1-5"), since) == (1, drops.midnight("2026-03-03"))
+
+
+def rows(folder, query):
+    with contextlib.closing(sqlite3.connect(folder / "tcid.db")) as database:
+        return database.execute(query).fetchall()
+
+
+@pytest.fixture
+def schema_1(tmp_path):
+    return shutil.copytree(SAMPLES / "stores/1", tmp_path / "data")
+
+
+def test_schema_1_keeps_every_fact_and_time_although_its_drops_are_gone(schema_1, start, tmp_path):
+    facts = "SELECT id, source, path, hash, modified, arrived, data FROM versions LEFT JOIN reports ON version = id"
+    with contextlib.closing(sqlite3.connect(schema_1 / "tcid.db")) as database, database:
+        database.execute("UPDATE effects SET time = time + 3600000")  # As if each run had been served an hour later.
+    before = rows(schema_1, facts), rows(schema_1, "SELECT time FROM effects ORDER BY time")
+    (tmp_path / "amd").mkdir()
+    config = write_config(tmp_path / "exporter.yml", sources=[{"hardware": "amd", "path": "amd"}])
+
+    start.exporter(config, f"--storage.path={schema_1}").close()
+
+    assert (rows(schema_1, facts), rows(schema_1, "SELECT time FROM publish_times ORDER BY time")) == before
+    query = "SELECT id, branch, commit_hash, published_at FROM runs WHERE suite = 'models'"
+    assert rows(schema_1, query) == [
+        (f"1-{day}", "", f"c0ffee{day}", 1000 * (drops.midnight(f"2026-03-0{day}") + 3600)) for day in (1, 2, 3)
+    ]
+
+
+def test_reading_or_backing_up_schema_1_leaves_it_fit_for_the_older_release(schema_1, tmp_path):
+    content = (schema_1 / "tcid.db").read_bytes()
+
+    run("report", f"--storage.path={schema_1}", status=1)
+    run("backup", f"--storage.path={schema_1}", tmp_path / "copy")
+
+    assert (schema_1 / "tcid.db").read_bytes() == content
+    assert rows(tmp_path / "copy", "PRAGMA user_version") == [(1,)]
