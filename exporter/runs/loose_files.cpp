@@ -97,14 +97,13 @@ class LooseRuns {
     return std::chrono::abs(a_started && b_started ? *a_started - *b_started : times_.Written(a) - times_.Written(b));
   }
 
-  // The first file of the run that holds the same tests, and is not known to be a copy, another shard or another
+  // The first file of the run that holds the same tests, and is not known to be another shard or
   // attempt.
   const RunFile* SameTestsIn(std::size_t run, const RunFile& file) const {
     const auto is_same = [&file](const RunFile& other) {
-      return other.source == file.source && other.version->hash != file.version->hash &&
-             other.place.attempt == file.place.attempt && other.place.shard == file.place.shard &&
-             other.place.model == file.place.model && other.place.mode == file.place.mode &&
-             other.version->tests.HasSameTestsAs(file.version->tests);
+      return other.source == file.source && other.place.attempt == file.place.attempt &&
+             other.place.shard == file.place.shard && other.place.model == file.place.model &&
+             other.place.mode == file.place.mode && other.version->tests.HasSameTestsAs(file.version->tests);
     };
     for (const std::uint32_t test : FirstTestsOf(file)) {
       const auto holder = first_holder_.find({run, test});
@@ -146,7 +145,7 @@ class LooseRuns {
     PlannedRun& run = runs_[present];
     if (file.source->pattern || !run.warnings.empty() || last_run_of_.contains(PathOf(file))) return;
     const RunFile* same = SameTestsIn(present, file);
-    if (same == nullptr) return;
+    if (same == nullptr || same->version->hash == file.version->hash) return;  // A copy counts once.
     run.warnings.push_back(
         fmt::format("{} and {} have the same tests, and are counted as parts of one run. If each is a run, give the "
                     "source pattern: '{}'. If not, pattern: '.*\\.xml' ends this warning",

@@ -33,7 +33,8 @@ bool StartsNumberingAgain(Builds builds, std::size_t index, std::uint64_t lowest
   const std::uint64_t number = NumberOf(builds[index]);
   const bool came_later = builds[index]->sort_time > builds[index - 1]->sort_time + std::chrono::minutes(1);
   if (!came_later || number > lowest || number > highest / 2) return false;
-  const bool is_far_below = number + 1 < lowest / 2;
+  // A folder that is written again keeps its first modification time, so this one is new.
+  const bool is_far_below = number + 1 < lowest / 2 && builds[index]->written >= builds[index - 1]->written;
   if (index + 1 == builds.size()) return is_far_below;
   const std::uint64_t next = NumberOf(builds[index + 1]);
   // Modification times also change when folders are copied, in any order.

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "results/limits.h"
-#include "results/suites.h"
+#include "sources/hub/layout.h"
 #include "sources/path_names.h"
 #include "text/dates.h"
 #include "text/encoding.h"
@@ -81,13 +81,8 @@ void PlaceByFolders(std::string_view path, Placement& place) {
 Result<void> SetLabelsByGroups(const text::Pattern::Match& match, Placement& place) {
   if (!match.Named("hardware").empty()) place.hardware = match.Named("hardware");
   if (place.hardware.empty()) return Fail(Fault::kForeign, "the pattern finds no hardware in it");
-  place.suite = match.Named("suite");
-  if (const auto* job = std::ranges::find(kCiJobs, place.suite, &CiJob::name); job != kCiJobs.end()) {
-    place.suite = job->suite;
-  }
-  std::string_view model = match.Named("model");
-  text::ConsumePrefix(model, "models_");
-  place.model = text::Abridge(model, kMaxModelNameBytes);
+  place.suite = SuiteOfJobName(match.Named("suite"));
+  place.model = text::Abridge(ModelOfFolderName(match.Named("model")), kMaxModelNameBytes);
   place.mode = GpuModeNamed(text::Lowercase(match.Named("gpu_mode")));
   return {};
 }

@@ -1,29 +1,12 @@
 #include "sources/selection.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "results/suites.h"
-#include "text/dates.h"
+#include "sources/hub/layout.h"
 #include "text/strings.h"
 
 namespace tcid::sources {
 namespace {
-
-// "model_results-2026-03-01.json" becomes "model_results.json".
-std::string WithoutDate(std::string_view name) {
-  const auto date = text::FindDate(name);
-  if (!date) return std::string(name);
-  std::size_t begin = date->text.data() - name.data();
-  std::size_t end = begin + date->text.size();
-  if (begin > 0) {
-    --begin;
-  } else if (end < name.size()) {
-    ++end;
-  }
-  return fmt::format("{}{}", name.substr(0, begin), name.substr(end));
-}
 
 tl::unexpected<Error> LeaveOut(std::string reason) { return Fail(Fault::kForeign, std::move(reason)); }
 
@@ -41,17 +24,7 @@ Result<DropKind> Select(std::string_view path, const config::Source& source) {
 
   const std::string name = text::Lowercase(text::FileName(path));
   if (name.ends_with(".xml")) return DropKind::kXml;
-  if (name.starts_with("collated_reports")) {
-    if (!name.ends_with(".json")) return LeaveOut("only collated reports in JSON are read");
-    if (!source.collated) return LeaveOut("the source leaves out collated reports");
-    if (!WantsSuite(source, kModelsSuite)) return LeaveOut("the source leaves out the suite models");
-    return DropKind::kCollated;
-  }
-  if (const auto* job = std::ranges::find(kCiJobs, WithoutDate(name), &CiJob::results_file); job != kCiJobs.end()) {
-    // A pattern may give the file another suite, so then the choice is made once the file has been placed.
-    if (source.pattern || WantsSuite(source, job->suite)) return DropKind::kResults;
-    return LeaveOut(fmt::format("the source leaves out the suite {}", job->suite));
-  }
+  if (auto kind = SelectTransformersFile(name, source)) return std::move(*kind);
   if (source.pattern) return DropKind::kUnknown;
   // These are opened so that their tests are known to be missing from the run.
   const bool is_ctrf = name.ends_with(".json") && text::Contains(name, "ctrf");

@@ -1,4 +1,4 @@
-"""The cost of a scrape, and steady memory, beside three peers that serve the very same series."""
+"""The cost of a scrape, and steady memory, compared with three peers that serve the very same series."""
 
 import contextlib
 import re

@@ -96,7 +96,7 @@ def stall(daemon: Daemon) -> Iterator[Row]:
             seconds.append(time.monotonic() - start)
             daemon.usage.cpu_at_rest()
             growth.append(daemon.usage.resident_mb() - memory)
-    yield under(f"Slowest of 5 scrapes beside {STALLED_CLIENTS} stalled clients", max(seconds), "s", 5)
+    yield under(f"Slowest of 5 scrapes with {STALLED_CLIENTS} stalled clients", max(seconds), "s", 5)
     yield under("Memory that those clients add", max(0, *growth), "MB", 20)
     daemon.usage.cpu_at_rest()
     yield versus("Descriptors once they have left", daemon.usage.descriptors(), "", {"before": descriptors}, 1)
@@ -117,7 +117,7 @@ def main() -> int:
         rows = [*levels(readings), *stall(daemon)]
 
     took = figure(time.monotonic() - start, "s")
-    print(f"\n{len(drops.runs)} runs of {bench.size.models} models in {took}, beside {sum(requests):,} requests.\n")
+    print(f"\n{len(drops.runs)} runs of {bench.size.models} models in {took}, during {sum(requests):,} requests.\n")
     print(HEADER, *rows, sep="\n")
     return 0 if all(row.met for row in rows) else 1
 

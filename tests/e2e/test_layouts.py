@@ -74,6 +74,13 @@ def test_an_old_build_that_is_run_again_does_not_become_the_newest(ci, again):
     assert ci.daemon.scrape().value("tcid_run_timestamp_seconds") == START + 3 * HOUR
 
 
+def test_nor_does_one_whose_number_is_far_below_the_others(ci):
+    for build in (3, 40, 41):
+        ci.drop(f"build-{build}/a.xml", report(failed=1, at=build * HOUR), modified=START + build * HOUR)
+    ci.drop("build-3/a.xml", report(at=3 * DAY), modified=START + 3 * DAY)
+    assert ci.daemon.wait_for_scans("ci").label_values("tcid_run_info", "run") == {"build-41"}
+
+
 def test_numbering_that_starts_again_is_noticed(ci):
     for hours, build in enumerate((498, 499, 1)):
         ci.drop(f"build-{build}/a.xml", report(failed=hours, at=hours * HOUR))
@@ -156,6 +163,12 @@ def test_numbered_files_with_the_same_tests_hours_apart_are_two_runs(ci):
     ci.drop("results-2.xml", report(failed=2, at=3 * HOUR))
     assert ci.served()[1:] == (2, 2)
     assert "results-2.xml starts this run: it has the same tests as results-1.xml" in run("check", ci.config).stdout
+
+
+def test_so_are_two_with_the_same_bytes_and_no_timestamp(ci):
+    for number in (1, 2):
+        ci.drop(f"results-{number}.xml", report(failed=1), modified=START + 3 * number * HOUR)
+    assert ci.served()[1:] == (1, 2)
 
 
 def test_the_same_files_minutes_apart_get_a_warning_whose_pattern_tells_them_apart(tmp_path, ci):
