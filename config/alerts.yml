@@ -1,31 +1,39 @@
-# Alert rules for Prometheus. docs/alerts.md has a runbook for each.
+# Alert rules for Prometheus. docs/runbooks.md says what to do about each.
 #
-# The exporter computes the findings, so thresholds belong in its configuration and not here. In every rule:
-#   - last_over_time(...[15m]) carries the alert across a restart or a missed scrape;
+# The exporter decides when a finding holds, and what its alert says. These rules only select tcid_finding, so thresholds,
+# known issues and owners belong in the exporter's configuration. In every rule:
+#   - last_over_time(...[15m]) carries the alert across a restart or a missed scrape. For a finding it applies only while
+#     no exporter is serving that hardware's findings, so a finding that ends resolves at once;
 #   - max by (...) makes one alert of any number of replicas;
 #   - no selector has an equality on `job`, so none calls remote read, and the job may have any name.
 #
-# Links lead to Grafana if the exporter's grafana_url is set, and otherwise to the exporter's own pages.
+# dashboard_url leads to Grafana if the exporter's grafana_url is set, and otherwise to the exporter's own pages.
 
 groups:
   - name: tcid-runs
     rules:
       - alert: TcidFailureRateJump
-        expr: max by (job, hardware, suite) (last_over_time(tcid_run_failure_ratio_jump{scope="important"}[15m])) > 0
-        labels: {severity: warning}
+        expr: |
+          max by (job, alertname, severity, hardware, suite, model, reason, owner, incident, finding_id) (
+            tcid_finding{alertname="TcidFailureRateJump"}
+            or last_over_time(tcid_finding{alertname="TcidFailureRateJump"}[15m])
+            unless on (job, hardware, suite) tcid_run_findings_pending == 0
+          )
         annotations:
           summary: The failure rate of the important models has jumped.
-          description: >-
-            {{ $run := printf "{job=~%q, hardware=%q, suite=%q, scope='important'}[15m]"
-            (printf `\Q%s\E` $labels.job) $labels.hardware $labels.suite -}}
-            The failure rate of {{ $labels.suite }} on {{ $labels.hardware }} is
-            {{ $value | humanizePercentage | reReplaceAll "%" "" }} points above its baseline
-            {{- with printf "max(last_over_time(tcid_run_failure_ratio_baseline%s))" $run | query }} of
-            {{ . | first | value | humanizePercentage }}{{ end }}
-            {{- with printf "max(last_over_time(tcid_run_failure_ratio%s))" $run | query }}, and stands at
-            {{ . | first | value | humanizePercentage }}{{ end }}.
-          runbook_url: docs/alerts.md#tcidfailureratejump
-          # Of several exporters, the link is to one that has this hardware.
+          description: &description >-
+            {{ $finding := printf "tcid_finding{job=~%q, finding_id=%q}" (printf `\Q%s\E` $labels.job) $labels.finding_id }}
+            {{- with printf "%s or last_over_time(%s[15m])" $finding $finding | query }}
+            {{- . | first | label "description" }}{{ end }}
+          runbook_url: &runbook >-
+            {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
+            {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#{{ toLower $labels.alertname }}
+          # Of several exporters, the links are to one that has this hardware.
+          page_url: &run_page >-
+            {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
+            last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
+            $labels.hardware | query }}{{ $exporter := (first .).Labels }}
+            {{- $exporter.external_url }}/{{ with $labels.suite }}?suite={{ urlquery . }}{{ end }}{{ end }}
           dashboard_url: &run_link >-
             {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
             last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
@@ -35,102 +43,101 @@ groups:
             {{- else }}{{ $exporter.external_url }}/{{ end }}{{ end }}
 
       - alert: TcidMassFailure
-        expr: max by (job, hardware, suite) (last_over_time(tcid_run_mass_failure_models[15m])) > 0
-        labels: {severity: warning}
+        expr: |
+          max by (job, alertname, severity, hardware, suite, model, reason, owner, incident, finding_id) (
+            tcid_finding{alertname="TcidMassFailure"}
+            or last_over_time(tcid_finding{alertname="TcidMassFailure"}[15m])
+            unless on (job, hardware, suite) tcid_run_findings_pending == 0
+          )
         annotations:
           summary: Many models broke in one run.
-          description: >-
-            {{ $value }} models broke at once on {{ $labels.hardware }}, in the suite {{ $labels.suite }}.
-            Look for one cause that they share.
-          runbook_url: docs/alerts.md#tcidmassfailure
+          description: *description
+          runbook_url: *runbook
+          page_url: *run_page
           dashboard_url: *run_link
 
+      # The exporter gives the time, and Prometheus watches the clock.
       - alert: TcidRunOverdue
-        expr: time() - max by (job, hardware, suite) (last_over_time(tcid_run_due_timestamp_seconds[15m])) > 0
-        labels: {severity: warning}
+        expr: |
+          time() - max by (job, hardware, suite) (
+            tcid_run_due_timestamp_seconds
+            or last_over_time(tcid_run_due_timestamp_seconds[15m])
+            unless on (job, hardware, suite) tcid_run_timestamp_seconds
+          ) > 0
+        labels: {severity: warning, incident: "overdue-{{ $labels.hardware }}"}
         annotations:
           summary: A run has not arrived.
           description: >-
             The {{ with $labels.suite }}next run of {{ . }}{{ else }}first run{{ end }} on {{ $labels.hardware }} is
             overdue by {{ $value | humanizeDuration }}.
-          runbook_url: docs/alerts.md#tcidrunoverdue
+          runbook_url: >-
+            {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
+            {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#tcidrunoverdue
+          page_url: *run_page
           dashboard_url: *run_link
 
-  # Each of these is there twice: as a warning for important models, and as info for the rest.
+  # The severity is warning for important models, and info for the rest.
   - name: tcid-models
     rules:
       - alert: TcidModelRegression
         expr: |
-          max by (job, hardware, suite, model) (last_over_time(tcid_model_regressed_tests[15m])) > 0
-          and on (job, model) last_over_time(tcid_important_model[15m])
-        labels: {severity: warning}
-        annotations: &regression
+          max by (job, alertname, severity, hardware, suite, model, reason, owner, incident, finding_id) (
+            tcid_finding{alertname="TcidModelRegression"}
+            or last_over_time(tcid_finding{alertname="TcidModelRegression"}[15m])
+            unless on (job, hardware, suite) tcid_run_findings_pending == 0
+          )
+        annotations:
           summary: Tests of a model began to fail.
-          description: >-
-            {{ $value }} tests of {{ $labels.model }} began to fail on {{ $labels.hardware }}, and still fail.
-          runbook_url: docs/alerts.md#tcidmodelregression
+          description: *description
+          runbook_url: *runbook
+          # A browser would drop a model called "." or ".." from a path, so those two go in the query.
+          page_url: &model_page >-
+            {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
+            last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
+            $labels.hardware | query }}{{ $exporter := (first .).Labels }}
+            {{- $model := urlquery $labels.model | reReplaceAll "[+]" "%20" }}
+            {{- $hardware := urlquery $labels.hardware | reReplaceAll "[+]" "%20" }}
+            {{- $page := or (and (match "^[.][.]?$" $model) (print "?name=" $model "&")) (print $model "?") }}
+            {{- $exporter.external_url }}/models/{{ $page }}suite={{ urlquery $labels.suite }}#{{ $hardware }}{{ end }}
           dashboard_url: &model_link >-
             {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
             last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
             $labels.hardware | query }}{{ $exporter := (first .).Labels }}
             {{- $model := urlquery $labels.model | reReplaceAll "[+]" "%20" }}
             {{- $hardware := urlquery $labels.hardware | reReplaceAll "[+]" "%20" }}
+            {{- $page := or (and (match "^[.][.]?$" $model) (print "?name=" $model "&")) (print $model "?") }}
             {{- if $exporter.grafana_url }}{{ $exporter.grafana_url }}/d/tcid-model?var-job={{ urlquery $labels.job -}}
             &var-suite={{ urlquery $labels.suite }}&var-hardware={{ $hardware }}&var-model={{ $model }}
-            {{- else }}{{ $exporter.external_url }}/models/{{ $model }}?suite={{ urlquery $labels.suite -}}
+            {{- else }}{{ $exporter.external_url }}/models/{{ $page }}suite={{ urlquery $labels.suite -}}
             #{{ $hardware }}{{ end }}{{ end }}
-      - alert: TcidModelRegression
-        expr: |
-          max by (job, hardware, suite, model) (last_over_time(tcid_model_regressed_tests[15m])) > 0
-          unless on (job, model) last_over_time(tcid_important_model[15m])
-        labels: {severity: info}
-        annotations: *regression
 
       - alert: TcidModelIncomplete
         expr: |
-          max by (job, hardware, suite, model, reason) (last_over_time(tcid_model_incomplete[15m]))
-          unless on (job, hardware, suite, model) last_over_time(tcid_model_known_issue[15m])
-          and on (job, model) last_over_time(tcid_important_model[15m])
-        labels: {severity: warning}
-        annotations: &incomplete
+          max by (job, alertname, severity, hardware, suite, model, reason, owner, incident, finding_id) (
+            tcid_finding{alertname="TcidModelIncomplete"}
+            or last_over_time(tcid_finding{alertname="TcidModelIncomplete"}[15m])
+            unless on (job, hardware, suite) tcid_run_findings_pending == 0
+          )
+        annotations:
           summary: A model's job did not run in full.
-          description: >-
-            The job of {{ $labels.model }} on {{ $labels.hardware }}
-            {{ if eq $labels.reason "crashed" }}crashed
-            {{- else if eq $labels.reason "missing" }}is missing from the run
-            {{- else if eq $labels.reason "empty" }}ran no test
-            {{- else if eq $labels.reason "malformed" }}has a malformed result
-            {{- else if eq $labels.reason "short" }}has fewer tests than in earlier runs
-            {{- else }}has fewer tests than on other hardware{{ end }}, so its counts cannot be trusted.
-          runbook_url: docs/alerts.md#tcidmodelincomplete
+          description: *description
+          runbook_url: *runbook
+          page_url: *model_page
           dashboard_url: *model_link
-      - alert: TcidModelIncomplete
-        expr: |
-          max by (job, hardware, suite, model, reason) (last_over_time(tcid_model_incomplete[15m]))
-          unless on (job, hardware, suite, model) last_over_time(tcid_model_known_issue[15m])
-          unless on (job, model) last_over_time(tcid_important_model[15m])
-        labels: {severity: info}
-        annotations: *incomplete
 
       - alert: TcidSkipJump
         expr: |
-          max by (job, hardware, suite, model) (last_over_time(tcid_model_skip_jump_tests[15m])) > 0
-          unless on (job, hardware, suite, model) last_over_time(tcid_model_known_issue[15m])
-          and on (job, model) last_over_time(tcid_important_model[15m])
-        labels: {severity: warning}
-        annotations: &skip_jump
+          max by (job, alertname, severity, hardware, suite, model, reason, owner, incident, finding_id) (
+            tcid_finding{alertname="TcidSkipJump"}
+            or last_over_time(tcid_finding{alertname="TcidSkipJump"}[15m])
+            unless on (job, hardware, suite) tcid_run_findings_pending == 0
+          )
+        annotations:
           summary: Tests of a model turned into skips.
-          description: >-
-            {{ $value }} tests of {{ $labels.model }} that used to run on {{ $labels.hardware }} are skipped.
-          runbook_url: docs/alerts.md#tcidskipjump
+          description: *description
+          runbook_url: *runbook
+          page_url: *model_page
           dashboard_url: *model_link
-      - alert: TcidSkipJump
-        expr: |
-          max by (job, hardware, suite, model) (last_over_time(tcid_model_skip_jump_tests[15m])) > 0
-          unless on (job, hardware, suite, model) last_over_time(tcid_model_known_issue[15m])
-          unless on (job, model) last_over_time(tcid_important_model[15m])
-        labels: {severity: info}
-        annotations: *skip_jump
 
   - name: tcid-exporter
     rules:
@@ -144,7 +151,9 @@ groups:
           description: >-
             {{ $value }} {{ if eq $value 1.0 }}file{{ else }}files{{ end }} of the source {{ $labels.source }} cannot be
             used ({{ $labels.reason }}). The last good data is still served.
-          runbook_url: docs/alerts.md#tciddroprejected
+          runbook_url: >-
+            {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
+            {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#tciddroprejected
           dashboard_url: &health_link >-
             {{ with printf "last_over_time(tcid_exporter_info{instance=%q}[7d]) or tcid_exporter_info
             or last_over_time(tcid_exporter_info[7d])" $labels.instance | query }}{{ $exporter := (first .).Labels }}
@@ -160,7 +169,9 @@ groups:
         annotations:
           summary: A source cannot be read.
           description: The source {{ $labels.source }} has been unreadable for over 15 minutes. New runs go unseen.
-          runbook_url: docs/alerts.md#tcidsourcedown
+          runbook_url: >-
+            {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
+            {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#tcidsourcedown
           dashboard_url: *health_link
 
       - alert: TcidStoreUnwritable
@@ -170,7 +181,9 @@ groups:
         annotations:
           summary: The exporter cannot write its store.
           description: "{{ $labels.instance }} has been unable to store new runs for over 5 minutes. Is its disk full?"
-          runbook_url: docs/alerts.md#tcidstoreunwritable
+          runbook_url: >-
+            {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
+            {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#tcidstoreunwritable
           dashboard_url: *health_link
 
       - alert: TcidReloadFailed
@@ -180,7 +193,9 @@ groups:
         annotations:
           summary: The exporter refused its new configuration.
           description: An exporter of the job {{ $labels.job }} runs on its old configuration, and would not restart.
-          runbook_url: docs/alerts.md#tcidreloadfailed
+          runbook_url: >-
+            {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
+            {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#tcidreloadfailed
           dashboard_url: *health_link
 
       - alert: TcidExporterDown
@@ -194,6 +209,9 @@ groups:
           summary: Prometheus cannot scrape the exporter.
           description: >-
             {{ with $labels.instance }}{{ . }} has not{{ else }}No exporter has{{ end }} answered for over 5 minutes.
-            Its other alerts lapse after 15.
-          runbook_url: docs/alerts.md#tcidexporterdown
+            Its other alerts lapse after 15. Prometheus's targets page gives the scrape error, and the exporter's last log
+            line says why it ended.
+          runbook_url: >-
+            {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
+            {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#tcidexporterdown
           dashboard_url: *health_link

@@ -2,44 +2,50 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
+#include "analysis/baseline.h"
+#include "analysis/causes.h"
 #include "analysis/classify.h"
 #include "analysis/important.h"
-#include "analysis/outcomes.h"
-#include "analysis/regression.h"
+#include "analysis/known_issues.h"
+#include "analysis/mass_failure.h"
 
 namespace tcid::analysis {
 namespace {
 
-// A run is assessed in three passes: each model alone, then whether it is a mass failure, then what depends on that.
+// A run is assessed in three passes: each model alone, then the run as a whole, then what depends on both.
 class Assessor {
  public:
   Assessor(const Run& run, const config::Analysis& settings, AnalysisState& state)
       : run_(run),
-        settings_(settings),
         thresholds_(settings.thresholds),
         important_(settings.important_models),
         classifier_(settings),
+        known_issues_(settings.known_issues, run),
         state_(state),
         findings_{
             .summary = {.id = run.id, .time = run.time, .info = run.info, .job_url = run.job_url, .ids = run.ids}} {}
 
   Findings Assess() && {
-    RestartOnAnotherGpu();
+    BeginRun();
     ObserveModels();
-    const MassFailureState mass_failure = JudgeMassFailure();
-    for (std::size_t index = 0; index < findings_.models.size(); ++index) Conclude(index, mass_failure);
-    for (const Scope scope : kScopes) Summarise(scope, mass_failure);
+    JudgeMassFailure();
+    JudgeBreaks();
+    for (std::size_t index = 0; index < models_.size(); ++index) Conclude(index);
+    for (const Scope scope : kScopes) Summarise(scope);
+    ListCauses();
+    ListMatchedKnownIssues();
     return std::move(findings_);
   }
 
  private:
-  void RestartOnAnotherGpu() {
-    const std::string gpu_name = findings_.summary.Info("gpu_name");
-    if (gpu_name.empty()) return;
-    if (!state_.gpu_name.empty() && state_.gpu_name != gpu_name) state_ = {};
-    state_.gpu_name = gpu_name;
+  void BeginRun() {
+    if (const std::string gpu_name = findings_.summary.Info("gpu_name"); !gpu_name.empty()) {
+      if (!state_.gpu_name.empty() && state_.gpu_name != gpu_name) state_ = {};
+      state_.gpu_name = gpu_name;
+    }
+    ++state_.runs;
+    Remember(findings_.summary.Mark(), RememberedRuns(thresholds_) + 1, state_.recent_runs);
   }
 
   void ObserveModels() {
@@ -48,7 +54,7 @@ class Assessor {
     summary.present_models = static_cast<int>(run_.models.size());
     const bool has_past = !state_.models.empty();
     for (const ModelResult& job : run_.models) {
-      if (state_.models.try_emplace(job.name).second && has_past) newcomers_.insert(job.name);
+      if (state_.models.try_emplace(job.name).second && has_past) new_models_.insert(job.name);
     }
     auto job = run_.models.begin();
     for (auto model = state_.models.begin(); model != state_.models.end();) {
@@ -66,28 +72,34 @@ class Assessor {
   void Observe(const std::string& name, const ModelResult* present, ModelState& state) {
     const ModelResult absent;
     const ModelResult& job = present == nullptr ? absent : *present;
-    const Incomplete incomplete = JudgeSize(present, thresholds_, state.size);
+    const SizeHistory& size = state.size;
+    JudgeSize(present, state_.runs, state_.recent_runs.back(), thresholds_, state.size);
+    models_.push_back(&state);
     const ModelFindings& model = findings_.models.emplace_back(ModelFindings{
         .model = name,
         .counts = job.counts,
         .by_mode = job.by_mode,
         .seconds = job.seconds,
         .skips = SkipsByReason(job),
-        .incomplete = incomplete,
+        .incomplete = size.incomplete,
         .important = important_.Contains(name),
-        .known_issue = KnownIssueOf(name, nullptr) != nullptr,
-        .skip_jump_tests = state.size.skip_jump_tests,
+        .known_issue = known_issues_.Covering(name, nullptr) != nullptr,
+        .skip_jump_tests = size.skip_jump_tests,
         .flaky_tests = job.flaky,
-        .steady_runs = state.size.steady_runs,
+        .incomplete_since = size.incomplete_since,
+        .skip_jump_since = size.skip_jump_since,
+        .steady = size.steady,
     });
     findings_.summary.has_important_models |= model.important;
 
-    const Observation seen{job,
-                           {run_.time, findings_.summary.Info("commit")},
-                           run_.ids,
-                           incomplete == Incomplete::kNo,
-                           state.size.skip_jump_runs,
-                           state.size.error_jump_tests > 0};
+    const Observation seen{.job = job,
+                           .run = state_.runs,
+                           .recent_runs = state_.recent_runs,
+                           .ids = run_.ids,
+                           .complete = size.incomplete == Incomplete::kNo,
+                           .new_model = new_models_.contains(name),
+                           .skip_jump_runs = size.skip_jump_runs,
+                           .has_error_jump = size.errors.tests >= thresholds_.first_run_tests};
     ModelTests& tests = findings_.tests.emplace_back(ModelTests{
         .no_longer_failing = RecordTests(seen, thresholds_, state.tests),
         .skipped = job.skipped_tests,
@@ -96,54 +108,127 @@ class Assessor {
     });
     tests.failing.reserve(job.failures.size());
     for (const Failure& failure : job.failures) {
-      FailingTest& test =
-          tests.failing.emplace_back(FailingTest{.test = failure.test, .mode = failure.mode, .status = failure.status});
-      test.cause = classifier_.CauseOf(failure.message);
-      test.message = failure.message;
-      if (const config::KnownIssue* issue = KnownIssueOf(name, &failure)) test.known_issue = issue->link;
-      HistoryOf(test, state).known_issue = test.known_issue.has_value();
+      const FailingTest& test = tests.failing.emplace_back(Describe(name, failure));
+      TestHistory& history = state.tests.Of(test);
+      history.known_issue = test.known_issue.has_value();
+      history.cause = test.cause;
     }
-    const bool broken =
-        IsBroken(state.tests.tests, thresholds_) || (!model.known_issue && IsBrokenByCounts(state.size));
-    if (broken) ++findings_.summary.broken_models;
+    UpdateBreaks(seen, model.known_issue ? ErrorJump() : size.errors, thresholds_, state.tests, state.breaks);
   }
 
-  // A bad import or fixture breaks a model without naming its tests.
-  bool IsBrokenByCounts(const SizeHistory& size) const {
-    const int runs = size.normal.empty() ? 0 : std::max(size.empty_runs, size.error_jump_runs);
-    return runs >= 1 && runs <= state_.mass_failure_runs + 1 && runs <= thresholds_.hold_runs;
+  FailingTest Describe(const std::string& model, const Failure& failure) {
+    FailingTest test{.test = failure.test, .mode = failure.mode, .status = failure.status};
+    test.cause = classifier_.CauseOf(failure.message);
+    test.message = failure.message;
+    if (const config::KnownIssue* issue = known_issues_.Covering(model, &failure.test)) {
+      test.known_issue = {issue->link, issue->reason};
+    }
+    return test;
   }
 
-  MassFailureState JudgeMassFailure() {
-    const int broken = findings_.summary.broken_models;
-    const bool many = broken >= thresholds_.mass_failure_models &&
-                      broken >= thresholds_.mass_failure_share * static_cast<double>(findings_.models.size());
-    findings_.summary.mass_failure = many && state_.mass_failure_runs < thresholds_.hold_runs;
-    state_.mass_failure_runs = findings_.summary.mass_failure ? state_.mass_failure_runs + 1 : 0;
-    if (findings_.summary.mass_failure) return MassFailureState::kOpen;
-    return many ? MassFailureState::kAccepted : MassFailureState::kNone;
+  // A mass failure begins when many models break in one run, and stays open while many of them are still broken.
+  void JudgeMassFailure() {
+    Breakage begun;
+    Breakage ongoing;
+    std::int64_t all_tests = 0;
+    for (std::size_t index = 0; index < models_.size(); ++index) {
+      const BrokenTests broken = BrokenTestsOf(index);
+      begun.Add(broken.in_this_run);
+      ongoing.Add(broken.in_this_run + broken.in_earlier_mass_failure);
+      all_tests += findings_.models[index].counts.Ran();
+    }
+    const int models = static_cast<int>(models_.size());
+    const bool begins = begun.IsMassFailure(models, all_tests, thresholds_);
+    if (begins) std::ranges::for_each(models_, [this](ModelState* model) { MarkMassFailure(*model); });
+    findings_.summary.mass_failure =
+        begins || (state_.mass_failure_cause && ongoing.IsMassFailure(models, all_tests, thresholds_));
+    findings_.summary.broken_models = findings_.summary.mass_failure ? ongoing.models : begun.models;
   }
 
-  void Conclude(std::size_t index, MassFailureState mass_failure) {
+  struct BrokenTests {
+    std::int64_t in_this_run = 0;
+    std::int64_t in_earlier_mass_failure = 0;
+  };
+
+  BrokenTests BrokenTestsOf(std::size_t index) {
+    ModelState& model = *models_[index];
+    const ModelFindings& findings = findings_.models[index];
+    const SizeHistory& size = model.size;
+    BrokenTests broken;
+    const std::int64_t usual_size = size.normal.empty() ? findings.counts.Ran() : size.normal.back().Ran();
+    for (const TrackedBreak& tracked : model.breaks) {
+      const int age = state_.runs - tracked.run;
+      if (age > 0 && (!tracked.in_mass_failure || age >= thresholds_.hold_runs)) continue;
+      (age == 0 ? broken.in_this_run : broken.in_earlier_mass_failure) +=
+          TestsTowardsMassFailure(tracked, model.tests, usual_size, thresholds_);
+    }
+    // A bad import breaks a model without naming its tests.
+    if (size.empty_runs <= 1 && size.incomplete != Incomplete::kCrashed) model.emptied_in_mass_failure = false;
+    if (size.empty_runs == 0 || size.normal.empty() || findings.known_issue) return broken;
+    if (size.incomplete == Incomplete::kEmpty && size.empty_runs == 1) return {.in_this_run = 1};
+    if (model.emptied_in_mass_failure && size.empty_runs <= thresholds_.hold_runs) ++broken.in_earlier_mass_failure;
+    return broken;
+  }
+
+  void MarkMassFailure(ModelState& model) const {
+    if (model.size.empty_runs == 1) model.emptied_in_mass_failure = true;
+    if (!model.breaks.empty() && model.breaks.back().run == state_.runs) model.breaks.back().in_mass_failure = true;
+    for (TestHistory& test : model.tests.tests) {
+      if (test.break_run == state_.runs) test.outcomes.back() = kMassFail;
+    }
+  }
+
+  void JudgeBreaks() {
+    RunConditions conditions{.models = findings_.summary.present_models,
+                             .mass_failure = findings_.summary.mass_failure};
+    RegressionJudge judge(conditions, thresholds_, state_.record);
+    ExceptionMask mask;
+    for (auto& [name, model] : state_.models) {
+      mask.AddModel(name);
+      judge.NoteWhatLasted(model.breaks);
+      const bool begins = !model.breaks.empty() && model.breaks.back().run == state_.runs;
+      if (begins && model.breaks.back().size() > 0) ++conditions.models_beginning_to_fail;
+    }
+    judge.UpdateRecord();
+    for (std::size_t index = 0; index < models_.size(); ++index) {
+      ModelState& model = *models_[index];
+      for (TrackedBreak& tracked : model.breaks) {
+        NameCause(run_, findings_.tests[index].failing, mask, model.tests, tracked);
+      }
+      judge.Confirm(model.tests, model.breaks);
+    }
+  }
+
+  void Conclude(std::size_t index) {
     ModelFindings& model = findings_.models[index];
-    ModelState& state = state_.models.at(model.model);
-    std::vector<FailingTest>& failing = findings_.tests[index].failing;
-    model.regressed_tests = JudgeRegression(failing, mass_failure, thresholds_, state.tests.tests);
-    if (mass_failure != MassFailureState::kOpen && !model.known_issue)
-      model.regressed_tests += state.size.error_jump_tests;
-    for (FailingTest& test : failing) {
-      const TestHistory& history = HistoryOf(test, state);
-      const bool flaky = IsKnownFlaky(state.tests.tests, history, thresholds_);
-      test.state = newcomers_.contains(model.model) ? State::kNew : StateOf(history.outcomes, flaky, thresholds_);
+    ModelTests& tests = findings_.tests[index];
+    ModelState& state = *models_[index];
+    std::set<int> regression_runs;
+    for (const TrackedBreak& tracked : state.breaks) {
+      const bool is_recent = state_.runs - tracked.run < thresholds_.hold_runs;
+      if (tracked.size() == 0 || (!tracked.is_regression && !is_recent)) continue;
+      breaks_.push_back(&tracked);
+      tests.breaks.push_back(tracked);
+      if (!tracked.is_regression) continue;
+      model.regressed_tests += tracked.size();
+      regression_runs.insert(tracked.run);
+    }
+    for (FailingTest& test : tests.failing) {
+      const TestHistory& history = state.tests.Of(test);
+      const int window = thresholds_.intermittent_window_runs;
+      const bool flaky = !state.tests.RecordInAllModes(history, window, thresholds_).IsClean();
+      const bool is_first_result = history.new_test && StreakOf(history.outcomes) == 1;
+      test.state = is_first_result ? State::kNew : StateOf(history.outcomes, flaky, thresholds_);
       test.first_bad = history.first_bad;
       test.last_good = history.last_good;
-      test.recent = history.outcomes;
-      test.regressed = IsInOpenRegression(history, thresholds_);
+      test.new_test = history.new_test;
+      test.recent = LastOutcomes(history.outcomes, window);
+      test.regressed = !test.known_issue && history.break_run && regression_runs.contains(*history.break_run);
       ++findings_.summary.failing_tests.at(RankOf(model, test));
     }
   }
 
-  void Summarise(Scope scope, MassFailureState mass_failure) {
+  void Summarise(Scope scope) {
     ScopeFindings& sums = findings_.summary.scopes.at(static_cast<std::size_t>(scope));
     RateTerms terms;
     for (std::size_t index = 0; index < findings_.models.size(); ++index) {
@@ -157,7 +242,41 @@ class Assessor {
                                                 model.counts.Failing());
       terms.push_back({model.model, model.counts.Failing() - known, model.counts.Ran() - known});
     }
-    JudgeRate(std::move(terms), mass_failure, thresholds_, state_.rates.at(static_cast<std::size_t>(scope)), sums);
+    JudgeRate(std::move(terms), findings_.summary.mass_failure ? FitForBaseline::kNo : FitForBaseline::kYes,
+              thresholds_, state_.rates.at(static_cast<std::size_t>(scope)), sums);
+  }
+
+  // A mass failure and a jump are put down to the largest cause at the time they open.
+  void ListCauses() {
+    RunSummary& summary = findings_.summary;
+    CauseList causes(std::move(state_.reported_causes));
+    const auto follow = [&](bool is_open, std::optional<Signature>& cause) {
+      if (!is_open) return cause.reset();
+      if (!cause) cause = LargestRecentCause(breaks_);
+      if (!cause) cause = SignatureOfRun("break", run_.hardware, run_.suite, summary.Mark());
+      causes.AddReported(*cause, run_.time);
+    };
+    follow(summary.mass_failure, state_.mass_failure_cause);
+    follow(summary[Scope::kImportant].jump > 0, state_.jump_cause);
+    for (const TrackedBreak* tracked : breaks_) {
+      if (tracked->is_regression || (tracked->in_mass_failure && summary.mass_failure)) {
+        causes.AddReported(tracked->signature, tracked->first_bad.time);
+      } else {
+        causes.AddUnconfirmed(tracked->signature, tracked->first_bad.time);
+      }
+    }
+    state_.reported_causes = causes.reported();
+    summary.causes = causes.all();
+    summary.mass_failure_cause = state_.mass_failure_cause.value_or(0);
+    summary.jump_cause = state_.jump_cause.value_or(0);
+  }
+
+  // An issue about a flaky test covers nothing in most runs, so a match counts for a while.
+  void ListMatchedKnownIssues() {
+    for (const std::uint64_t id : known_issues_.Matched()) state_.known_issue_runs[id] = state_.runs;
+    std::erase_if(state_.known_issue_runs,
+                  [this](const auto& it) { return state_.runs - it.second >= thresholds_.intermittent_window_runs; });
+    for (const auto& [id, run] : state_.known_issue_runs) findings_.summary.matched_known_issues.push_back(id);
   }
 
   decltype(ModelFindings::skips) SkipsByReason(const ModelResult& job) {
@@ -169,30 +288,16 @@ class Assessor {
     return counts;
   }
 
-  // With no failure given, only an issue that covers the whole model. Expiry goes by the run's time, not the clock's.
-  const config::KnownIssue* KnownIssueOf(const std::string& model, const Failure* failure) const {
-    const auto issue = std::ranges::find_if(settings_.known_issues, [&](const config::KnownIssue& it) {
-      return (!it.expires || Midnight(run_.time) <= *it.expires) &&
-             (!it.hardware || it.hardware->MatchesWhole(run_.hardware)) &&
-             (!it.model || it.model->MatchesWhole(model)) &&
-             (!it.test || (failure != nullptr && it.test->IsFoundIn(failure->test)));
-    });
-    return issue == settings_.known_issues.end() ? nullptr : &*issue;
-  }
-
-  static TestHistory& HistoryOf(const FailingTest& test, ModelState& state) {
-    return *std::ranges::lower_bound(state.tests.tests, std::tie(test.test, test.mode), {},
-                                     [](const TestHistory& history) { return std::tie(history.test, history.mode); });
-  }
-
   const Run& run_;
-  const config::Analysis& settings_;
   const config::Thresholds& thresholds_;
   const ImportantModels important_;
   Classifier classifier_;
+  KnownIssues known_issues_;
   AnalysisState& state_;
   Findings findings_;
-  std::set<std::string> newcomers_;  // Models that earlier runs did not have.
+  std::set<std::string> new_models_;         // Those that earlier runs did not have.
+  std::vector<ModelState*> models_;          // In step with findings_.models.
+  std::vector<const TrackedBreak*> breaks_;  // Those in the findings.
 };
 
 }  // namespace

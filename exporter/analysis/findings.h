@@ -31,6 +31,33 @@ std::string_view Name(Resolution resolution);
 struct RunMark {
   Time time;
   std::string commit;  // May be empty.
+  std::string id;
+};
+
+// A hash that failures with one cause share.
+using Signature = std::uint64_t;
+// For each cause, the first bad run of the earliest break that it is behind.
+using CauseStarts = std::map<Signature, Time>;
+
+// Tests of one model that were seen to pass, and began to fail in the same run.
+struct Break {
+  RunMark first_bad;
+  std::optional<RunMark> last_good;
+  std::vector<std::string> tests;  // Those that still fail, sorted. Known issues are left out.
+  int unnamed_errors = 0;          // Further tests, which the files count as errors but do not name.
+  bool is_regression = false;      // It has been confirmed.
+  bool in_mass_failure = false;    // It began in one.
+  Signature signature = 0;
+  std::string exception;             // The final exception that most of its tests give. May be empty.
+  GpuMode mode = GpuMode::kUnknown;  // One in which it fails.
+
+  int size() const { return static_cast<int>(tests.size()) + unnamed_errors; }
+};
+
+// Either may be empty.
+struct KnownIssueNote {
+  std::string link;
+  std::string reason;
 };
 
 struct FailingTest {
@@ -44,7 +71,8 @@ struct FailingTest {
   std::optional<RunMark> last_good;
   std::string recent;  // One letter a run, oldest first: see outcomes.h.
   bool regressed = false;
-  std::optional<std::string> known_issue;  // Its link, which may be empty.
+  bool new_test = false;  // It has failed since it first appeared, so it is in no break.
+  std::optional<KnownIssueNote> known_issue;
 };
 
 // Of a test that fails in several GPU modes, the entry with the shortest streak. `failing` is sorted by test.
@@ -57,10 +85,18 @@ struct NoLongerFailing {
 
 struct ModelTests {
   std::vector<FailingTest> failing;  // By test and mode.
+  std::vector<Break> breaks;         // The open regressions, and recent breaks that may become one. Oldest first.
   std::vector<NoLongerFailing> no_longer_failing;
   std::vector<std::string> skipped;  // Sorted. Only JUnit names them.
   PerMode<std::string> links;
   bool names_errors = false;
+};
+
+// For how long a model's complete jobs have had about as many tests as now.
+struct SteadySize {
+  int runs = 0;
+  Time since;
+  std::optional<Counts> before;  // Empty if it has had that many from its first run.
 };
 
 struct ModelFindings {
@@ -75,10 +111,12 @@ struct ModelFindings {
   int regressed_tests = 0;
   int skip_jump_tests = 0;
   int flaky_tests = 0;
-  int steady_runs = 0;  // For how many runs it has had about this many tests.
+  Time incomplete_since;
+  Time skip_jump_since;
+  SteadySize steady;
 };
 
-// A run beside the median of earlier ones, over the models that are complete on both sides.
+// A run compared with the median of earlier ones, over the models that are complete on both sides.
 struct RateComparison {
   double baseline = 0;
   double change = 0;
@@ -93,10 +131,11 @@ struct ScopeFindings {
 };
 
 // When failing tests are capped, a lower rank goes first.
-inline constexpr std::size_t kRanks = 4;
+inline constexpr std::size_t kRanks = 5;
 using PerRank = std::array<int, kRanks>;
 inline std::size_t RankOf(const ModelFindings& model, const FailingTest& test) {
-  return (model.important ? 0U : 2U) + (test.state == State::kNew ? 0U : 1U);
+  if (test.regressed) return 0;
+  return (model.important ? 1U : 3U) + (test.state == State::kNew ? 0U : 1U);
 }
 
 struct RunSummary {
@@ -113,12 +152,17 @@ struct RunSummary {
   int present_models = 0;
   int vanished_models = 0;  // Present in the run before, and not in this one.
   PerRank failing_tests{};
+  CauseStarts causes;  // Of the recent breaks, and of the two below.
+  Signature mass_failure_cause = 0;
+  Signature jump_cause = 0;                         // Of the important models' jump.
+  std::vector<std::uint64_t> matched_known_issues;  // The ids of those that have covered something lately, sorted.
 
   const ScopeFindings& operator[](Scope scope) const { return scopes.at(static_cast<std::size_t>(scope)); }
   bool Covers(Scope scope, const ModelFindings& model) const {
     return scope == Scope::kAll || model.important || !has_important_models;
   }
   std::string Info(const std::string& label) const { return info.contains(label) ? info.at(label) : ""; }
+  RunMark Mark() const { return {time, Info("commit"), id}; }
 };
 
 struct Findings {

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analysis/baseline.h"
-#include "text/strings.h"
 
 namespace tcid::analysis {
 namespace {
 
 // Nothing ran: there are no results, or only modules that could not be collected.
 bool IsEmptyJob(const ModelResult& job) {
-  const auto is_module = [](const Failure& failure) { return !text::Contains(failure.test, "::"); };
   const bool only_errors = job.counts.Total() == job.counts.Of(Status::kError);
   return job.counts.Total() == 0 ||
-         (only_errors && !job.failures.empty() && std::ranges::all_of(job.failures, is_module));
+         (only_errors && !job.failures.empty() && std::ranges::all_of(job.failures, &Failure::is_module));
 }
 
 bool IsShortOfPast(const Counts& counts, const std::vector<Counts>& normal, const config::Thresholds& thresholds) {
@@ -47,6 +46,37 @@ int TurnedIntoErrors(const ModelResult& job, std::vector<Counts> normal, const c
   return tests >= thresholds.regression_tests ? tests : 0;
 }
 
+Incomplete JudgeCompleteness(const ModelResult* job, const config::Thresholds& thresholds, SizeHistory& history) {
+  history.missing_runs = job == nullptr ? history.missing_runs + 1 : 0;
+  if (job == nullptr) return Incomplete::kMissing;
+  if (job->ending == JobEnding::kMalformed) return Incomplete::kMalformed;
+  if (job->ending == JobEnding::kCrashed) return Incomplete::kCrashed;
+  history.empty_runs = IsEmptyJob(*job) ? history.empty_runs + 1 : 0;
+  if (history.empty_runs > 0) return Incomplete::kEmpty;
+  history.short_runs = IsShortOfPast(job->counts, history.normal, thresholds) ? history.short_runs + 1 : 0;
+  return history.short_runs > 0 && history.short_runs <= thresholds.hold_runs ? Incomplete::kShort : Incomplete::kNo;
+}
+
+void JudgeJumps(const ModelResult& job, int run, Time time, const config::Thresholds& thresholds,
+                SizeHistory& history) {
+  history.skip_jump_tests = TurnedIntoSkips(job.counts, history.normal, thresholds);
+  history.skip_jump_runs = history.skip_jump_tests > 0 ? history.skip_jump_runs + 1 : 0;
+  if (history.skip_jump_runs == 1) history.skip_jump_since = time;
+
+  ErrorJump& errors = history.errors;
+  if (errors.runs == 0) errors = {.first_run = run, .last_good = history.last_run};
+  errors.tests = TurnedIntoErrors(job, history.normal, thresholds);
+  errors.runs = errors.tests > 0 ? errors.runs + 1 : 0;
+
+  if (std::max({history.short_runs, history.skip_jump_runs, errors.runs}) > thresholds.hold_runs) {
+    // It has been reported for long enough, and is the new normal.
+    history.normal.clear();
+    history.short_runs = history.skip_jump_runs = history.skip_jump_tests = 0;
+    errors = {};
+  }
+  if (history.skip_jump_runs == 0 && errors.runs == 0) Remember(job.counts, thresholds.baseline_runs, history.normal);
+}
+
 }  // namespace
 
 bool IsShortOf(const Counts& counts, const Counts& other, const config::Thresholds& thresholds) {
@@ -58,37 +88,20 @@ bool IsShortOf(const Counts& counts, const Counts& other, const config::Threshol
          static_cast<double>(lacking) > thresholds.short_share * static_cast<double>(expected);
 }
 
-Incomplete JudgeSize(const ModelResult* job, const config::Thresholds& thresholds, SizeHistory& history) {
-  history.missing_runs = job == nullptr ? history.missing_runs + 1 : 0;
-  if (job == nullptr) return Incomplete::kMissing;
-  if (job->ending == JobEnding::kMalformed) return Incomplete::kMalformed;
-  if (job->ending == JobEnding::kCrashed) return Incomplete::kCrashed;
-  history.empty_runs = IsEmptyJob(*job) ? history.empty_runs + 1 : 0;
-  if (history.empty_runs > 0) return Incomplete::kEmpty;
+void JudgeSize(const ModelResult* job, int run, const RunMark& mark, const config::Thresholds& thresholds,
+               SizeHistory& history) {
+  const Incomplete incomplete = JudgeCompleteness(job, thresholds, history);
+  if (std::exchange(history.incomplete, incomplete) != incomplete) history.incomplete_since = mark.time;
+  if (incomplete != Incomplete::kNo) return;
 
-  const Counts& counts = job->counts;
-  const Counts last = history.last.value_or(counts);
-  const bool steady = !IsShortOf(counts, last, thresholds) && !IsShortOf(last, counts, thresholds);
-  history.steady_runs = steady ? history.steady_runs + 1 : 1;
-  history.last = counts;
-
-  history.short_runs = IsShortOfPast(counts, history.normal, thresholds) ? history.short_runs + 1 : 0;
-  if (history.short_runs > 0 && history.short_runs <= thresholds.hold_runs) return Incomplete::kShort;
-
-  history.skip_jump_tests = TurnedIntoSkips(counts, history.normal, thresholds);
-  history.skip_jump_runs = history.skip_jump_tests > 0 ? history.skip_jump_runs + 1 : 0;
-  history.error_jump_tests = TurnedIntoErrors(*job, history.normal, thresholds);
-  history.error_jump_runs = history.error_jump_tests > 0 ? history.error_jump_runs + 1 : 0;
-  if (std::max({history.short_runs, history.skip_jump_runs, history.error_jump_runs}) > thresholds.hold_runs) {
-    // It has been reported for long enough, and is the new normal.
-    history.normal.clear();
-    history.short_runs = history.skip_jump_runs = history.skip_jump_tests = 0;
-    history.error_jump_runs = history.error_jump_tests = 0;
+  const std::optional<Counts>& last = history.last;
+  if (!last || IsShortOf(job->counts, *last, thresholds) || IsShortOf(*last, job->counts, thresholds)) {
+    history.steady = {.since = mark.time, .before = last};
   }
-  if (history.skip_jump_runs == 0 && history.error_jump_runs == 0) {
-    Remember(counts, thresholds.baseline_runs, history.normal);
-  }
-  return Incomplete::kNo;
+  ++history.steady.runs;
+  JudgeJumps(*job, run, mark.time, thresholds, history);
+  history.last = job->counts;
+  history.last_run = mark;
 }
 
 }  // namespace tcid::analysis

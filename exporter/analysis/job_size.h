@@ -9,23 +9,37 @@
 // Judges a model's job by its counts: is it complete, and did its tests turn into skips or errors?
 namespace tcid::analysis {
 
+// Tests that turned into errors which the files count but do not name.
+struct ErrorJump {
+  int tests = 0;
+  int runs = 0;
+  int first_run = 0;  // Its number in the stream.
+  std::optional<RunMark> last_good;
+};
+
 struct SizeHistory {
-  std::vector<Counts> normal;  // The last jobs with nothing wrong. It stands still while something is.
-  std::optional<Counts> last;  // The last job that finished.
-  int steady_runs = 0;
+  std::vector<Counts> normal;  // The last jobs with nothing wrong. No job is added while something is.
+  std::optional<Counts> last;  // The last complete job,
+  RunMark last_run;            // and its run.
+  SteadySize steady;
+
+  Incomplete incomplete = Incomplete::kNo;
+  Time incomplete_since;  // When that reason first held.
   int missing_runs = 0;
   int empty_runs = 0;
   int short_runs = 0;
+
   int skip_jump_runs = 0;
   int skip_jump_tests = 0;
-  int error_jump_runs = 0;
-  int error_jump_tests = 0;  // Tests that turned into errors which the files count but do not name.
+  Time skip_jump_since;
+  ErrorJump errors;
 };
 
 // Whether `counts` has markedly fewer tests than `other`.
 bool IsShortOf(const Counts& counts, const Counts& other, const config::Thresholds& thresholds);
 
-// Adds a run to `history`. `job` is null if the run lacks the model.
-Incomplete JudgeSize(const ModelResult* job, const config::Thresholds& thresholds, SizeHistory& history);
+// Adds a run, which has the number `run` in its stream, to `history`. `job` is null if the run lacks the model.
+void JudgeSize(const ModelResult* job, int run, const RunMark& mark, const config::Thresholds& thresholds,
+               SizeHistory& history);
 
 }  // namespace tcid::analysis

@@ -3,37 +3,65 @@
 #include <algorithm>
 
 namespace tcid::analysis {
+namespace {
 
-Streak StreakOf(std::string_view outcomes) {
-  const std::string_view streak = outcomes.substr(outcomes.rfind(kPass) + 1);
-  const auto own = static_cast<int>(std::ranges::count(streak, kFail));
-  return {.runs = own + static_cast<int>(std::ranges::count(streak, kMassFail)), .own_runs = own};
+std::string_view BeforeStreak(std::string_view outcomes) { return outcomes.substr(0, outcomes.rfind(kPass) + 1); }
+
+}  // namespace
+
+char LastSeen(std::string_view outcomes) {
+  const std::size_t last = outcomes.find_last_not_of(kUnseen);
+  return last == std::string_view::npos ? kUnseen : outcomes[last];
 }
 
-bool HasShortEpisode(std::string_view outcomes, const config::Thresholds& thresholds) {
-  // What the window has cut off may have been the start of a long episode.
-  if (std::ssize(outcomes) >= thresholds.intermittent_window_runs) {
-    outcomes.remove_prefix(std::min(outcomes.find(kPass), outcomes.size()));
+int StreakOf(std::string_view outcomes) {
+  return static_cast<int>(std::ranges::count_if(outcomes.substr(BeforeStreak(outcomes).size()), IsFailure));
+}
+
+int PassesBeforeStreak(std::string_view outcomes) {
+  const std::string_view before = BeforeStreak(outcomes);
+  return static_cast<int>(std::count(before.rbegin(), std::find_if(before.rbegin(), before.rend(), IsFailure), kPass));
+}
+
+TestRecord RecordOf(std::string_view outcomes, int runs, const config::Thresholds& thresholds) {
+  outcomes = LastOutcomes(outcomes, runs);
+  // Failures at the start of a full window may be the end of a long streak.
+  if (std::ssize(outcomes) == runs) outcomes.remove_prefix(std::min(outcomes.find(kPass), outcomes.size()));
+
+  TestRecord record;
+  int streak = 0;
+  bool in_mass_failure = false;
+  for (const char outcome : BeforeStreak(outcomes)) {
+    if (outcome == kPass) {
+      if (streak <= thresholds.intermittent_episode_runs && !in_mass_failure) record.short_failures += streak;
+      record.results += streak + 1;
+      streak = 0;
+      in_mass_failure = false;
+    } else if (IsFailure(outcome)) {
+      ++streak;
+      in_mass_failure = in_mass_failure || outcome == kMassFail;
+    }
   }
-  int failures = 0;
-  for (const char outcome : outcomes) {
-    if (outcome == kFail) ++failures;
-    if (outcome != kPass) continue;
-    if (failures > 0 && failures <= thresholds.intermittent_episode_runs) return true;
-    failures = 0;
-  }
-  return false;
+  return record;
 }
 
 State StateOf(std::string_view outcomes, bool known_flaky, const config::Thresholds& thresholds) {
-  const int runs = StreakOf(outcomes).runs;
-  if (known_flaky && runs <= thresholds.intermittent_episode_runs) return State::kIntermittent;
+  const int streak = StreakOf(outcomes);
+  if (known_flaky && streak <= thresholds.intermittent_episode_runs) return State::kIntermittent;
   // A failure that was there in the first run that we saw may be of any age.
-  return runs == 1 && outcomes.find(kPass) != std::string_view::npos ? State::kNew : State::kPersistent;
+  return streak == 1 && !BeforeStreak(outcomes).empty() ? State::kNew : State::kPersistent;
+}
+
+std::string_view LastOutcomes(std::string_view outcomes, int runs) {
+  return outcomes.substr(outcomes.size() - std::min<std::size_t>(outcomes.size(), runs));
+}
+
+int RememberedRuns(const config::Thresholds& thresholds) {
+  return std::max(thresholds.flaky_record_runs, thresholds.intermittent_window_runs);
 }
 
 void AppendOutcome(char outcome, const config::Thresholds& thresholds, std::string& outcomes) {
-  if (std::ssize(outcomes) >= thresholds.intermittent_window_runs) outcomes.erase(0, 1);
+  if (std::ssize(outcomes) >= RememberedRuns(thresholds)) outcomes.erase(0, 1);
   outcomes += outcome;
 }
 

@@ -15,18 +15,36 @@ inline constexpr char kMassFail = 'M';  // Began to fail in a mass failure, whic
 inline constexpr char kNotRun = 'S';    // Skipped or gone, in a complete job.
 inline constexpr char kUnseen = '-';    // The job was incomplete.
 
-// The present streak of failures, looking past runs in which the test did not run.
-struct Streak {
-  int runs = 0;
-  int own_runs = 0;  // Those outside mass failures.
+inline bool IsFailure(char outcome) { return outcome == kFail || outcome == kMassFail; }
+
+// The last outcome that is not kUnseen, if there is one.
+char LastSeen(std::string_view outcomes);
+
+// The number of failures since the last pass.
+int StreakOf(std::string_view outcomes);
+
+// The number of passes between the present streak and the failure before it.
+int PassesBeforeStreak(std::string_view outcomes);
+
+// How a test did before its present streak. A short failure is one of a few in a row that a pass followed. Streaks
+// that began in a mass failure are not held against the test.
+struct TestRecord {
+  int results = 0;
+  int short_failures = 0;
+
+  bool IsClean() const { return short_failures == 0; }
+  double ShortFailureRate() const { return IsClean() ? 0 : static_cast<double>(short_failures) / results; }
 };
-Streak StreakOf(std::string_view outcomes);
+// Over the last `runs` outcomes.
+TestRecord RecordOf(std::string_view outcomes, int runs, const config::Thresholds& thresholds);
 
-// Whether a few failures were followed by a pass.
-bool HasShortEpisode(std::string_view outcomes, const config::Thresholds& thresholds);
-
-// Of a test that is failing. `known_flaky` is whether it has had a short episode, in any GPU mode.
+// Of a test that is failing. `known_flaky` is whether it has had a short failure lately, in any GPU mode.
 State StateOf(std::string_view outcomes, bool known_flaky, const config::Thresholds& thresholds);
+
+std::string_view LastOutcomes(std::string_view outcomes, int runs);
+
+// How many runs a test's past covers.
+int RememberedRuns(const config::Thresholds& thresholds);
 
 void AppendOutcome(char outcome, const config::Thresholds& thresholds, std::string& outcomes);
 

@@ -7,16 +7,43 @@
 
 namespace tcid::analysis {
 
-Incomplete CompletenessBeside(const ModelFindings& model, Peers peers, const config::Thresholds& thresholds) {
-  if (model.incomplete != Incomplete::kNo) return model.incomplete;
-  const bool behind = std::ranges::any_of(peers, [&](const ModelOnHardware& peer) {
+namespace {
+
+// When the gap to a larger peer opened. Empty if it is an old one, which is how the two hardwares are set up.
+std::optional<Time> StartOfNewGap(const ModelOnHardware& own, const ModelFindings& peer,
+                                  const config::Thresholds& thresholds) {
+  const SteadySize& size = own.model->steady;
+  const auto is_young = [&](const SteadySize& it) { return !it.before && it.runs <= thresholds.hold_runs; };
+  if (is_young(size)) return size.since;
+  if (is_young(peer.steady)) return peer.steady.since;
+
+  // Otherwise the peer must have grown, and this hardware must have run since. If this one shrank, it is `short`.
+  if (!peer.steady.before || peer.steady.runs > thresholds.hold_runs || own.run->time < peer.steady.since) {
+    return std::nullopt;
+  }
+  const bool grew_too = size.before && size.runs <= 2 * thresholds.hold_runs;
+  const bool was_behind = IsShortOf(own.model->counts, *peer.steady.before, thresholds) ||
+                          (grew_too && IsShortOf(*size.before, *peer.steady.before, thresholds));
+  return was_behind ? std::nullopt : std::optional(peer.steady.since);
+}
+
+}  // namespace
+
+Completeness CompletenessAmong(const ModelOnHardware& own, Peers peers, const config::Thresholds& thresholds) {
+  const ModelFindings& model = *own.model;
+  if (model.incomplete != Incomplete::kNo) return {model.incomplete, model.incomplete_since};
+  std::optional<Time> start;
+  for (const ModelOnHardware& peer : peers) {
     // Without the skips, totals differ for the good reason that each hardware skips other tests.
-    return model.counts[Status::kSkipped] && peer.model->counts[Status::kSkipped] &&
-           IsShortOf(model.counts, peer.model->counts, thresholds) &&
-           std::min(model.steady_runs, peer.model->steady_runs) <= thresholds.hold_runs &&
-           peer.model->incomplete == Incomplete::kNo;
-  });
-  return behind ? Incomplete::kBehindPeer : Incomplete::kNo;
+    const bool comparable = model.counts[Status::kSkipped] && peer.model->counts[Status::kSkipped] &&
+                            peer.model->incomplete == Incomplete::kNo;
+    if (!comparable || !IsShortOf(model.counts, peer.model->counts, thresholds)) continue;
+    const std::optional<Time> gap = StartOfNewGap(own, *peer.model, thresholds);
+    // It is a standing gap if it is one to any peer: another hardware that catches up with that peer is no news.
+    if (!gap) return {};
+    start = std::min(*gap, start.value_or(*gap));
+  }
+  return start ? Completeness{Incomplete::kBehindPeer, *start} : Completeness();
 }
 
 bool IsHardwareOnly(const FailingTest& test, Peers peers) {

@@ -15,13 +15,17 @@ namespace tcid::analysis {
 struct ModelOnHardware {
   const RunSummary* run = nullptr;
   const ModelFindings* model = nullptr;
-  const ModelTests* tests = nullptr;  // Not needed for CompletenessBeside.
+  const ModelTests* tests = nullptr;  // Not needed for CompletenessAmong.
 };
 using Peers = std::span<const ModelOnHardware>;
 
-// The model's own reason, or else kBehindPeer if another hardware ran markedly more of its tests.
-// A gap that has been steady for long is how the two are set up, and no longer counts.
-Incomplete CompletenessBeside(const ModelFindings& model, Peers peers, const config::Thresholds& thresholds);
+struct Completeness {
+  Incomplete reason = Incomplete::kNo;
+  Time since;
+};
+
+// The model's own reason, or else kBehindPeer if another hardware has lately begun to run markedly more of its tests.
+Completeness CompletenessAmong(const ModelOnHardware& own, Peers peers, const config::Thresholds& thresholds);
 
 // Whether the test fails nowhere else, and some other hardware has run the model whole since it began to fail.
 bool IsHardwareOnly(const FailingTest& test, Peers peers);

@@ -39,8 +39,8 @@ std::optional<RateComparison> CompareWithBaseline(const RateTerms& now, const st
 
 }  // namespace
 
-void JudgeRate(RateTerms terms, MassFailureState mass_failure, const config::Thresholds& thresholds,
-               RateHistory& history, ScopeFindings& findings) {
+void JudgeRate(RateTerms terms, FitForBaseline fit, const config::Thresholds& thresholds, RateHistory& history,
+               ScopeFindings& findings) {
   constexpr double kRoundingError = 1e-12;
   // A model that crashes while a jump is open keeps its last counts, or its crash would end the jump.
   RateTerms compared;
@@ -60,7 +60,7 @@ void JudgeRate(RateTerms terms, MassFailureState mass_failure, const config::Thr
   history.jump_runs = 0;
   history.during_jump.clear();
   if (is_jump) terms = std::move(compared);
-  if (!terms.empty() && (is_jump || mass_failure != MassFailureState::kOpen)) {
+  if (!terms.empty() && (is_jump || fit == FitForBaseline::kYes)) {
     Remember(std::move(terms), thresholds.baseline_runs, history.baseline);
   }
 }

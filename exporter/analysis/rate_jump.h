@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "analysis/findings.h"
-#include "analysis/regression.h"
 #include "config/config.h"
 
 namespace tcid::analysis {
@@ -18,14 +17,17 @@ struct RateTerm {
 using RateTerms = std::vector<RateTerm>;  // By model.
 
 struct RateHistory {
-  std::vector<RateTerms> baseline;  // It stands still while a jump is open, so that it cannot absorb the jump unseen.
+  std::vector<RateTerms> baseline;  // No run is added while a jump is open, or the jump would become the baseline.
   RateTerms during_jump;            // Each model's last complete job since the jump opened.
   int jump_runs = 0;
 };
 
+// A run with a mass failure is not.
+enum class FitForBaseline { kNo, kYes };
+
 // Compares a run's complete jobs with the baseline, sets `findings.comparison` and `findings.jump`, and adds the run
 // to `history`.
-void JudgeRate(RateTerms terms, MassFailureState mass_failure, const config::Thresholds& thresholds,
-               RateHistory& history, ScopeFindings& findings);
+void JudgeRate(RateTerms terms, FitForBaseline fit, const config::Thresholds& thresholds, RateHistory& history,
+               ScopeFindings& findings);
 
 }  // namespace tcid::analysis

@@ -1,109 +1,117 @@
 #include "analysis/regression.h"
 
-#include "analysis/outcomes.h"
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/baseline.h"
+#include "analysis/mass_failure.h"
 #include "analysis/test_id.h"
 
 namespace tcid::analysis {
 namespace {
 
-// Tests of one break can be a run apart: some fail for a machine's cause, or a job was cut short.
-constexpr int kRunsThatBeginTogether = 2;
+constexpr int kStreakThatAlwaysCounts = 8;
+constexpr int kPassesThatEndAFlakySpell = 5;
 
-// Each test counts once, whatever its GPU modes.
-template <typename Predicate>
-int CountTests(const std::vector<TestHistory>& tests, const Predicate& holds) {
-  int count = 0;
-  const std::string* counted = nullptr;
-  for (const TestHistory& test : tests) {
-    if ((counted != nullptr && *counted == test.test) || !holds(test)) continue;
-    counted = &test.test;
-    ++count;
-  }
-  return count;
+// The more flaky tests a CI has, the more often one of them has a long streak by chance. So once tests begin to fail in
+// over an eighth of the models in a usual run, the bound falls tenfold with each further 2.5% of them.
+double ChanceBound(const StreamRecord& record, const config::Thresholds& thresholds) {
+  const double usual_share = record.failing_shares.empty() ? 0 : Median(record.failing_shares, std::identity());
+  return thresholds.flaky_streak_chance * std::pow(0.1, std::max(0.0, usual_share - 0.125) / 0.025);
 }
 
-bool FailsNow(const TestHistory& test) { return test.outcomes.ends_with(kFail) || test.outcomes.ends_with(kMassFail); }
-
-// Today's failure is the first of its streak that no mass failure accounts for.
-bool IsFresh(const TestHistory& test) {
-  return test.may_regress && test.outcomes.ends_with(kFail) && StreakOf(test.outcomes).own_runs == 1;
-}
-
-// Each GPU mode's job has a machine of its own, so a failure in both is as telling as one in two runs.
-// They do share the network.
-int TimesSeen(const std::vector<TestHistory>& tests, const TestHistory& test, Cause cause) {
-  int times = 0;
-  ForEachSameTest(tests, test.test, TestIdForm::kWhole, [&](const TestHistory& in_mode) {
-    if (&in_mode == &test || cause != Cause::kNetwork) times += StreakOf(in_mode.outcomes).own_runs;
+// Each GPU mode's job has a machine of its own, so a failure in both modes says as much as a failure in two runs.
+// The modes do share the network.
+bool IsMachineRuledOut(const TestHistory& test, const TestsHistory& history, const config::Thresholds& thresholds) {
+  if (!IsMachineCause(test.cause)) return true;
+  int failures = 0;
+  ForEachSameTest(history.tests, test.test, TestIdForm::kWhole, [&](const TestHistory& in_mode) {
+    if (&in_mode == &test || test.cause != Cause::kNetwork) failures += StreakOf(in_mode.outcomes);
   });
-  return times;
+  return failures >= thresholds.machine_cause_runs;
 }
 
-bool IsSuspect(const std::vector<TestHistory>& tests, const TestHistory& test, Cause cause,
-               const config::Thresholds& thresholds) {
-  if (!test.may_regress || test.known_issue) return false;
-  if (IsMachineCause(cause) && TimesSeen(tests, test, cause) < thresholds.machine_cause_runs) return false;
-  return StreakOf(test.outcomes).own_runs > thresholds.intermittent_episode_runs ||
-         !IsKnownFlaky(tests, test, thresholds);
-}
-
-void OpenIfDue(const std::vector<FailingTest>& failing, const config::Thresholds& thresholds,
-               std::vector<TestHistory>& tests) {
-  for (const FailingTest& failure : failing) {
-    ForEachSameTest(tests, failure.test, TestIdForm::kWhole, [&](TestHistory& test) {
-      if (test.mode != failure.mode || test.suspect_runs > 0) return;
-      if (IsSuspect(tests, test, failure.cause, thresholds)) test.suspect_runs = 1;
-    });
-  }
-  const auto has_just_begun = [](const TestHistory& test) {
-    return FailsNow(test) && test.suspect_runs >= 1 && test.suspect_runs <= kRunsThatBeginTogether;
-  };
-  if (CountTests(tests, has_just_begun) < thresholds.regression_tests) return;
-  for (TestHistory& test : tests) {
-    if (has_just_begun(test) && test.regressed_runs == 0) test.regressed_runs = 1;
-  }
+// Gives a break's answer once it is known: when it has failed `needed` times, or has ended before that.
+void NoteIfSettled(const TrackedBreak& tracked, int needed, bool& is_waiting, std::vector<bool>& lasted) {
+  if (!is_waiting || (tracked.failures < needed && !tracked.has_ended)) return;
+  lasted.push_back(tracked.failures >= needed);
+  is_waiting = false;
 }
 
 }  // namespace
 
-bool IsKnownFlaky(const std::vector<TestHistory>& tests, const TestHistory& test,
-                  const config::Thresholds& thresholds) {
-  bool flaky = false;
-  ForEachSameTest(tests, test.test, TestIdForm::kWhole,
-                  [&](const TestHistory& in_mode) { flaky = flaky || HasShortEpisode(in_mode.outcomes, thresholds); });
-  return flaky;
+void LastingRecord::AddRun(const std::vector<bool>& breaks_lasted) {
+  constexpr double kWeightOfEarlierRuns = 0.9;
+  if (breaks_lasted.empty()) return;
+  const auto count = static_cast<double>(std::count(breaks_lasted.begin(), breaks_lasted.end(), true));
+  lasted = kWeightOfEarlierRuns * lasted + count / static_cast<double>(breaks_lasted.size());
+  runs = kWeightOfEarlierRuns * runs + 1;
 }
 
-bool IsBroken(const std::vector<TestHistory>& tests, const config::Thresholds& thresholds) {
-  const auto is_breaking = [&](const TestHistory& test) {
-    const Streak streak = StreakOf(test.outcomes);
-    const bool crashed_in_mass_failure = test.outcomes.ends_with(kUnseen) && streak.runs > 0 && streak.own_runs == 0;
-    return (IsFresh(test) || (test.may_regress && crashed_in_mass_failure)) && !test.known_issue &&
-           !IsKnownFlaky(tests, test, thresholds);
-  };
-  return CountTests(tests, is_breaking) >= thresholds.regression_tests;
+bool LastingRecord::MostlyLasts() const {
+  constexpr double kRunsGivenInAdvance = 2;  // So that one short failure changes nothing.
+  constexpr double kMostly = 2.0 / 3;
+  return lasted + kRunsGivenInAdvance >= kMostly * (runs + kRunsGivenInAdvance);
 }
 
-int JudgeRegression(const std::vector<FailingTest>& failing, MassFailureState mass_failure,
-                    const config::Thresholds& thresholds, std::vector<TestHistory>& tests) {
-  for (TestHistory& test : tests) {
-    if (mass_failure == MassFailureState::kOpen && IsFresh(test)) test.outcomes.back() = kMassFail;
-    if (const Streak streak = StreakOf(test.outcomes);
-        mass_failure == MassFailureState::kAccepted && streak.runs > streak.own_runs) {
-      test.may_regress = false;
-    }
-    if (test.suspect_runs > 0 && FailsNow(test) && mass_failure != MassFailureState::kOpen) ++test.suspect_runs;
-    if (test.regressed_runs > 0) ++test.regressed_runs;
+RegressionJudge::RegressionJudge(const RunConditions& run, const config::Thresholds& thresholds, StreamRecord& record)
+    : run_(run), thresholds_(thresholds), record_(record), chance_bound_(ChanceBound(record, thresholds)) {}
+
+void RegressionJudge::NoteWhatLasted(std::vector<TrackedBreak>& breaks) {
+  for (TrackedBreak& tracked : breaks) {
+    NoteIfSettled(tracked, 3, tracked.counts_as_first_failure, first_failures_lasted_);
+    NoteIfSettled(tracked, 4, tracked.counts_as_second_failure, second_failures_lasted_);
   }
-  if (mass_failure != MassFailureState::kOpen) OpenIfDue(failing, thresholds, tests);
-  return CountTests(tests, [&](const TestHistory& test) { return IsInOpenRegression(test, thresholds); });
 }
 
-bool IsInOpenRegression(const TestHistory& test, const config::Thresholds& thresholds) {
-  // An incomplete job fixes nothing.
-  const std::size_t last_seen = test.outcomes.find_last_not_of(kUnseen);
-  const bool failing = last_seen != std::string::npos && test.outcomes[last_seen] == kFail;
-  return failing && test.regressed_runs >= 1 && test.regressed_runs <= thresholds.hold_runs;
+void RegressionJudge::UpdateRecord() {
+  record_.first_failures.AddRun(first_failures_lasted_);
+  record_.second_failures.AddRun(second_failures_lasted_);
+  const double share = static_cast<double>(run_.models_beginning_to_fail) / std::max(run_.models, 1);
+  Remember(share, thresholds_.intermittent_window_runs, record_.failing_shares);
+}
+
+void RegressionJudge::Confirm(const TestsHistory& history, std::vector<TrackedBreak>& breaks) const {
+  for (TrackedBreak& tracked : breaks) {
+    if (tracked.has_ended) continue;
+    if (IsConfirmed(history, tracked) && tracked.size() >= thresholds_.regression_tests) tracked.is_regression = true;
+    if (tracked.is_regression) ++tracked.regression_runs;
+  }
+}
+
+bool RegressionJudge::IsConfirmed(const TestsHistory& history, TrackedBreak& tracked) const {
+  const auto record_of = [&](const TestHistory& test) {
+    return history.RecordInAllModes(test, thresholds_.flaky_record_runs, thresholds_);
+  };
+  std::vector<const TestHistory*> tests = FailingNow(tracked, history);
+  std::erase_if(tests, [&](const TestHistory* test) { return !IsMachineRuledOut(*test, history, thresholds_); });
+  const int clean_tests =
+      tracked.unnamed_errors + CountTests(tests, [&](const TestHistory& test) { return record_of(test).IsClean(); });
+  const bool is_large = clean_tests >= thresholds_.first_run_tests && !tracked.in_mass_failure;
+  if (tracked.failures == 1 && is_large) tracked.counts_as_first_failure = true;
+  if (tracked.failures == 2 && clean_tests > 0) tracked.counts_as_second_failure = true;
+
+  if (is_large && record_.first_failures.MostlyLasts()) return true;
+  if (tracked.unnamed_errors > 0 && tracked.failures >= 2) return true;
+  return std::ranges::any_of(
+      tests, [&](const TestHistory* test) { return IsStreakLongEnough(*test, record_of(*test), tracked); });
+}
+
+bool RegressionJudge::IsStreakLongEnough(const TestHistory& test, const TestRecord& record,
+                                         const TrackedBreak& tracked) const {
+  const int streak = StreakOf(test.outcomes);
+  if (streak >= kStreakThatAlwaysCounts) return true;
+  if (streak < 2 || std::pow(record.ShortFailureRate(), streak) > chance_bound_) return false;
+  if (streak > 2) return true;
+  const bool in_outage = IsMachineCause(test.cause) && tracked.in_mass_failure && run_.mass_failure;
+  const bool in_flaky_spell = !record.IsClean() && PassesBeforeStreak(test.outcomes) < kPassesThatEndAFlakySpell;
+  return !in_outage && !in_flaky_spell && IsSecondFailureEnough();
+}
+
+// When tests begin to fail all over a run, some fail for the second time by chance.
+bool RegressionJudge::IsSecondFailureEnough() const {
+  return !AreManyModels(run_.models_beginning_to_fail, run_.models, thresholds_) ||
+         record_.second_failures.MostlyLasts();
 }
 
 }  // namespace tcid::analysis

@@ -2,30 +2,61 @@
 
 #include <vector>
 
-#include "analysis/findings.h"
-#include "analysis/test_history.h"
+#include "analysis/breaks.h"
 #include "config/config.h"
 
-// Decides, from the histories that RecordTests has brought up to date, whether a model has broken.
+// Decides when a break is sure enough to be a regression. docs/findings.md gives the rules with examples.
 namespace tcid::analysis {
 
-// What a run is, as a whole.
-enum class MassFailureState {
-  kNone,
-  kOpen,
-  kAccepted,  // A mass failure that has lasted too long to be reported any further.
+// Whether one kind of failure has mostly lasted in this CI. A failure lasts if the next two results are failures too.
+// Each run has one vote, however many breaks it settles, and recent runs count most.
+struct LastingRecord {
+  double lasted = 0;
+  double runs = 0;
+
+  void AddRun(const std::vector<bool>& breaks_lasted);
+  // True until the CI has shown otherwise.
+  bool MostlyLasts() const;
 };
 
-bool IsKnownFlaky(const std::vector<TestHistory>& tests, const TestHistory& test, const config::Thresholds& thresholds);
+// What a stream's runs have shown of how far its failures can be trusted.
+struct StreamRecord {
+  LastingRecord first_failures;        // Of several clean tests at once.
+  LastingRecord second_failures;       // Of a clean test.
+  std::vector<double> failing_shares;  // For each recent run, the share of its models in which a test began to fail.
+};
 
-// Whether enough tests have just begun to fail, for whatever cause, or have failed only during a mass failure.
-bool IsBroken(const std::vector<TestHistory>& tests, const config::Thresholds& thresholds);
+// What is true of the run as a whole.
+struct RunConditions {
+  int models = 0;
+  int models_beginning_to_fail = 0;
+  bool mass_failure = false;
+};
 
-// Marks the failures that belong to a mass failure, and opens a regression if it is due.
-// `failing` holds the run's failures with their causes. Returns the number of tests in an open regression.
-int JudgeRegression(const std::vector<FailingTest>& failing, MassFailureState mass_failure,
-                    const config::Thresholds& thresholds, std::vector<TestHistory>& tests);
+// Judges the breaks of one run, model by model, and then adds the run to the stream's record.
+class RegressionJudge {
+ public:
+  // All three must outlive it.
+  RegressionJudge(const RunConditions& run, const config::Thresholds& thresholds, StreamRecord& record);
 
-bool IsInOpenRegression(const TestHistory& test, const config::Thresholds& thresholds);
+  // Call for every model before any call of Confirm, so that all of them are judged by the same record.
+  void NoteWhatLasted(std::vector<TrackedBreak>& breaks);
+  void UpdateRecord();
+
+  // Sets `is_regression` of the breaks that are due.
+  void Confirm(const TestsHistory& history, std::vector<TrackedBreak>& breaks) const;
+
+ private:
+  bool IsConfirmed(const TestsHistory& history, TrackedBreak& tracked) const;
+  bool IsStreakLongEnough(const TestHistory& test, const TestRecord& record, const TrackedBreak& tracked) const;
+  bool IsSecondFailureEnough() const;
+
+  const RunConditions& run_;
+  const config::Thresholds& thresholds_;
+  StreamRecord& record_;
+  const double chance_bound_;
+  std::vector<bool> first_failures_lasted_;
+  std::vector<bool> second_failures_lasted_;
+};
 
 }  // namespace tcid::analysis

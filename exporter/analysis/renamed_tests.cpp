@@ -32,30 +32,24 @@ bool HasSameTest(const Items& sorted, const Item& item) {
 }
 
 // The followed tests that the run has under no status, by their ids without suffixes.
-std::multimap<std::string_view, const TestHistory*> AbsentTests(const ModelResult& model,
-                                                                const std::vector<TestHistory>& tests) {
+std::multimap<std::string_view, const TestHistory*> AbsentTests(const Observation& seen, const TestsHistory& history) {
   std::multimap<std::string_view, const TestHistory*> absent;
-  for (const auto& [mode, passes] : model.passes) {
-    std::map<std::string_view, const TestHistory*> not_failing;
-    std::set<std::string_view> ids;
-    for (const TestHistory& test : tests) {
-      const bool skipped = std::ranges::binary_search(model.skipped_tests, test.test);
-      if (test.mode != mode || skipped || HasSameTest(model.failures, test)) continue;
-      not_failing[test.test] = &test;
-      ids.insert(test.test);
-    }
-    for (const std::string_view passed : passes.Among(ids, TestIdForm::kWhole)) not_failing.erase(passed);
-    for (const auto& [id, test] : not_failing) absent.emplace(SuffixedId(id).plain, test);
+  for (const TestHistory& test : history.tests) {
+    const bool is_listed = history.HasPassed(test, seen.run) || HasSameTest(seen.job.failures, test) ||
+                           std::ranges::binary_search(seen.job.skipped_tests, test.test);
+    if (seen.job.passes.contains(test.mode) && !is_listed) absent.emplace(SuffixedId(test.test).plain, &test);
   }
   return absent;
 }
 
 }  // namespace
 
-void FollowRenamedTests(const ModelResult& model, std::vector<TestHistory>& tests) {
+void FollowRenamedTests(const Observation& seen, TestsHistory& history) {
+  const ModelResult& model = seen.job;
+  std::vector<TestHistory>& tests = history.tests;
   const auto is_new = [&tests](const Failure& failure) { return !HasSameTest(tests, failure); };
   if (std::ranges::none_of(model.failures, is_new)) return;
-  const auto absent = AbsentTests(model, tests);
+  const auto absent = AbsentTests(seen, history);
   std::vector<TestHistory> followed;
   std::set<const TestHistory*> renamed;
   for (const Failure& failure : model.failures) {

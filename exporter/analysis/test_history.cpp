@@ -1,158 +1,192 @@
 #include "analysis/test_history.h"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
 
-#include "analysis/outcomes.h"
 #include "analysis/renamed_tests.h"
 #include "analysis/test_id.h"
 
 namespace tcid::analysis {
 namespace {
 
+// How today's failures match a test that is already followed. They differ where an id is cut at its first space.
+enum class IdMatch {
+  kNone,
+  kCutIdFails,  // The test may or may not be what failed. It keeps its history, with no result for this run.
+  kTestFails,   // The failure carries the test's history on.
+};
+
+const ModeHistory& ModeOf(const TestsHistory& history, GpuMode mode) {
+  return history.modes.at(static_cast<std::size_t>(mode));
+}
+
 bool RanInMode(const Observation& seen, GpuMode mode) {
   return seen.complete && (mode == GpuMode::kUnknown || seen.job.by_mode[mode][Status::kFailed].has_value());
 }
 
-// How today's failures bear on a test that is already followed.
-enum class IdMatch { kNone, kStandsIn, kTakenOver };
-
-// For each mode whose passes are named, the followed tests among them. The views are into the tests' own names.
-using NamedPasses = std::map<GpuMode, std::set<std::string_view>>;
-
-NamedPasses PassesAmong(const std::vector<TestHistory>& tests, const std::vector<IdMatch>& claims,
-                        const Observation& seen) {
-  NamedPasses named;
-  for (const auto& [mode, passes] : seen.job.passes) {
-    std::set<std::string_view> not_failing;
-    for (std::size_t index = 0; index < tests.size(); ++index) {
-      if (tests[index].mode == mode && claims[index] == IdMatch::kNone) not_failing.insert(tests[index].test);
-    }
-    named[mode] = passes.Among(not_failing, seen.ids);
-  }
-  return named;
-}
-
 // What a test that is not among the failures did. Empty if the run cannot tell.
-std::optional<Resolution> FateOf(const TestHistory& test, const Observation& seen, const NamedPasses& named) {
+std::optional<Resolution> FateOf(const TestHistory& test, const Observation& seen, const TestsHistory& history) {
+  if (history.HasPassed(test, seen.run)) return Resolution::kPassed;
   if (!RanInMode(seen, test.mode)) return std::nullopt;
-  if (const auto passes = named.find(test.mode); passes != named.end()) {
-    // A module that could not be collected has no pass of its own.
-    const bool is_module = test.status == Status::kError && !text::Contains(test.test, "::") &&
-                           !std::ranges::binary_search(seen.job.skipped_tests, test.test);
-    return is_module || passes->second.contains(test.test) ? Resolution::kPassed : Resolution::kNotRun;
+  if (seen.job.passes.contains(test.mode)) {
+    // A module that is collected again has no pass of its own.
+    const bool collected = test.is_module && !std::ranges::binary_search(seen.job.skipped_tests, test.test);
+    return collected ? Resolution::kPassed : Resolution::kNotRun;
   }
   // Today's files name no errors, or count failures without naming them. And a failure may have become an error.
   if (test.status == Status::kError || seen.has_error_jump ||
       (seen.job.failures.empty() && seen.job.counts.Of(Status::kFailed) > 0)) {
     return std::nullopt;
   }
-  return Resolution::kUnknown;
+  // A failure that goes away just when many tests turn into skips has most likely been skipped too.
+  const bool in_skip_jump = seen.skip_jump_runs == 1 || (seen.skip_jump_runs > 1 && LastSeen(test.outcomes) == kNotRun);
+  return in_skip_jump && StreakOf(test.outcomes) > 0 ? Resolution::kNotRun : Resolution::kUnknown;
 }
 
 // Returns the test's fate if it has just left the failures.
-std::optional<Resolution> RecordNotFailing(const Observation& seen, const NamedPasses& named,
+std::optional<Resolution> RecordNotFailing(std::optional<Resolution> fate, const Observation& seen,
                                            const config::Thresholds& thresholds, TestHistory& test) {
-  const std::optional<Resolution> fate = FateOf(test, seen, named);
-  const std::size_t last_seen = test.outcomes.find_last_not_of(kUnseen);
-  const char last = last_seen == std::string::npos ? kUnseen : test.outcomes[last_seen];
-  const bool was_failing = StreakOf(test.outcomes).runs > 0;
-  // A failure that goes just as many tests turn into skips has most likely been skipped too.
-  const bool went_with_skips =
-      was_failing && (seen.skip_jump_runs == 1 || (seen.skip_jump_runs > 1 && last == kNotRun));
-
-  char outcome = kPass;
-  if (!fate) outcome = kUnseen;
-  if (fate == Resolution::kNotRun || (fate == Resolution::kUnknown && went_with_skips)) outcome = kNotRun;
+  char outcome = kUnseen;
+  if (fate) outcome = fate == Resolution::kNotRun ? kNotRun : kPass;
+  const bool is_news = StreakOf(test.outcomes) > 0 && outcome != LastSeen(test.outcomes);
   AppendOutcome(outcome, thresholds, test.outcomes);
-  if (outcome == kPass) test.last_good = seen.mark;
-  return was_failing && !(outcome == kNotRun && last == kNotRun) ? fate : std::nullopt;
+  if (outcome == kPass) {
+    test.last_good = seen.mark();
+    test.break_run.reset();
+    test.new_test = false;
+  }
+  return is_news ? fate : std::nullopt;
 }
 
-TestHistory FirstHistory(const Failure& failure, const TestsHistory& history) {
-  // Errors that were counted before may be the very ones that are named now.
-  if (failure.status == Status::kError && history.had_unnamed_errors) return {};
-  const ModeHistory& mode = history.modes.at(static_cast<std::size_t>(failure.mode));
-  const auto skipped = history.skipped.find(failure.test);
-  return {.outcomes = mode.outcomes,
-          .last_good = skipped == history.skipped.end() ? mode.last_complete : skipped->second};
+// The past of a test that has not failed lately.
+TestHistory FirstHistory(const Failure& failure, const Observation& seen, const ModeHistory& mode) {
+  // Errors that were only counted before may be the very ones that are named now.
+  if (failure.status == Status::kError && !mode.names_errors) return {.new_test = seen.new_model};
+  // Where only failures are named, not being among them is a pass. So it is for a module, which is never named.
+  if (!mode.names_passes || failure.is_module) {
+    return {.outcomes = mode.outcomes, .last_good = mode.last_complete, .new_test = seen.new_model};
+  }
+  const PassedTest* passed = FindPassed(mode.passed, failure.test);
+  if (passed == nullptr) return {.new_test = true};
+
+  // The same id may pass and fail in one run, if it was cut.
+  const int last_run = std::min(passed->last_run, seen.run - 1);
+  const int runs_since = seen.run - 1 - last_run;
+  TestHistory test{.outcomes = std::string(LastOutcomes(mode.outcomes, seen.run - passed->first_run))};
+  if (std::ssize(test.outcomes) <= runs_since) return {.new_test = true};
+  const auto last_pass = test.outcomes.end() - runs_since - 1;
+  std::replace(last_pass, test.outcomes.end(), kPass, kNotRun);
+  *last_pass = kPass;
+  test.last_good = seen.recent_runs[seen.recent_runs.size() - runs_since - 2];
+  return test;
+}
+
+// A test that is already in a break in another GPU mode does not begin a second one.
+int BreakRunOf(const Failure& failure, const Observation& seen, const TestsHistory& history) {
+  int run = seen.run;
+  ForEachSameTest(history.tests, failure.test, seen.ids, [&](const TestHistory& other) {
+    bool still_fails = false;
+    ForEachSameTest(seen.job.failures, other.test, seen.ids,
+                    [&](const Failure& today) { still_fails = still_fails || today.mode == other.mode; });
+    if (other.break_run && still_fails) run = std::min(run, *other.break_run);
+  });
+  return run;
 }
 
 TestHistory RecordFailing(const Failure& failure, const Observation& seen, const config::Thresholds& thresholds,
-                          const TestsHistory& history, std::vector<IdMatch>& claims) {
+                          const TestsHistory& history, std::vector<IdMatch>& matches) {
   const TestHistory* known = nullptr;
   ForEachSameTest(history.tests, failure.test, seen.ids, [&](const TestHistory& test) {
     if (test.mode != failure.mode) return;
-    // A cut id stands in for its whole ids, which keep their histories. A whole id takes over from its cut one.
-    IdMatch& claim = claims[&test - history.tests.data()];
-    claim = std::max(claim, test.test.size() > failure.test.size() ? IdMatch::kStandsIn : IdMatch::kTakenOver);
-    const bool is_better = known == nullptr || StreakOf(test.outcomes).runs > StreakOf(known->outcomes).runs;
+    IdMatch& match = matches[&test - history.tests.data()];
+    match = std::max(match, test.test.size() > failure.test.size() ? IdMatch::kCutIdFails : IdMatch::kTestFails);
+    const bool is_better = known == nullptr || StreakOf(test.outcomes) > StreakOf(known->outcomes);
     if (test.test == failure.test || (is_better && (known == nullptr || known->test != failure.test))) known = &test;
   });
-  TestHistory test = known == nullptr ? FirstHistory(failure, history) : *known;
-  if (StreakOf(test.outcomes).runs == 0) {
-    test.first_bad = seen.mark;
-    test.may_regress = test.outcomes.find(kPass) != std::string::npos;
-    test.suspect_runs = test.regressed_runs = 0;
+  TestHistory test = known == nullptr ? FirstHistory(failure, seen, ModeOf(history, failure.mode)) : *known;
+  if (StreakOf(test.outcomes) == 0) {
+    test.first_bad = seen.mark();
+    if (test.last_good) test.break_run = BreakRunOf(failure, seen, history);
   }
   test.test = failure.test;
   test.mode = failure.mode;
   test.status = failure.status;
+  test.is_module = failure.is_module;
   AppendOutcome(kFail, thresholds, test.outcomes);
   return test;
 }
 
+// A collated report that was written before the job ended has far fewer passes than the results file counts.
+bool NamesPasses(const ModelResult& job, GpuMode mode) {
+  if (!job.passes.contains(mode)) return false;
+  return mode == GpuMode::kUnknown || 4 * job.by_mode[mode].Of(Status::kPassed) >= job.counts.Of(Status::kPassed);
+}
+
 void RecordJob(const Observation& seen, const config::Thresholds& thresholds, TestsHistory& history) {
-  if (seen.complete) {
-    std::map<std::string, std::optional<RunMark>> skipped;
-    for (const std::string& test : seen.job.skipped_tests) {
-      const auto before = history.skipped.find(test);
-      skipped[test] = before == history.skipped.end() ? history.modes.front().last_complete : before->second;
-    }
-    history.skipped = std::move(skipped);
-    history.had_unnamed_errors = seen.job.passes.empty();
-  }
   for (std::size_t index = 0; index < history.modes.size(); ++index) {
+    ModeHistory& mode = history.modes.at(index);
     const bool ran = RanInMode(seen, static_cast<GpuMode>(index));
-    AppendOutcome(ran ? kPass : kUnseen, thresholds, history.modes.at(index).outcomes);
-    if (ran) history.modes.at(index).last_complete = seen.mark;
+    AppendOutcome(ran ? kPass : kUnseen, thresholds, mode.outcomes);
+    if (!ran) continue;
+    mode.last_complete = seen.mark();
+    mode.names_errors = seen.job.passes.contains(static_cast<GpuMode>(index));
+    mode.names_passes = NamesPasses(seen.job, static_cast<GpuMode>(index));
   }
 }
 
+auto KeyOfTest(const TestHistory& test) { return std::tie(test.test, test.mode); }
+
 }  // namespace
+
+TestHistory& TestsHistory::Of(const FailingTest& test) {
+  return *std::ranges::lower_bound(tests, std::tie(test.test, test.mode), {}, KeyOfTest);
+}
+
+bool TestsHistory::HasPassed(const TestHistory& test, int run) const {
+  const PassedTest* passed = FindPassed(ModeOf(*this, test.mode).passed, test.test);
+  return passed != nullptr && passed->last_run == run;
+}
+
+TestRecord TestsHistory::RecordInAllModes(const TestHistory& test, int runs,
+                                          const config::Thresholds& thresholds) const {
+  TestRecord sum;
+  ForEachSameTest(tests, test.test, TestIdForm::kWhole, [&](const TestHistory& in_mode) {
+    const TestRecord record = RecordOf(in_mode.outcomes, runs, thresholds);
+    sum.results += record.results;
+    sum.short_failures += record.short_failures;
+  });
+  return sum;
+}
 
 std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::Thresholds& thresholds,
                                          TestsHistory& history) {
-  if (seen.ids == TestIdForm::kWhole) FollowRenamedTests(seen.job, history.tests);
+  for (const auto& [mode, passes] : seen.job.passes) {
+    RecordPasses(passes, seen.ids, seen.run, seen.run - RememberedRuns(thresholds),
+                 history.modes.at(static_cast<std::size_t>(mode)).passed);
+  }
+  if (seen.ids == TestIdForm::kWhole) FollowRenamedTests(seen, history);
   std::vector<TestHistory> tests;
   tests.reserve(std::max(seen.job.failures.size(), history.tests.size()));
-  std::vector<IdMatch> claims(history.tests.size(), IdMatch::kNone);
+  std::vector<IdMatch> matches(history.tests.size(), IdMatch::kNone);
   for (const Failure& failure : seen.job.failures) {
-    tests.push_back(RecordFailing(failure, seen, thresholds, history, claims));
+    tests.push_back(RecordFailing(failure, seen, thresholds, history, matches));
   }
 
-  const NamedPasses named = PassesAmong(history.tests, claims, seen);
   std::vector<NoLongerFailing> gone;
-  for (std::size_t index = 0; index < claims.size(); ++index) {
+  for (std::size_t index = 0; index < matches.size(); ++index) {
+    if (matches[index] == IdMatch::kTestFails) continue;
     TestHistory& test = history.tests[index];
-    if (claims[index] == IdMatch::kTakenOver) continue;
-    if (claims[index] == IdMatch::kStandsIn) {
-      AppendOutcome(kUnseen, thresholds, test.outcomes);
-    } else if (const auto resolution = RecordNotFailing(seen, named, thresholds, test)) {
+    const auto fate = matches[index] == IdMatch::kNone ? FateOf(test, seen, history) : std::nullopt;
+    if (const auto resolution = RecordNotFailing(fate, seen, thresholds, test)) {
       bool still_fails = false;
       ForEachSameTest(seen.job.failures, test.test, seen.ids, [&](const Failure&) { still_fails = true; });
       if (!still_fails && (gone.empty() || gone.back().test != test.test)) gone.push_back({test.test, *resolution});
     }
+    const bool failed_lately = StreakOf(test.outcomes) > 0 || test.outcomes.find(kFail) != std::string::npos;
+    if (failed_lately) tests.push_back(std::move(test));
   }
-  for (std::size_t index = 0; index < claims.size(); ++index) {
-    TestHistory& test = history.tests[index];
-    const bool failed_lately = StreakOf(test.outcomes).runs > 0 || test.outcomes.find(kFail) != std::string::npos;
-    if (claims[index] != IdMatch::kTakenOver && failed_lately) tests.push_back(std::move(test));
-  }
-  std::inplace_merge(
-      tests.begin(), tests.begin() + std::ssize(seen.job.failures), tests.end(),
-      [](const TestHistory& a, const TestHistory& b) { return std::tie(a.test, a.mode) < std::tie(b.test, b.mode); });
+  std::inplace_merge(tests.begin(), tests.begin() + std::ssize(seen.job.failures), tests.end(),
+                     [](const TestHistory& a, const TestHistory& b) { return KeyOfTest(a) < KeyOfTest(b); });
   history.tests = std::move(tests);
   RecordJob(seen, thresholds, history);
   return gone;

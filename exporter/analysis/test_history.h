@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "analysis/findings.h"
+#include "analysis/outcomes.h"
+#include "analysis/passed_tests.h"
 #include "config/config.h"
 
 // Follows a model's tests from run to run. Only tests that have failed lately are remembered by name.
@@ -16,41 +18,56 @@ struct TestHistory {
   std::string test;
   GpuMode mode = GpuMode::kUnknown;
   Status status = Status::kFailed;
+  bool is_module = false;
   std::string outcomes;
   std::optional<RunMark> last_good;
 
   // About the present streak.
   RunMark first_bad;
-  bool may_regress = false;  // We saw it begin, and have not accepted it as normal.
+  bool new_test = false;         // It has failed since it first appeared, and we saw it appear.
+  std::optional<int> break_run;  // The run in which its break began. Empty if it is in none.
   bool known_issue = false;
-  int suspect_runs = 0;    // Runs since it first counted towards a regression, or 0.
-  int regressed_runs = 0;  // Runs since it became part of one, or 0.
+  Cause cause = Cause::kOther;
+
+  bool FailsNow() const { return IsFailure(outcomes.back()); }
 };
 
-// The past of every test that has no history of its own.
+// What is known of the tests that have no history of their own.
 struct ModeHistory {
-  std::string outcomes;
+  std::string outcomes;  // kPass for each complete job.
   std::optional<RunMark> last_complete;
+  bool names_passes = false;  // The last complete job did.
+  bool names_errors = false;
+  PassedTests passed;
 };
 
 struct TestsHistory {
-  std::vector<TestHistory> tests;                         // By test and mode.
-  std::array<ModeHistory, 3> modes;                       // By GpuMode.
-  std::map<std::string, std::optional<RunMark>> skipped;  // Named skips, with the last run before they began.
-  bool had_unnamed_errors = false;
+  std::vector<TestHistory> tests;    // By test and mode.
+  std::array<ModeHistory, 3> modes;  // By GpuMode.
+
+  // The test must have failed lately in that mode.
+  TestHistory& Of(const FailingTest& test);
+  // Whether `run`, the latest, names the test as passing.
+  bool HasPassed(const TestHistory& test, int run) const;
+  // The record of a test over its last `runs` runs, in all GPU modes together.
+  TestRecord RecordInAllModes(const TestHistory& test, int runs, const config::Thresholds& thresholds) const;
 };
 
 // One run's view of one model.
 struct Observation {
   const ModelResult& job;
-  RunMark mark;
+  int run = 0;                           // Its number in the stream.
+  std::span<const RunMark> recent_runs;  // Ends with this run.
   TestIdForm ids = TestIdForm::kWhole;
   bool complete = false;
+  bool new_model = false;  // Earlier runs did not have the model.
   int skip_jump_runs = 0;
   bool has_error_jump = false;
+
+  const RunMark& mark() const { return recent_runs.back(); }
 };
 
-// Appends the run to every history. Failures count even in an incomplete job, but nothing passes in one.
+// Appends the run to every history. In an incomplete job only the tests that it names have a result.
 // Returns the tests that are no longer failing in any mode.
 std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::Thresholds& thresholds,
                                          TestsHistory& history);

@@ -14,6 +14,7 @@
 #include "text/dates.h"
 #include "text/encoding.h"
 #include "text/strings.h"
+#include "views/suite_summary.h"
 
 namespace tcid::cli {
 namespace {
@@ -160,7 +161,7 @@ ExitCode Check(const Options& options) {
   }
   SayRuns(plans, *loaded);
   Print("\n");
-  if (const std::string warning = DescribeUnmatchedNames(history::LatestRuns(*loaded->timeline)); !warning.empty()) {
+  for (const std::string& warning : views::UnmatchedSettings(history::LatestRuns(*loaded->timeline))) {
     Say("{}", warning);
   }
   Say("{} read, {} rejected.", text::Plural(std::ssize(versions), "file"), rejected);

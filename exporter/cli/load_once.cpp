@@ -8,6 +8,7 @@
 #include "cli/stored_sources.h"
 #include "history/timeline_builder.h"
 #include "logging/log.h"
+#include "views/suite_summary.h"
 
 namespace tcid::cli {
 namespace {
@@ -90,7 +91,7 @@ Result<LoadedHistory> LoadOnce(const Options& options) {
   loaded.timeline = builder.AssignPublishTimes(Now());
   builder.Save();
   StatusLogger().NoteWarnings(*loaded.timeline);
-  if (const std::string warning = DescribeUnmatchedNames(history::LatestRuns(*loaded.timeline)); !warning.empty()) {
+  for (const std::string& warning : views::UnmatchedSettings(history::LatestRuns(*loaded.timeline))) {
     logging::Write(logging::Level::kWarn, warning);
   }
   return loaded;

@@ -41,10 +41,11 @@ ExitCode PrintReport(const Options& options) {
   const history::LatestRuns latest(*loaded->timeline);
   views::ReportSubject subject{.suites = views::BySuite(latest),
                                .scope = options.all_models ? analysis::Scope::kAll : analysis::Scope::kImportant,
-                               .now = Now()};
+                               .alerts = history::OpenAlerts(latest, Now())};
   if (!options.suite.empty()) {
     std::erase_if(subject.suites, [&options](const views::SuiteSummary& it) { return it.suite != options.suite; });
     if (subject.suites.empty()) return Refuse(fmt::format("the latest runs have no suite called {}", options.suite));
+    subject.alerts = subject.suites.front().OwnAlerts(std::move(subject.alerts));
   }
   if (!options.model.empty()) {
     subject.model = ModelMeant(options.model, subject.suites);
@@ -54,6 +55,12 @@ ExitCode PrintReport(const Options& options) {
     std::erase_if(subject.suites, [&subject](const views::SuiteSummary& suite) {
       return std::ranges::count(suite.Models(analysis::Scope::kAll), subject.model) == 0;
     });
+  }
+  subject.incidents = history::IncidentsOf(latest, subject.alerts);
+  if (!subject.model.empty()) {
+    std::erase_if(subject.alerts, [&subject](const history::Alert& it) { return it.model != subject.model; });
+    std::erase_if(subject.incidents,
+                  [&subject](const history::Incident& it) { return !it.models.contains(subject.model); });
   }
   if (options.format == OutputFormat::kJson) {
     Print(views::ReportAsJson(subject));

@@ -5,6 +5,7 @@
 #include "logging/log.h"
 #include "text/dates.h"
 #include "text/strings.h"
+#include "views/suite_summary.h"
 
 namespace tcid::cli {
 namespace {
@@ -18,12 +19,6 @@ void LogWhatIsNew(logging::Level level, std::set<std::string> lines, std::set<st
 
 }  // namespace
 
-std::string DescribeUnmatchedNames(const history::LatestRuns& latest) {
-  const std::vector<std::string> names = latest.UnmatchedImportantNames();
-  if (names.empty() || latest.runs().empty()) return "";
-  return fmt::format("important_models: no model matches {}", fmt::join(names, ", "));
-}
-
 void StatusLogger::NoteLatestRuns(const history::LatestRuns& latest) {
   Lines served;
   for (const history::RunView& view : latest.runs()) {
@@ -34,7 +29,8 @@ void StatusLogger::NoteLatestRuns(const history::LatestRuns& latest) {
                               text::Plural(counts.Total(), "test"), counts.Failing()));
   }
   LogWhatIsNew(logging::Level::kInfo, std::move(served), served_);
-  LogWhatIsNew(logging::Level::kWarn, {DescribeUnmatchedNames(latest)}, unmatched_);
+  const std::vector<std::string> unmatched = views::UnmatchedSettings(latest);
+  LogWhatIsNew(logging::Level::kWarn, {unmatched.begin(), unmatched.end()}, unmatched_);
 }
 
 void StatusLogger::NoteHeldRuns(const history::Timeline& timeline) {

@@ -31,9 +31,6 @@ class StatusLogger {
   bool was_ready_ = false;
 };
 
-// The warning about important names that match no model, or nothing.
-std::string DescribeUnmatchedNames(const history::LatestRuns& latest);
-
 std::string DescribeDownSource(const ingest::SourceStatus& source);
 
 }  // namespace tcid::cli

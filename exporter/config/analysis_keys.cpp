@@ -7,10 +7,26 @@ constexpr int kMostRuns = 1000;
 constexpr int kMostTests = 10'000'000;
 
 Thresholds ReadThresholds(const YamlValue& yaml) {
-  yaml.AllowKeys({"baseline_runs", "hold_runs", "gone_after_runs", "intermittent_window_runs",
-                  "intermittent_episode_runs", "regression_tests", "machine_cause_runs", "jump_ratio", "jump_failures",
-                  "mass_failure_models", "mass_failure_share", "short_tests", "short_share", "skip_jump_tests",
-                  "skip_jump_share", "peer_window"});
+  yaml.AllowKeys({"baseline_runs",
+                  "hold_runs",
+                  "gone_after_runs",
+                  "intermittent_window_runs",
+                  "intermittent_episode_runs",
+                  "regression_tests",
+                  "machine_cause_runs",
+                  "jump_ratio",
+                  "jump_failures",
+                  "mass_failure_models",
+                  "mass_failure_share",
+                  "short_tests",
+                  "short_share",
+                  "skip_jump_tests",
+                  "skip_jump_share",
+                  "peer_window",
+                  "first_run_tests",
+                  "flaky_record_runs",
+                  "flaky_streak_chance",
+                  "mass_failure_test_share"});
   const auto count = [&yaml](std::string_view key, int& field, int least, int most) {
     if (const auto value = yaml.Find(key)) field = value->Integer(least, most);
   };
@@ -24,11 +40,16 @@ Thresholds ReadThresholds(const YamlValue& yaml) {
   count("intermittent_window_runs", thresholds.intermittent_window_runs, 5, kMostRuns);
   count("intermittent_episode_runs", thresholds.intermittent_episode_runs, 0, thresholds.intermittent_window_runs - 2);
   count("regression_tests", thresholds.regression_tests, 1, kMostTests);
+  if (thresholds.regression_tests > 1) thresholds.first_run_tests = thresholds.regression_tests;
+  count("first_run_tests", thresholds.first_run_tests, 1, kMostTests);
+  count("flaky_record_runs", thresholds.flaky_record_runs, 5, kMostRuns);
+  share("flaky_streak_chance", thresholds.flaky_streak_chance);
   count("machine_cause_runs", thresholds.machine_cause_runs, 1, thresholds.intermittent_window_runs);
   share("jump_ratio", thresholds.jump_ratio);
   count("jump_failures", thresholds.jump_failures, 1, kMostTests);
   count("mass_failure_models", thresholds.mass_failure_models, 2, kMostTests);
   share("mass_failure_share", thresholds.mass_failure_share);
+  share("mass_failure_test_share", thresholds.mass_failure_test_share);
   count("short_tests", thresholds.short_tests, 1, kMostTests);
   share("short_share", thresholds.short_share);
   count("skip_jump_tests", thresholds.skip_jump_tests, 1, kMostTests);
@@ -52,15 +73,25 @@ std::vector<Rule<Class>> ReadRules(const YamlValue& yaml, std::string_view key, 
 }
 
 KnownIssue ReadKnownIssue(const YamlValue& yaml) {
-  yaml.AllowKeys({"model", "test", "hardware", "link", "expires"});
+  yaml.AllowKeys({"model", "test", "hardware", "suite", "link", "reason", "expires"});
   KnownIssue issue;
   if (const auto value = yaml.Find("model")) issue.model = value->Regex();
   if (const auto value = yaml.Find("test")) issue.test = value->Regex();
   if (!issue.model && !issue.test) yaml.Reject(R"(give a "model" pattern, a "test" pattern or both)");
   if (const auto value = yaml.Find("hardware")) issue.hardware = value->Regex();
+  if (const auto value = yaml.Find("suite")) issue.suite = value->Regex();
+  if (const auto value = yaml.Find("reason")) issue.reason = value->Text();
   if (const auto value = yaml.Find("link")) issue.link = value->Url();
   if (const auto value = yaml.Find("expires")) issue.expires = value->Date();
   return issue;
+}
+
+Owner ReadOwner(const YamlValue& yaml) {
+  yaml.AllowKeys({"model", "test", "owner"});
+  Owner owner{.name = yaml.Require("owner").Text()};
+  if (const auto value = yaml.Find("model")) owner.model = value->Regex();
+  if (const auto value = yaml.Find("test")) owner.test = value->Regex();
+  return owner;
 }
 
 }  // namespace
@@ -76,6 +107,16 @@ Analysis ReadAnalysis(const YamlValue& root) {
     for (const YamlValue& item : issues->Items()) analysis.known_issues.push_back(ReadKnownIssue(item));
   }
   return analysis;
+}
+
+Alerting ReadAlerting(const YamlValue& root) {
+  Alerting alerting;
+  if (const auto owners = root.Find("owners")) {
+    for (const YamlValue& item : owners->Items()) alerting.owners.push_back(ReadOwner(item));
+  }
+  if (const auto value = root.Find("messages_in_alerts")) alerting.messages = value->Flag();
+  if (const auto value = root.Find("runbook_url")) alerting.runbook_url = value->Url();
+  return alerting;
 }
 
 }  // namespace tcid::config

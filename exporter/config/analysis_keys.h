@@ -7,5 +7,6 @@ namespace tcid::config {
 
 // The top-level keys that findings depend on.
 Analysis ReadAnalysis(const YamlValue& root);
+Alerting ReadAlerting(const YamlValue& root);
 
 }  // namespace tcid::config

@@ -81,12 +81,16 @@ struct Thresholds {
   int gone_after_runs = 7;
   int intermittent_window_runs = 30;
   int intermittent_episode_runs = 2;
-  int regression_tests = 3;
+  int regression_tests = 1;
+  int first_run_tests = 3;
+  int flaky_record_runs = 90;
+  double flaky_streak_chance = 0.05;
   int machine_cause_runs = 2;
   double jump_ratio = 0.005;
   int jump_failures = 10;
   int mass_failure_models = 5;
   double mass_failure_share = 0.15;
+  double mass_failure_test_share = 0.05;
   int short_tests = 5;
   double short_share = 0.1;
   int skip_jump_tests = 5;
@@ -104,7 +108,9 @@ struct KnownIssue {
   std::optional<text::Pattern> model;     // Over the whole name.
   std::optional<text::Pattern> test;      // Anywhere in the id. Unset: the whole model.
   std::optional<text::Pattern> hardware;  // Over the whole name.
+  std::optional<text::Pattern> suite;     // Over the whole name.
   std::string link;
+  std::string reason;
   std::optional<Time> expires;  // The last day whose runs it covers.
 };
 
@@ -118,6 +124,20 @@ struct Analysis {
   std::vector<KnownIssue> known_issues;
 };
 
+// The first owner that matches a failure owns it.
+struct Owner {
+  std::optional<text::Pattern> model;  // Over the whole name.
+  std::optional<text::Pattern> test;   // Anywhere in the id. Unset: the whole model.
+  std::string name;
+};
+
+// What alerts say. Findings do not depend on it.
+struct Alerting {
+  std::vector<Owner> owners;
+  bool messages = false;    // Whether the final exception's text may stand in a label.
+  std::string runbook_url;  // Empty: the exporter's own page.
+};
+
 struct History {
   std::map<std::string, std::string> labels{{"job", "tcid"}, {"instance", "tcid"}};
   int max_samples = 5'000'000;
@@ -127,6 +147,7 @@ struct Config {
   std::vector<Source> sources;
   Scanning scanning;
   Analysis analysis;
+  Alerting alerting;
   History history;
   Duration retention{0};  // Zero: keep everything.
   int max_failing_tests = 10'000;

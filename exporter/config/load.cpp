@@ -44,7 +44,7 @@ void ReadScanning(const YamlValue& root, Scanning& scanning) {
 void ReadRoot(const YamlValue& root, Config& config, Source& defaults) {
   root.AllowKeys({"sources", "important_models", "scan_interval", "settle", "scan_timeout", "limits", "retention",
                   "max_failing_tests", "junit_properties", "grafana_url", "history", "findings", "causes",
-                  "skip_reasons", "known_issues"});
+                  "skip_reasons", "known_issues", "owners", "messages_in_alerts", "runbook_url"});
   if (const auto value = root.Find("scan_interval")) defaults.scan_interval = value->Span(kShortestScanInterval);
   if (const auto sources = root.Find("sources")) {
     for (const YamlValue& item : sources->Items()) {
@@ -55,6 +55,7 @@ void ReadRoot(const YamlValue& root, Config& config, Source& defaults) {
   }
   ReadScanning(root, config.scanning);
   config.analysis = ReadAnalysis(root);
+  config.alerting = ReadAlerting(root);
   if (const auto value = root.Find("history")) ReadHistory(*value, config.history);
   if (const auto value = root.Find("retention")) {
     config.retention = value->Span();

@@ -3,111 +3,147 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <tuple>
 
-#include "history/publish_times.h"
+#include "history/alert_text.h"
 #include "text/dates.h"
 #include "text/strings.h"
 
 namespace tcid::history {
 namespace {
 
-Timeline AtOwnTimes(Timeline timeline) {
-  for (Stream& stream : timeline.streams) {
-    std::vector<RunTimes> inputs;
-    for (const PastRun& run : stream.runs) inputs.push_back({.own = run.time});
-    const std::vector<Time> times = PublishTimes(inputs, Time::max());
-    RunList moved;
-    for (PastRun run : stream.runs) {
-      run.published_at = times[moved.size()];
-      moved.Append(run);
-    }
-    stream.runs = std::move(moved);
+// With no test, only an owner of the whole model. With no model either, only an owner of everything.
+std::string OwnerOf(const RunView& view, const std::string* model, const std::string* test) {
+  for (const config::Owner& owner : view.latest().timeline().config->alerting.owners) {
+    const bool has_model = !owner.model || (model != nullptr && owner.model->MatchesWhole(*model));
+    if (has_model && (!owner.test || (test != nullptr && owner.test->IsFoundIn(*test)))) return owner.name;
   }
-  return timeline;
+  return "";
+}
+
+std::string JobUrlOf(const RunView& view, std::size_t model, GpuMode mode) {
+  const PerMode<std::string>& links = view.tests()[model].links;
+  for (const std::string& url : {links[mode], links.single, links.multi}) {
+    if (!url.empty()) return url;
+  }
+  return view.summary().job_url;
+}
+
+void AddRunAlerts(const RunView& view, std::vector<Alert>& alerts) {
+  const analysis::RunSummary& run = view.summary();
+  const auto add = [&](std::string_view name, analysis::Signature cause, std::string summary) {
+    alerts.push_back({.name = name,
+                      .stream = view.stream().id,
+                      .owner = OwnerOf(view, nullptr, nullptr),
+                      .incident = IncidentOfCause(view, cause),
+                      .summary = std::move(summary),
+                      .job_url = run.job_url});
+  };
+  if (const analysis::ScopeFindings& rate = run[analysis::Scope::kImportant]; rate.jump > 0) {
+    add(kRateJumpAlert, run.jump_cause,
+        fmt::format("the failure rate is {:.2f} points above its baseline of {:.2f}%", 100 * rate.jump,
+                    100 * rate.comparison->baseline));
+  }
+  if (run.mass_failure) {
+    add(kMassFailureAlert, run.mass_failure_cause, text::Plural(run.broken_models, "model") + " broke at once");
+  }
+}
+
+Alert ModelAlert(std::string_view name, const RunView& view, std::size_t index) {
+  const analysis::ModelFindings& model = view.models()[index];
+  return {.name = name,
+          .stream = view.stream().id,
+          .model = model.model,
+          .owner = OwnerOf(view, &model.model, nullptr),
+          .important = model.important,
+          .job_url = JobUrlOf(view, index, GpuMode::kUnknown)};
+}
+
+void AddRegression(const RunView& view, std::size_t index, const analysis::Break& whole, std::vector<Alert>& alerts) {
+  const std::string& model = view.models()[index].model;
+  std::map<std::string, std::vector<std::string>> tests_by_owner;
+  for (const std::string& test : whole.tests) tests_by_owner[OwnerOf(view, &model, &test)].push_back(test);
+  const std::string model_owner = OwnerOf(view, &model, nullptr);
+  if (whole.unnamed_errors > 0) tests_by_owner.try_emplace(model_owner);
+
+  for (auto& [owner, tests] : tests_by_owner) {
+    Alert& alert = alerts.emplace_back(ModelAlert(kRegressionAlert, view, index));
+    alert.owner = owner;
+    alert.incident = IncidentOfCause(view, whole.signature);
+    alert.job_url = JobUrlOf(view, index, whole.mode);
+    analysis::Break& part = alert.broken.emplace(whole);
+    part.tests = std::move(tests);
+    if (owner != model_owner) part.unnamed_errors = 0;
+    alert.summary = text::Plural(part.size(), "test") + " began to fail";
+  }
+}
+
+void AddModelAlerts(const RunView& view, std::size_t index, std::vector<Alert>& alerts) {
+  const analysis::ModelFindings& model = view.models()[index];
+  if (model.regressed_tests > 0) {
+    for (const analysis::Break& each : view.tests()[index].breaks) {
+      if (each.is_regression) AddRegression(view, index, each, alerts);
+    }
+  }
+  if (model.known_issue) return;
+  if (const analysis::Incomplete reason = view.Completeness(index); reason != analysis::Incomplete::kNo) {
+    Alert& alert = alerts.emplace_back(ModelAlert(kIncompleteAlert, view, index));
+    alert.reason = Name(reason);
+    alert.incident = IncidentOfRun(kIncompleteAlert, alert.stream, view.IncompleteSince(index));
+    alert.summary = Explain(reason);
+  }
+  if (model.skip_jump_tests > 0) {
+    Alert& alert = alerts.emplace_back(ModelAlert(kSkipJumpAlert, view, index));
+    alert.incident = IncidentOfRun(kSkipJumpAlert, alert.stream, model.skip_jump_since);
+    alert.summary = text::Plural(model.skip_jump_tests, "test") + " turned into skips";
+  }
 }
 
 }  // namespace
 
+std::string Alert::Id() const {
+  const std::string first_bad = broken ? broken->first_bad.id + text::FormatTime(broken->first_bad.time) : "";
+  return fmt::format("{:016x}", text::Fingerprint(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", name, stream.hardware,
+                                                              stream.suite, model, reason, owner, first_bad)));
+}
+
 std::vector<Alert> AlertsOf(const RunView& view) {
   std::vector<Alert> alerts;
   if (view.stream().findings_pending) return alerts;
-  const runs::StreamId& stream = view.stream().id;
-  const analysis::RunSummary& summary = view.summary();
-  if (const analysis::ScopeFindings& rate = summary[analysis::Scope::kImportant]; rate.jump > 0) {
-    alerts.push_back({.name = "TcidFailureRateJump",
-                      .stream = stream,
-                      .summary = fmt::format("the failure rate is {:.2f} points above its baseline of {:.2f}%",
-                                             100 * rate.jump, 100 * rate.comparison->baseline)});
-  }
-  if (summary.mass_failure) {
-    alerts.push_back({.name = "TcidMassFailure",
-                      .stream = stream,
-                      .summary = text::Plural(summary.broken_models, "model") + " broke at once"});
-  }
-  for (std::size_t index = 0; index < view.models().size(); ++index) {
-    const analysis::ModelFindings& model = view.models()[index];
-    const auto add = [&](std::string_view name, std::string words, std::string_view reason = "") {
-      alerts.push_back({name, stream, model.model, std::string(reason), model.important, std::move(words)});
-    };
-    if (model.regressed_tests > 0) {
-      add("TcidModelRegression", text::Plural(model.regressed_tests, "test") + " began to fail");
-    }
-    if (model.known_issue) continue;
-    if (const analysis::Incomplete reason = view.Completeness(index); reason != analysis::Incomplete::kNo) {
-      add("TcidModelIncomplete", std::string(Explain(reason)), Name(reason));
-    }
-    if (model.skip_jump_tests > 0) {
-      add("TcidSkipJump", text::Plural(model.skip_jump_tests, "test") + " turned into skips");
-    }
-  }
+  AddRunAlerts(view, alerts);
+  for (std::size_t index = 0; index < view.models().size(); ++index) AddModelAlerts(view, index, alerts);
   return alerts;
 }
 
-std::optional<Alert> OverdueAlert(const Stream& stream, const PastRun& run, Time now) {
-  if (!run.next_due || now <= *run.next_due) return std::nullopt;
-  return Alert{.name = "TcidRunOverdue",
-               .stream = stream.id,
-               .summary = "the next run was due at " + text::FormatTime(*run.next_due)};
-}
-
-std::string_view Explain(analysis::Incomplete reason) {
-  constexpr std::array kExplanations{"complete",
-                                     "the job crashed",
-                                     "the job is missing",
-                                     "the job ran no test",
-                                     "its entry in the drop is malformed",
-                                     "fewer tests than in its own past runs",
-                                     "fewer tests than on other hardware"};
-  return kExplanations.at(static_cast<std::size_t>(reason));
-}
-
-std::vector<StartedAlert> Replay(const Timeline& served) {
-  const Timeline timeline = AtOwnTimes(served);
-  using Identity = std::tuple<std::string_view, runs::StreamId, std::string, std::string>;
-  std::vector<StartedAlert> started;
-  std::set<Identity> firing;
-  for (const Time at : timeline.ChangeTimes()) {
-    std::set<Identity> still_firing;
-    const LatestRuns latest(timeline, at);
-    for (const RunView& view : latest.runs()) {
-      const auto note = [&](const Alert& alert, Time time) {
-        const Identity& identity = *still_firing.emplace(alert.name, alert.stream, alert.model, alert.reason).first;
-        if (!firing.contains(identity)) started.push_back({alert, time, view.summary().id});
-      };
-      for (const Alert& alert : AlertsOf(view)) note(alert, view.summary().time);
-      // The run is shown until the next one takes effect.
-      if (const PastRun* run = &view.run(); run != &view.stream().runs.back()) {
-        const auto next = std::ranges::upper_bound(view.stream().runs, run->published_at, {}, &PastRun::published_at);
-        const auto overdue = OverdueAlert(view.stream(), *run, next->published_at);
-        if (overdue && run->published_at == at) started.push_back({*overdue, *run->next_due, view.summary().id});
-      }
-    }
-    firing = std::move(still_firing);
+std::vector<DueRun> DueRuns(const LatestRuns& latest) {
+  std::vector<DueRun> runs;
+  for (const auto& [hardware, due] : latest.timeline().awaited) runs.push_back({{.hardware = hardware}, due});
+  for (const RunView& view : latest.runs()) {
+    if (view.next_due()) runs.push_back({view.stream().id, *view.next_due()});
   }
-  std::ranges::stable_sort(started, {}, &StartedAlert::time);
-  return started;
+  return runs;
+}
+
+Alert OverdueAlert(const DueRun& run) {
+  // The rule in config/alerts.yml gives its alerts the same incident.
+  return {.name = kOverdueAlert,
+          .stream = run.stream,
+          .incident = {"overdue-" + run.stream.hardware, run.due},
+          .summary = fmt::format("the {} run was due at {}", run.stream.suite.empty() ? "first" : "next",
+                                 text::FormatTime(run.due))};
+}
+
+std::vector<Alert> OpenAlerts(const LatestRuns& latest, Time now) {
+  std::vector<Alert> alerts;
+  for (const DueRun& run : DueRuns(latest)) {
+    if (now > run.due) alerts.push_back(OverdueAlert(run));
+  }
+  for (const RunView& view : latest.runs()) std::ranges::move(AlertsOf(view), std::back_inserter(alerts));
+  std::ranges::stable_sort(alerts, {}, [](const Alert& it) {
+    return std::make_tuple(!it.model.empty(), !it.important, std::cref(it.model));
+  });
+  return alerts;
 }
 
 }  // namespace tcid::history

@@ -1,40 +1,53 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "history/incident_ids.h"
 #include "history/latest_runs.h"
 
-// The conditions of config/alerts.yml, over the same findings that the gauges show.
+// The one place that says when an alert about a run holds. The gauge tcid_finding shows these alerts to Prometheus,
+// whose rules only select them. The pages, `report` and `replay` list the same ones.
 namespace tcid::history {
+
+inline constexpr std::string_view kRateJumpAlert = "TcidFailureRateJump";
+inline constexpr std::string_view kMassFailureAlert = "TcidMassFailure";
+inline constexpr std::string_view kOverdueAlert = "TcidRunOverdue";
+inline constexpr std::string_view kRegressionAlert = "TcidModelRegression";
+inline constexpr std::string_view kIncompleteAlert = "TcidModelIncomplete";
+inline constexpr std::string_view kSkipJumpAlert = "TcidSkipJump";
 
 struct Alert {
   std::string_view name;
-  runs::StreamId stream;
-  std::string model;   // Empty for an alert about a whole run.
-  std::string reason;  // Of TcidModelIncomplete.
+  runs::StreamId stream;  // With no suite for a hardware that has never delivered.
+  std::string model;      // Empty for an alert about a whole run.
+  std::string reason;     // Of TcidModelIncomplete.
+  std::string owner;      // May be empty.
   bool important = true;
-  std::string summary;  // For a person: "3 tests began to fail".
+  IncidentId incident;
+  std::string summary;                    // For a person: "3 tests began to fail".
+  std::optional<analysis::Break> broken;  // Of TcidModelRegression, with this owner's tests alone.
+  std::string job_url;                    // May be empty.
+
+  // The same for as long as the alert lasts, and different from that of every other alert at the time.
+  std::string Id() const;
+  std::string_view Severity() const { return important ? "warning" : "info"; }
 };
 
-// The alerts that a run's findings raise.
+// The alerts that a run's findings raise. A break has one alert for each owner of its tests.
 std::vector<Alert> AlertsOf(const RunView& view);
 
-// Whether a run has become overdue by `now`.
-std::optional<Alert> OverdueAlert(const Stream& stream, const PastRun& run, Time now);
-
-// What a reason for being incomplete means, for a person.
-std::string_view Explain(analysis::Incomplete reason);
-
-struct StartedAlert {
-  Alert alert;
-  Time time;  // Of the run, or when it became overdue.
-  std::string run;
+// When a run is overdue. That depends on the clock, so Prometheus compares the time itself.
+struct DueRun {
+  runs::StreamId stream;  // With no suite for a hardware that has never delivered.
+  Time due;
 };
+std::vector<DueRun> DueRuns(const LatestRuns& latest);
+Alert OverdueAlert(const DueRun& run);
 
-// Each alert that starts, up to the last run, oldest first. Runs count from their own times, so the result does not
-// depend on when they arrived or whether the exporter was running.
-std::vector<StartedAlert> Replay(const Timeline& served);
+// Every alert that holds at `now`: those about whole runs first, then those of important models.
+std::vector<Alert> OpenAlerts(const LatestRuns& latest, Time now);
 
 }  // namespace tcid::history

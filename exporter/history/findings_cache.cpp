@@ -5,29 +5,42 @@
 // These layouts may change freely: a run's key covers this file, so findings in an old layout are never looked up.
 namespace tcid::analysis {
 
-TCID_STORED_FIELDS(RunMark, it.time, it.commit)
+TCID_STORED_FIELDS(RunMark, it.time, it.commit, it.id)
+TCID_STORED_FIELDS(Break, it.first_bad, it.last_good, it.tests, it.unnamed_errors, it.is_regression, it.in_mass_failure,
+                   it.signature, it.exception, it.mode)
+TCID_STORED_FIELDS(KnownIssueNote, it.link, it.reason)
 TCID_STORED_FIELDS(FailingTest, it.test, it.mode, it.status, it.state, it.cause, it.message, it.first_bad, it.last_good,
-                   it.recent, it.regressed, it.known_issue)
+                   it.recent, it.regressed, it.new_test, it.known_issue)
 TCID_STORED_FIELDS(NoLongerFailing, it.test, it.resolution)
-TCID_STORED_FIELDS(ModelTests, it.failing, it.no_longer_failing, it.skipped, it.links, it.names_errors)
+TCID_STORED_FIELDS(ModelTests, it.failing, it.breaks, it.no_longer_failing, it.skipped, it.links, it.names_errors)
+TCID_STORED_FIELDS(SteadySize, it.runs, it.since, it.before)
 TCID_STORED_FIELDS(ModelFindings, it.model, it.counts, it.by_mode, it.seconds, it.skips, it.incomplete, it.important,
-                   it.known_issue, it.regressed_tests, it.skip_jump_tests, it.flaky_tests, it.steady_runs)
+                   it.known_issue, it.regressed_tests, it.skip_jump_tests, it.flaky_tests, it.incomplete_since,
+                   it.skip_jump_since, it.steady)
 TCID_STORED_FIELDS(RateComparison, it.baseline, it.change, it.failures)
 TCID_STORED_FIELDS(ScopeFindings, it.counts, it.models, it.comparison, it.jump)
 TCID_STORED_FIELDS(RunSummary, it.id, it.time, it.info, it.job_url, it.ids, it.has_important_models, it.scopes,
                    it.broken_models, it.mass_failure, it.suspect_files, it.present_models, it.vanished_models,
-                   it.failing_tests)
+                   it.failing_tests, it.causes, it.mass_failure_cause, it.jump_cause, it.matched_known_issues)
 
-TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.steady_runs, it.missing_runs, it.short_runs, it.skip_jump_runs,
-                   it.skip_jump_tests, it.empty_runs, it.error_jump_runs, it.error_jump_tests)
-TCID_STORED_FIELDS(TestHistory, it.test, it.mode, it.status, it.outcomes, it.last_good, it.first_bad, it.may_regress,
-                   it.known_issue, it.suspect_runs, it.regressed_runs)
-TCID_STORED_FIELDS(ModeHistory, it.outcomes, it.last_complete)
-TCID_STORED_FIELDS(TestsHistory, it.tests, it.modes, it.skipped, it.had_unnamed_errors)
-TCID_STORED_FIELDS(ModelState, it.size, it.tests)
+TCID_STORED_FIELDS(ErrorJump, it.tests, it.runs, it.first_run, it.last_good)
+TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.last_run, it.steady, it.incomplete, it.incomplete_since,
+                   it.missing_runs, it.empty_runs, it.short_runs, it.skip_jump_runs, it.skip_jump_tests,
+                   it.skip_jump_since, it.errors)
+TCID_STORED_FIELDS(TestHistory, it.test, it.mode, it.status, it.is_module, it.outcomes, it.last_good, it.first_bad,
+                   it.new_test, it.break_run, it.known_issue, it.cause)
+TCID_STORED_FIELDS(PassedTest, it.id_hash, it.first_run, it.last_run)
+TCID_STORED_FIELDS(ModeHistory, it.outcomes, it.last_complete, it.names_passes, it.names_errors, it.passed)
+TCID_STORED_FIELDS(TestsHistory, it.tests, it.modes)
+TCID_STORED_FIELDS(TrackedBreak, static_cast<Break&>(it), it.run, it.failures, it.regression_runs,
+                   it.counts_as_first_failure, it.counts_as_second_failure, it.has_ended)
+TCID_STORED_FIELDS(ModelState, it.size, it.tests, it.breaks, it.emptied_in_mass_failure)
 TCID_STORED_FIELDS(RateTerm, it.model, it.failing, it.ran)
 TCID_STORED_FIELDS(RateHistory, it.baseline, it.during_jump, it.jump_runs)
-TCID_STORED_FIELDS(AnalysisState, it.models, it.rates, it.gpu_name, it.mass_failure_runs)
+TCID_STORED_FIELDS(LastingRecord, it.lasted, it.runs)
+TCID_STORED_FIELDS(StreamRecord, it.first_failures, it.second_failures, it.failing_shares)
+TCID_STORED_FIELDS(AnalysisState, it.runs, it.recent_runs, it.models, it.rates, it.record, it.gpu_name,
+                   it.reported_causes, it.mass_failure_cause, it.jump_cause, it.known_issue_runs)
 
 }  // namespace tcid::analysis
 

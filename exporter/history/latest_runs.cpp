@@ -1,9 +1,11 @@
 #include "history/latest_runs.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "analysis/important.h"
+#include "analysis/known_issues.h"
 #include "results/suites.h"
 
 namespace tcid::history {
@@ -16,17 +18,29 @@ const PastRun* RunAt(const Stream& stream, Time at) {
   return after == stream.runs.begin() ? nullptr : &*std::prev(after);
 }
 
-// Sibling jobs are retired now and then. One that the main job has long left behind would be overdue for ever.
-bool IsRetired(const Timeline& timeline, const Stream& stream, const PastRun& run, Time at) {
-  constexpr Duration kRetiredAfter = 30 * kDay;
-  if (stream.id.suite == kModelsSuite || std::ranges::count(kCiJobs, stream.id.suite, &CiJob::suite) == 0) return false;
+// A CI's lesser jobs are retired now and then. This is how far the main job has gone on since such a job's last run.
+struct LeftBehind {
+  std::ptrdiff_t runs = 0;
+  Duration time{0};
+};
+
+LeftBehind HowFarBehind(const Timeline& timeline, const Stream& stream, const PastRun& run, Time at) {
+  const auto main_suite = MainSuiteOf(stream.id.suite);
+  if (!main_suite) return {};
   const auto main =
-      std::ranges::find(timeline.streams, runs::StreamId{stream.id.hardware, std::string(kModelsSuite)}, &Stream::id);
+      std::ranges::find(timeline.streams, runs::StreamId{stream.id.hardware, std::string(*main_suite)}, &Stream::id);
   const PastRun* main_run = main == timeline.streams.end() ? nullptr : RunAt(*main, at);
-  return main_run != nullptr && main_run->summary->time > run.summary->time + kRetiredAfter;
+  if (main_run == nullptr) return {};
+  const auto first_after = [&main](Time time) {
+    return std::ranges::upper_bound(main->runs, time, {}, &PastRun::time);
+  };
+  return {first_after(main_run->time) - first_after(run.time), main_run->time - run.time};
 }
 
 }  // namespace
+
+RunView::RunView(const LatestRuns& latest, const Stream& stream, const PastRun& run)
+    : latest_(latest), timeline_(latest.timeline()), stream_(stream), run_(run), next_due_(run.next_due) {}
 
 const FindingsCache::Models& RunView::models() const {
   if (!models_) models_ = timeline_.findings->ModelsOf(run_.key);
@@ -44,13 +58,16 @@ std::optional<std::size_t> RunView::FindModel(std::string_view name) const {
   return found - models().begin();
 }
 
-Incomplete RunView::Completeness(std::size_t model) const {
+const analysis::Completeness& RunView::CompletenessOf(std::size_t model) const {
   for (std::size_t index = completeness_.size(); index <= model; ++index) {
-    completeness_.push_back(analysis::CompletenessBeside(models()[index], PeersOf(index, Depth::kCounts),
-                                                         timeline_.config->analysis.thresholds));
+    completeness_.push_back(analysis::CompletenessAmong(Describe(index, Depth::kCounts), PeersOf(index, Depth::kCounts),
+                                                        timeline_.config->analysis.thresholds));
   }
   return completeness_[model];
 }
+
+Incomplete RunView::Completeness(std::size_t model) const { return CompletenessOf(model).reason; }
+Time RunView::IncompleteSince(std::size_t model) const { return CompletenessOf(model).since; }
 
 int RunView::IncompleteModels(analysis::Scope scope) const {
   int count = 0;
@@ -93,7 +110,13 @@ std::vector<analysis::ModelOnHardware> RunView::PeersOf(std::size_t model, Depth
 LatestRuns::LatestRuns(const Timeline& timeline, Time at) : timeline_(timeline) {
   for (const Stream& stream : timeline.streams) {
     const PastRun* run = RunAt(stream, at);
-    if (run != nullptr && !IsRetired(timeline, stream, *run, at)) runs_.emplace_back(timeline, stream, *run);
+    if (run == nullptr) continue;
+    // Like a missing model, a retired job is no longer expected after a few runs. Its last counts stay for longer.
+    constexpr Duration kRetiredJobShownFor = 30 * kDay;
+    const LeftBehind behind = HowFarBehind(timeline, stream, *run, at);
+    if (behind.time > kRetiredJobShownFor) continue;
+    RunView& view = runs_.emplace_back(*this, stream, *run);
+    if (behind.runs > 0 && behind.runs >= timeline.config->analysis.thresholds.gone_after_runs) view.next_due_.reset();
   }
   const Duration window = timeline.config->analysis.thresholds.peer_window;
   for (RunView& view : runs_) {
@@ -106,18 +129,22 @@ LatestRuns::LatestRuns(const Timeline& timeline, Time at) : timeline_(timeline) 
   ShareOutCap();
 }
 
-// Rank by rank, each run gets an equal share, and what one does not need goes to the others.
+// Each run gets an equal share, and what one does not need goes to the others. A run spends its share rank by rank.
 void LatestRuns::ShareOutCap() {
-  int left = timeline_.config->max_failing_tests;
+  const auto wanted = [](const RunView* view) {
+    return std::reduce(view->summary().failing_tests.begin(), view->summary().failing_tests.end());
+  };
   std::vector<RunView*> views;
   for (RunView& view : runs_) views.push_back(&view);
-  for (std::size_t rank = 0; rank < analysis::kRanks; ++rank) {
-    const auto wanted = [rank](const RunView* view) { return view->summary().failing_tests.at(rank); };
-    std::ranges::stable_sort(views, {}, wanted);
-    int sharers = static_cast<int>(views.size());
-    for (RunView* view : views) {
-      view->quota_.at(rank) = std::min(wanted(view), left / sharers--);
-      left -= view->quota_.at(rank);
+  std::ranges::stable_sort(views, {}, wanted);
+  int left = timeline_.config->max_failing_tests;
+  int sharers = static_cast<int>(views.size());
+  for (RunView* view : views) {
+    int share = std::min(wanted(view), left / sharers--);
+    left -= share;
+    for (std::size_t rank = 0; rank < analysis::kRanks; ++rank) {
+      view->quota_.at(rank) = std::min(view->summary().failing_tests.at(rank), share);
+      share -= view->quota_.at(rank);
     }
   }
 }
@@ -142,6 +169,20 @@ std::vector<std::string> LatestRuns::UnmatchedImportantNames() const {
   std::erase_if(names,
                 [&](const std::string& name) { return !accounted_for.insert(analysis::PlainName(name)).second; });
   return names;
+}
+
+std::vector<std::size_t> LatestRuns::UnmatchedKnownIssues() const {
+  const std::vector<config::KnownIssue>& issues = timeline_.config->analysis.known_issues;
+  std::vector<std::size_t> unmatched;
+  for (std::size_t index = 0; index < issues.size() && !runs_.empty(); ++index) {
+    const std::uint64_t id = analysis::IdOfKnownIssue(issues[index]);
+    const auto needs_no_warning = [&](const RunView& view) {
+      return view.stream().findings_pending || analysis::HasExpired(issues[index], view.summary().time) ||
+             std::ranges::binary_search(view.summary().matched_known_issues, id);
+    };
+    if (std::ranges::none_of(runs_, needs_no_warning)) unmatched.push_back(index);
+  }
+  return unmatched;
 }
 
 }  // namespace tcid::history

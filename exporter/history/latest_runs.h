@@ -12,22 +12,27 @@
 
 namespace tcid::history {
 
-// One stream's run in a LatestRuns, beside the runs of the same suite on other hardware. Models are named by their
-// index. Findings are loaded when first asked for, which may throw StoreError.
+class LatestRuns;
+
+// One stream's run among the latest runs, with what comparing it with other hardware shows. Models are named by index.
+// Findings are loaded when first asked for, which may throw StoreError.
 class RunView {
  public:
-  RunView(const Timeline& timeline, const Stream& stream, const PastRun& run)
-      : timeline_(timeline), stream_(stream), run_(run) {}
+  RunView(const LatestRuns& latest, const Stream& stream, const PastRun& run);
 
+  const LatestRuns& latest() const { return latest_; }
   const Stream& stream() const { return stream_; }
   const PastRun& run() const { return run_; }
   const analysis::RunSummary& summary() const { return *run_.summary; }
   const FindingsCache::Models& models() const;
   const std::vector<analysis::ModelTests>& tests() const;
+  // When the next run is overdue. Empty if none is expected.
+  std::optional<Time> next_due() const { return next_due_; }
   std::optional<std::size_t> FindModel(std::string_view name) const;
 
   // These take the other hardware into account.
   analysis::Incomplete Completeness(std::size_t model) const;
+  Time IncompleteSince(std::size_t model) const;
   int IncompleteModels(analysis::Scope scope) const;
   std::vector<bool> HardwareOnly(std::size_t model) const;  // In step with the model's failing tests.
   std::vector<std::string> NeverRun(std::size_t model) const;
@@ -42,14 +47,18 @@ class RunView {
   analysis::ModelOnHardware Describe(std::size_t model, Depth depth) const;
   std::vector<analysis::ModelOnHardware> PeersOf(std::size_t model, Depth depth) const;
 
+  const analysis::Completeness& CompletenessOf(std::size_t model) const;
+
+  const LatestRuns& latest_;
   const Timeline& timeline_;
   const Stream& stream_;
   const PastRun& run_;
   std::vector<const RunView*> peers_;
+  std::optional<Time> next_due_;
   analysis::PerRank quota_{};
   mutable std::shared_ptr<const FindingsCache::Models> models_;
   mutable std::optional<std::vector<analysis::ModelTests>> tests_;
-  mutable std::vector<analysis::Incomplete> completeness_;
+  mutable std::vector<analysis::Completeness> completeness_;
 };
 
 // What /metrics shows at one time: a run for each stream. It must not outlive its timeline, and is not thread-safe.
@@ -66,6 +75,8 @@ class LatestRuns {
   // The models that the important names match, and the names that match none.
   std::vector<std::string> ImportantModels() const;
   std::vector<std::string> UnmatchedImportantNames() const;
+  // The positions, in the configuration, of the known issues that have covered nothing lately and have not expired.
+  std::vector<std::size_t> UnmatchedKnownIssues() const;
 
  private:
   void ShareOutCap();

@@ -32,7 +32,7 @@ class KeyMaker {
   void AddOne(Time time) { AddOne(time.time_since_epoch()); }
   void AddOne(const text::Pattern& pattern) { AddOne(pattern.expression()); }
   void AddOne(const config::KnownIssue& issue) {
-    Add(issue.model, issue.test, issue.hardware, issue.link, issue.expires);
+    Add(issue.model, issue.test, issue.hardware, issue.suite, issue.link, issue.reason, issue.expires);
   }
   template <typename Class>
   void AddOne(const config::Rule<Class>& rule) {
@@ -57,8 +57,8 @@ void AddSettings(const config::Analysis& settings, KeyMaker& maker) {
   const auto& [important, properties, thresholds, causes, skip_reasons, known_issues] = settings;
   maker.Add(important, properties, causes, skip_reasons, known_issues);
   // The thresholds' own names would add nothing here.
-  const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = thresholds;
-  maker.Add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
+  const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t] = thresholds;
+  maker.Add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t);
 }
 
 }  // namespace

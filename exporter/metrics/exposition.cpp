@@ -37,7 +37,9 @@ RunsText RenderRuns(const history::LatestRuns& latest) {
   if (!latest.runs().empty()) {
     for (const std::string& name : latest.UnmatchedImportantNames()) unmatched.Add({{"model", name}}, 1);
   }
-  runs.text += unmatched.Text();
+  Family issues("tcid_known_issue_unmatched", "1 for a known issue that has covered nothing lately.");
+  for (const std::size_t index : latest.UnmatchedKnownIssues()) issues.Add({{"index", std::to_string(index)}}, 1);
+  runs.text += unmatched.Text() + issues.Text();
   runs.text.shrink_to_fit();
   return runs;
 }

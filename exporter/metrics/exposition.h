@@ -16,7 +16,7 @@ struct RunsText {
   std::size_t series = 0;
 };
 
-// The gauges of the latest runs, with the important names that match no model.
+// The gauges of the latest runs, with the settings that match nothing.
 RunsText RenderRuns(const history::LatestRuns& latest);
 
 // The build, and what the last scan of each source found. Like the runs, it is the same whenever it is made.

@@ -24,7 +24,8 @@ void Gauge::Collect(const history::RunView& view, Sink& sink) const {
 std::span<const Gauge> Gauges() {
   static const std::vector<Gauge> kGauges = [] {
     std::vector<Gauge> all;
-    for (const auto& part : {ModelGauges(), TestGauges(), RunGauges()}) all.insert(all.end(), part.begin(), part.end());
+    for (const auto& part : {ModelGauges(), TestGauges(), RunGauges(), FindingGauges()})
+      all.insert(all.end(), part.begin(), part.end());
     std::ranges::sort(all, {}, &Gauge::name);
     return all;
   }();

@@ -68,5 +68,6 @@ std::span<const Gauge> Gauges();
 std::vector<Gauge> ModelGauges();
 std::vector<Gauge> TestGauges();
 std::vector<Gauge> RunGauges();
+std::vector<Gauge> FindingGauges();
 
 }  // namespace tcid::metrics

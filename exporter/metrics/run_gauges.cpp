@@ -46,14 +46,6 @@ void RunTimestamp(const RunView& view, Sink& sink) { sink.Add({}, UnixSeconds(vi
 void SuspectFiles(const RunView& view, Sink& sink) { sink.Add({}, view.summary().suspect_files); }
 void FindingsPending(const RunView& view, Sink& sink) { sink.Add({}, view.stream().findings_pending ? 1 : 0); }
 
-void NextRunDue(const RunView& view, Sink& sink) {
-  if (view.run().next_due) sink.Add({}, UnixSeconds(*view.run().next_due));
-}
-
-void FirstRunDue(const LatestRuns& latest, Sink& sink) {
-  for (const auto& [hardware, due] : latest.timeline().awaited) sink.Add({{"hardware", hardware}}, UnixSeconds(due));
-}
-
 void OmittedFailingTests(const RunView& view, Sink& sink) {
   const auto sum = [](const analysis::PerRank& counts) { return std::reduce(counts.begin(), counts.end()); };
   sink.Add({}, sum(view.summary().failing_tests) - sum(view.quota()));
@@ -72,7 +64,10 @@ void ImportantModel(const LatestRuns& latest, Sink& sink) {
 
 void ExporterInfo(const LatestRuns& latest, Sink& sink) {
   const config::Config& config = *latest.timeline().config;
-  sink.Add({{"external_url", config.external_url}, {"grafana_url", config.grafana_url}}, 1);
+  sink.Add({{"external_url", config.external_url},
+            {"grafana_url", config.grafana_url},
+            {"runbook_url", config.alerting.runbook_url}},
+           1);
 }
 
 }  // namespace
@@ -98,7 +93,6 @@ std::vector<Gauge> RunGauges() {
       {"tcid_run_mass_failure_models", "Broken models while a mass failure is open, otherwise 0.",
        DependsOn::kEarlierRuns, MassFailure},
       {"tcid_run_timestamp_seconds", "When the latest run took place.", DependsOn::kCounts, RunTimestamp},
-      {"tcid_run_due_timestamp_seconds", "When the next run is overdue.", DependsOn::kCounts, NextRunDue, FirstRunDue},
       {"tcid_run_omitted_failing_tests", "Failing tests that have no series because of max_failing_tests.",
        DependsOn::kOtherStreams, OmittedFailingTests},
       {"tcid_run_suspect_files", "JUnit files whose header claims failures although no case failed.",

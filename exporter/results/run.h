@@ -27,6 +27,7 @@ struct ModelResult {
 // One hardware, one suite, one run folder.
 struct Run {
   std::string hardware;
+  std::string suite;
   std::string id;
   Time time;
   std::map<std::string, std::string> info;  // By label name: commit, gpu_name, python_version and so on. None is empty.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <optional>
 #include <string_view>
 
 namespace tcid {
@@ -25,5 +27,11 @@ inline constexpr std::array<CiJob, 8> kCiJobs{{
     {"run_torch_cuda_extensions_gpu", "deepspeed_results.json", "deepspeed"},
     {"run_kernels_gpu", "kernels_results.json", "kernels"},
 }};
+
+// The suite of the main job, if `suite` is that of one of the jobs that run alongside it.
+inline std::optional<std::string_view> MainSuiteOf(std::string_view suite) {
+  const bool is_sibling = suite != kModelsSuite && std::ranges::count(kCiJobs, suite, &CiJob::suite) > 0;
+  return is_sibling ? std::optional(kModelsSuite) : std::nullopt;
+}
 
 }  // namespace tcid

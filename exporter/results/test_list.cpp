@@ -1,7 +1,6 @@
 #include "results/test_list.h"
 
 #include <algorithm>
-#include <map>
 
 namespace tcid {
 namespace {
@@ -33,25 +32,16 @@ void TestList::Add(std::string_view id) {
   groups_.append(id.substr(prefix.size())).push_back(kTextEnd);
 }
 
-std::set<std::string_view> TestList::Among(const std::set<std::string_view>& wanted, TestIdForm ids) const {
-  std::map<std::string_view, std::map<std::string_view, std::string_view>> by_prefix_and_name;
-  for (const std::string_view id : wanted) by_prefix_and_name[PrefixOf(id)][id.substr(PrefixOf(id).size())] = id;
-
-  std::set<std::string_view> listed;
-  for (std::string_view rest = groups_; !rest.empty() && listed.size() < wanted.size();) {
+void TestList::ForEach(const std::function<void(std::string_view)>& visit) const {
+  std::string id;
+  for (std::string_view rest = groups_; !rest.empty();) {
     std::string_view group = TakeUpTo(kGroupStart, rest);
-    const auto names = by_prefix_and_name.find(TakeUpTo(kTextEnd, group));
-    if (names == by_prefix_and_name.end()) continue;
-    const auto note = [&](std::string_view name) {
-      if (const auto id = names->second.find(name); id != names->second.end()) listed.insert(id->second);
-    };
-    while (!group.empty()) {
-      const std::string_view name = TakeUpTo(kTextEnd, group);
-      note(name);
-      if (ids == TestIdForm::kMayBeCut) note(CutId(name));
+    id = TakeUpTo(kTextEnd, group);
+    for (const std::size_t prefix = id.size(); !group.empty();) {
+      id.resize(prefix);
+      visit(id.append(TakeUpTo(kTextEnd, group)));
     }
   }
-  return listed;
 }
 
 }  // namespace tcid

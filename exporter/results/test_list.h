@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -13,16 +13,15 @@ enum class TestIdForm : std::uint8_t { kWhole, kMayBeCut };
 // An id as model_results.json has it: test_p[a b] is test_p[a there.
 inline std::string_view CutId(std::string_view id) { return id.substr(0, id.find(' ')); }
 
-// The ids of tests that passed. They are most of a report and are only ever searched, so they are kept as one string
-// in which neighbours share their file and class.
+// The ids of tests that passed. They are most of a report and are only ever read in one pass, so they are kept as one
+// string in which neighbours share their file and class.
 class TestList {
  public:
   // `id` must be valid UTF-8.
   void Add(std::string_view id);
 
-  // Those of `wanted` that are listed, found in one pass. With TestIdForm::kMayBeCut, the part of a listed id before
-  // its first space counts as listed too.
-  std::set<std::string_view> Among(const std::set<std::string_view>& wanted, TestIdForm ids) const;
+  // Visits each id in the order in which they were added. The view is valid only during the call.
+  void ForEach(const std::function<void(std::string_view)>& visit) const;
 
   bool operator==(const TestList& other) const { return groups_ == other.groups_; }
 

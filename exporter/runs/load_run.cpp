@@ -20,6 +20,7 @@ Run LoadRun(const StreamId& stream, const PlannedRun& planned, const config::Ana
   }
   Run run = Merge(std::move(parts), settings.junit_properties);
   run.hardware = stream.hardware;
+  run.suite = stream.suite;
   run.id = planned.id;
   run.time = planned.time;
   if (!planned.place().commit.empty()) run.info.emplace("commit", planned.place().commit);

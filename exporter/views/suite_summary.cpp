@@ -1,12 +1,13 @@
 #include "views/suite_summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "results/suites.h"
 #include "text/dates.h"
+#include "text/strings.h"
 
 namespace tcid::views {
 
@@ -20,14 +21,9 @@ std::vector<std::string> SuiteSummary::Models(analysis::Scope scope) const {
   return {names.begin(), names.end()};
 }
 
-std::vector<history::Alert> SuiteSummary::Alerts(Time now) const {
-  std::vector<history::Alert> alerts;
-  for (const history::RunView* view : runs) {
-    if (auto overdue = history::OverdueAlert(view->stream(), view->run(), now)) alerts.push_back(std::move(*overdue));
-    std::ranges::move(history::AlertsOf(*view), std::back_inserter(alerts));
-  }
-  std::ranges::stable_sort(
-      alerts, {}, [](const history::Alert& it) { return std::tuple(!it.model.empty(), !it.important, it.model); });
+std::vector<history::Alert> SuiteSummary::OwnAlerts(std::vector<history::Alert> alerts) const {
+  std::erase_if(alerts,
+                [this](const history::Alert& it) { return !it.stream.suite.empty() && it.stream.suite != suite; });
   return alerts;
 }
 
@@ -36,10 +32,13 @@ std::vector<ModelChange> SuiteSummary::Changes() const {
   for (const history::RunView* view : runs) {
     if (view->stream().findings_pending) continue;
     for (std::size_t index = 0; index < view->models().size(); ++index) {
-      ModelChange change{view, index, analysis::EachTestOnce(view->tests()[index].failing),
-                         view->NoLongerFailing(index)};
+      ModelChange change{view, index, analysis::EachTestOnce(view->tests()[index].failing)};
       std::erase_if(change.new_failures, [](const auto* test) { return test->state != analysis::State::kNew; });
-      if (!change.new_failures.empty() || !change.no_longer_failing.empty()) changes.push_back(std::move(change));
+      for (const analysis::NoLongerFailing& test : view->NoLongerFailing(index)) {
+        (test.resolution == analysis::Resolution::kNotRun ? change.no_longer_run : change.no_longer_failing)
+            .push_back(test);
+      }
+      if (!change.new_failures.empty() || !view->NoLongerFailing(index).empty()) changes.push_back(std::move(change));
     }
   }
   std::ranges::stable_sort(changes, std::greater(), [](const ModelChange& it) {
@@ -76,6 +75,7 @@ std::string DescribeChange(const history::RunView& view) {
 std::string DescribeStreak(const analysis::FailingTest& test) {
   const std::string date = text::FormatDate(test.first_bad.time);
   const std::string& bad = test.first_bad.commit;
+  if (test.new_test) return fmt::format("a new test, failing since {}{}", date, bad.empty() ? "" : " at " + bad);
   if (!test.last_good) return fmt::format("since {} or earlier{}", date, bad.empty() ? "" : ", already at " + bad);
   const std::string& good = test.last_good->commit;
   if (good.empty() || bad.empty()) {
@@ -83,6 +83,34 @@ std::string DescribeStreak(const analysis::FailingTest& test) {
                        text::FormatDate(test.last_good->time));
   }
   return fmt::format("since {}, last good {}, first bad {}", date, good, bad);
+}
+
+std::string Describe(const analysis::KnownIssueNote& issue) {
+  return issue.reason.empty() ? "known issue" : "known issue: " + issue.reason;
+}
+
+std::string DescribeExtent(const history::Incident& incident) {
+  std::string words = "since " + text::FormatDate(incident.start);
+  if (!incident.models.empty()) {
+    words += fmt::format(", {}{}", incident.tests > 0 ? text::Plural(incident.tests, "failure") + " in " : "",
+                         text::Plural(std::ssize(incident.models), "model"));
+  }
+  words += fmt::format(", on {}", fmt::join(incident.hardwares, " and "));
+  if (!incident.owners.empty()) words += fmt::format(", owned by {}", fmt::join(incident.owners, " and "));
+  return words;
+}
+
+std::vector<std::string> UnmatchedSettings(const history::LatestRuns& latest) {
+  std::vector<std::string> warnings;
+  if (const auto names = latest.UnmatchedImportantNames(); !names.empty() && !latest.runs().empty()) {
+    warnings.push_back(fmt::format("important_models: no model matches {}", fmt::join(names, ", ")));
+  }
+  for (const std::size_t index : latest.UnmatchedKnownIssues()) {
+    const config::KnownIssue& issue = latest.timeline().config->analysis.known_issues[index];
+    warnings.push_back(fmt::format("known_issues[{}] ({}) matches nothing in the recent runs; correct it or remove it",
+                                   index, (issue.test ? issue.test : issue.model)->expression()));
+  }
+  return warnings;
 }
 
 std::string_view Describe(analysis::Resolution resolution) {

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "history/alerts.h"
+#include "history/alert_text.h"
+#include "history/incidents.h"
 #include "history/latest_runs.h"
 
 // The latest runs arranged for a person, as the pages and `report` show them. Everything here points into
@@ -13,8 +14,9 @@ namespace tcid::views {
 struct ModelChange {
   const history::RunView* view;
   std::size_t model;
-  std::vector<const analysis::FailingTest*> new_failures;  // Each test once.
-  std::vector<analysis::NoLongerFailing> no_longer_failing;
+  std::vector<const analysis::FailingTest*> new_failures;    // Each test once.
+  std::vector<analysis::NoLongerFailing> no_longer_failing;  // They passed, as far as the files tell.
+  std::vector<analysis::NoLongerFailing> no_longer_run;      // They were failing, and are now skipped or gone.
 
   const std::string& name() const { return view->models()[model].model; }
 };
@@ -24,8 +26,8 @@ struct SuiteSummary {
   std::vector<const history::RunView*> runs;  // One for each hardware.
 
   std::vector<std::string> Models(analysis::Scope scope) const;
-  // Alerts about whole runs first, then those of important models.
-  std::vector<history::Alert> Alerts(Time now) const;
+  // This suite's among `alerts`, and those about hardware that has never delivered.
+  std::vector<history::Alert> OwnAlerts(std::vector<history::Alert> alerts) const;
   // Important models first, then by the number of new failures.
   std::vector<ModelChange> Changes() const;
 };
@@ -41,6 +43,15 @@ std::string DescribeChange(const history::RunView& view);
 
 // "since 2026-03-01, last good 1a2b3c4, first bad 5d6e7f8"
 std::string DescribeStreak(const analysis::FailingTest& test);
+
+// "known issue: the driver leaks memory"
+std::string Describe(const analysis::KnownIssueNote& issue);
+
+// "since 2026-03-01, 40 failures in 12 models, on amd and nvidia, owned by vision"
+std::string DescribeExtent(const history::Incident& incident);
+
+// A warning for each important name and each known issue that matches nothing.
+std::vector<std::string> UnmatchedSettings(const history::LatestRuns& latest);
 
 // "passed", "skipped or gone", or, where passes are not named, "no longer failing".
 std::string_view Describe(analysis::Resolution resolution);

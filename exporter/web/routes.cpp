@@ -19,10 +19,12 @@ constexpr std::string_view kHealthyRoute = "/-/healthy";
 constexpr std::string_view kReadyRoute = "/-/ready";
 constexpr std::string_view kHomeRoute = "/";
 constexpr std::string_view kModelRoute = "/models/";
+constexpr std::string_view kRunbookRoute = "/runbooks";
 constexpr std::string_view kNoRoute = "other";
 
 std::string_view RouteOf(std::string_view path) {
-  for (const std::string_view route : {kMetricsRoute, kReadRoute, kHealthyRoute, kReadyRoute, kHomeRoute}) {
+  for (const std::string_view route :
+       {kMetricsRoute, kReadRoute, kHealthyRoute, kReadyRoute, kHomeRoute, kRunbookRoute}) {
     if (path == route) return route;
   }
   return path.starts_with(kModelRoute) ? kModelRoute : kNoRoute;
@@ -91,6 +93,7 @@ http::Response Routes::Dispatch(std::string_view route, std::string_view path, c
   return InTurn(route == kReadRoute ? read_turns_ : page_turns_, [&](const Snapshot& snapshot) {
     if (route == kReadRoute) return AnswerRemoteRead(request.body, *snapshot.timeline, Now());
     const views::PageRequest page{*snapshot.timeline, snapshot.status, prefix_, request.query, Now()};
+    if (route == kRunbookRoute) return PageResponse(views::RunbookPage(page));
     return PageResponse(route == kHomeRoute ? views::HomePage(page)
                                             : views::ModelPage(page, ModelNameIn(path, request)));
   });

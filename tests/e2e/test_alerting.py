@@ -9,7 +9,7 @@ import urllib.parse
 import pytest
 import yaml
 
-from harness.drops import DAY, days_ago, entry, failing, midnight, put_results
+from harness.drops import DAY, cases, days_ago, entry, failing, junit, midnight, put, put_results
 from harness.exporter import replay, source_flags, write_config
 from harness.monitoring import prometheus_config
 from harness.paths import ROOT
@@ -21,12 +21,13 @@ pytestmark = pytest.mark.slow
 RULES = ROOT / "config/alerts.yml"
 
 
-def alertmanager_config(webhook):
+def alertmanager_config(webhook, chat):
     """config/alertmanager.yml without its waits."""
     text = (ROOT / "config/alertmanager.yml").read_text()
-    config = yaml.safe_load(text.replace("http://127.0.0.1:5001/", webhook.url))
+    config = yaml.safe_load(text.replace("http://127.0.0.1:5001/", webhook.url).replace("http://127.0.0.1:5002/", chat.url))
     [findings] = config["route"]["routes"]
     findings.update(group_wait="1s", group_interval="1s", mute_time_intervals=[])
+    findings["routes"][0]["mute_time_intervals"] = []
     return config
 
 
@@ -59,7 +60,7 @@ def config(tmp_path, drops):
 
 def test_regressions_reach_a_webhook_in_one_message_and_then_resolve(start, drops, config):
     webhook = start.webhook()
-    alertmanager = start.alertmanager(alertmanager_config(webhook))
+    alertmanager = start.alertmanager(alertmanager_config(webhook, start.webhook()))
     exporter = start.exporter(config)
     prometheus = start.prometheus(prometheus_config(exporter.address, alertmanager, RULES))
     wait_until(lambda: prometheus.api("alertmanagers")["activeAlertmanagers"] and prometheus.query("up == 1").samples)
@@ -87,8 +88,51 @@ def test_regressions_reach_a_webhook_in_one_message_and_then_resolve(start, drop
     assert link.netloc == exporter.address and "test_3" in page and f'id="{link.fragment}"' in page
 
     put_results(drops / days_ago(2), bert=entry(), vit=entry())
-    # The two severities are two rules, and a scrape can land between their evaluations.
     wait_for(resolved, both("resolved"))
+
+
+def test_the_chat_message_says_all_that_is_needed_to_act_and_its_links_open(start, tmp_path):
+    broken = {"llama": 4, "bert": 3, "clip": 3, "gpt2": 3, "vit": 5}
+    for number in range(3):
+        body = "".join(cases(model, 200 - number // 2 * count, number // 2 * count) for model, count in broken.items())
+        body += "".join(cases(f"other{other}", 30) for other in range(40))
+        properties = {"commit": f"c{number}", "BUILD_URL": f"https://ci.example/{number}"}
+        put(tmp_path / f"drops/build-{number}/report.xml", junit(body.replace("test_0", "&lt;!all>"), properties=properties))
+    config = write_config(
+        tmp_path / "exporter.yml",
+        sources=[{"hardware": "amd", "path": "drops"}],
+        owners=[{"model": "llama", "owner": "example-team"}],
+        findings={"jump_failures": 100},
+    )
+    chat = start.webhook()
+    alertmanager = start.alertmanager(alertmanager_config(start.webhook(), chat))
+    exporter = start.exporter(config)
+    start.prometheus(prometheus_config(exporter.address, alertmanager, RULES))
+
+    def texts():
+        return {it["title"]: it["text"] for message in list(chat.messages) for it in message["attachments"]}
+
+    wait_until(lambda: {"1 CI alert", "4 CI alerts"} <= texts().keys(), describe=texts)
+    [incident] = {alert["incident"] for alert in replay(config)}
+    test = "tests.models.llama.test_modeling.ModelTest::"
+    assert texts()["1 CI alert"].strip().splitlines() == [
+        f"Incident {incident} (<{exporter.url}/runbooks#tcidmodelregression|runbook>)",
+        f"• 4 tests of llama began to fail on amd: {test}&lt;!all&gt;, {test}test_1, {test}test_2 and 1 more."
+        " Exception: AssertionError. First bad run: build-2, commit c2. Last good run: build-1, commit c1."
+        f" Job: https://ci.example/2 Owner: example-team. <{exporter.url}/models/llama?suite=tests#amd|Details>",
+    ]
+    heading, *lines = texts()["4 CI alerts"].strip().splitlines()
+    assert incident in heading and [line.split()[2] for line in lines] == ["tests"] * 3 + ["1"]
+
+    for url in re.findall(r"<(http[^|]+)\|", texts()["1 CI alert"]):
+        link = urllib.parse.urlsplit(url)
+        assert f'id="{link.fragment}"' in exporter.get(f"{link.path}?{link.query}").text
+
+
+def test_every_alert_has_its_section_on_the_runbook_page(start, config):
+    page = start.exporter(config).get("/runbooks").text
+    names = [rule["alert"] for group in yaml.safe_load(RULES.read_text())["groups"] for rule in group["rules"]]
+    assert sorted(re.findall(r'<h2 id="(\w+)">', page)) == sorted(name.lower() for name in names)
 
 
 def test_two_replicas_one_of_them_replaced_give_the_same_numbers_and_one_alert(start, drops, config):
@@ -142,7 +186,8 @@ def test_two_replicas_one_of_them_replaced_give_the_same_numbers_and_one_alert(s
     assert alerts() == one_alert
 
 
-def test_replay_lists_what_the_rules_would_have_raised(tmp_path, start):
+@pytest.mark.parametrize("rules_file", [RULES, ROOT / "tests/data/released/alerts.yml"], ids=["shipped", "released"])
+def test_replay_lists_what_the_rules_would_have_raised(tmp_path, start, rules_file):
     days, end = 90, dt.date(2025, 6, 1)
     truth = simulate(tmp_path, Settings(days, models=35, seed=1, end=end, compact=True))
     crash = next(event for event in truth["events"] if event["kind"] == "crash")
@@ -151,18 +196,21 @@ def test_replay_lists_what_the_rules_would_have_raised(tmp_path, start):
     exporter = start.exporter(config, *source_flags(tmp_path))
     # With no required matcher, the rules' own expressions can be asked about the past.
     prometheus = start.prometheus({"remote_read": [{"url": f"{exporter.url}/api/v1/read", "read_recent": True}]})
-    rules = [rule for group in yaml.safe_load(RULES.read_text())["groups"][:2] for rule in group["rules"]]
+    rules = [rule for group in yaml.safe_load(rules_file.read_text())["groups"][:2] for rule in group["rules"]]
 
     started, firing = set(), set()
     for age in reversed(range(days)):
         date = str(end - dt.timedelta(age))
         before, firing = firing, {
-            (rule["alert"], sample.labels["hardware"], sample.labels.get("model"), sample.labels.get("reason"))
+            (rule["alert"], *map(sample.labels.get, ("hardware", "model", "reason", "finding_id")))
             for rule in rules
             for sample in prometheus.query(rule["expr"], time=midnight(date) + DAY - 60).samples
         }
-        started |= {(date, alert, hardware, model) for alert, hardware, model, _ in firing - before}
+        started |= {(date, alert, hardware, model) for alert, hardware, model, *_ in firing - before}
 
     listed = replay(config, *source_flags(tmp_path))
-    assert {(a["date"], a["alert"], a["hardware"], a.get("model")) for a in listed if a["date"] <= str(end)} == started
+    listed = {(a["date"], a["alert"], a["hardware"], a.get("model")) for a in listed if a["date"] <= str(end)}
+    # The first release's rules have one regression for each model, so a second break starts no alert there.
+    assert started <= listed
+    assert {alert for _, alert, *_ in listed - started} == (set() if rules_file == RULES else {"TcidModelRegression"})
     assert {alert for _, alert, *_ in started} == {rule["alert"] for rule in rules}

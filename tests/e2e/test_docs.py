@@ -57,8 +57,10 @@ def exporter(tmp_path_factory, start_for_module):
     settings = {
         "important_models": ["bert", "nothing"],
         "grafana_url": "http://grafana.example",
+        "runbook_url": "http://wiki.example",
+        "owners": [{"owner": "everyone"}],
         "junit_properties": list(properties),
-        "known_issues": [{key: name, "link": "https://x.example"} for key, name in (("model", "t5"), ("test", "_0"))],
+        "known_issues": [{"model": "t5", "hardware": "amd"}, {"test": "_0"}, {"model": "nothing"}],
     }
     flags = write_config(folder / "exporter.yml", **settings), *source_flags(folder, ("amd", "nvidia", "tpu"))
     exporter = start_for_module.exporter(*flags)
@@ -90,7 +92,7 @@ def test_what_remote_read_carries(exporter):
     assert {labels["__name__"] for labels, _ in read(exporter, 0, 2**40, ("job", "=", "tcid"))} == in_history
 
 
-@pytest.mark.parametrize("path", ["config/alerts.yml", "docs/alerts.md", "docs/history.md"])
+@pytest.mark.parametrize("path", ["config/alerts.yml", "docs/alerts.md", "docs/runbooks.md", "docs/history.md"])
 def test_no_unknown_metric_is_used(path):
     used = set(re.findall(r"\btcid_\w+[a-z]\b(?!\*)", (ROOT / path).read_text())) - {"tcid_exporter"}
     assert used and used <= set(documented_metrics())

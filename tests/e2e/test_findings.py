@@ -100,7 +100,7 @@ def test_tests_that_come_and_go_stop_raising_alerts(ci):
 def test_the_rate_jumps_and_holds_although_the_baseline_catches_up(ci):
     for _ in range(6):
         ci.add_day(**{f"m{i}": failing(f"m{i}", 2) for i in range(6)})
-    assert ci.alerts() == [(0, "TcidFailureRateJump", None)]
+    assert ci.alerts() == [(0, "TcidFailureRateJump", None), *((1, "TcidModelRegression", f"m{i}") for i in range(6))]
     assert ci.metrics().value("tcid_run_failure_ratio_jump", hardware="amd", scope="important") == pytest.approx(0.01)
 
 
@@ -112,7 +112,7 @@ def test_a_crash_of_the_healthy_models_is_no_jump(tmp_path):
     assert found.value("tcid_run_failure_ratio_jump", scope="important") == 0
 
 
-def test_a_mass_failure_replaces_the_models_own_alerts_but_not_the_jump(ci):
+def test_a_mass_failure_delays_the_models_own_alerts_but_not_the_jump(ci):
     ci.add_day(**{f"m{i}": failing(f"m{i}", 30, message="ImportError: no torchvision") for i in range(8)})
     assert sorted(ci.alerts()) == [(0, "TcidFailureRateJump", None), (0, "TcidMassFailure", None)]
     assert ci.metrics().value("tcid_run_mass_failure_models", hardware="amd") == 8

@@ -26,14 +26,19 @@ class Case(NamedTuple):
     severity: str = "warning"
 
 
-FINDINGS = [
-    Case("TcidFailureRateJump", "tcid_run_failure_ratio_jump", RUN | {"scope": "important"}, 0.01, 0),
-    Case("TcidMassFailure", "tcid_run_mass_failure_models", RUN, 20, 0),
-    Case("TcidRunOverdue", "tcid_run_due_timestamp_seconds", RUN, 1, 86400),
-    Case("TcidModelRegression", "tcid_model_regressed_tests", MODEL, 3, 0, "info"),
-    Case("TcidModelIncomplete", "tcid_model_incomplete", MODEL | {"reason": "crashed"}, 1, ABSENT, "info"),
-    Case("TcidSkipJump", "tcid_model_skip_jump_tests", MODEL, 40, 0, "info"),
+def finding(alert, labels, severity="warning"):
+    given = {"alertname": alert, "severity": severity, "incident": "2026-03-01-ab", "finding_id": "1"}
+    return Case(alert, "tcid_finding", labels | given | {"description": "words"}, 1, ABSENT, severity)
+
+
+SELECTED = [
+    finding("TcidFailureRateJump", RUN),
+    finding("TcidMassFailure", RUN),
+    finding("TcidModelRegression", MODEL | {"owner": "vision"}, "info"),
+    finding("TcidModelIncomplete", MODEL | {"reason": "crashed"}),
+    finding("TcidSkipJump", MODEL, "info"),
 ]
+FINDINGS = SELECTED + [Case("TcidRunOverdue", "tcid_run_due_timestamp_seconds", RUN, 1, 86400)]
 HEALTH = [
     Case("TcidDropRejected", "tcid_source_rejected_files", {"source": "amd", "reason": "malformed"}, 2, 0),
     Case("TcidSourceDown", "tcid_source_up", {"source": "amd"}, 0, 1),
@@ -43,7 +48,9 @@ HEALTH = [
 
 
 def alert_of(case, **changes):
-    labels = {key: value for key, value in case.labels.items() if key != "scope"}
+    labels = {key: value for key, value in case.labels.items() if key != "description"}
+    if case.alert == "TcidRunOverdue":
+        labels["incident"] = "overdue-amd"
     return {"job": "ci", "severity": case.severity} | labels | changes
 
 
@@ -102,43 +109,39 @@ def replicas_that_come_and_go_give_one_alert(case):
     return Scenario(case.alert, [leaving, joining], [alert_of(case)])
 
 
-@for_each(case for case in FINDINGS if "model" in case.labels)
-def an_important_model_is_a_warning_and_stays_one_through_a_restart(case):
-    gap = [ABSENT] + ["_"] * 9
+@for_each(SELECTED)
+def resolves_at_once_while_the_exporter_serves_findings(case):
+    inputs = [series(case.gauge, case.labels, *[1] * 25, ABSENT), series("tcid_run_findings_pending", RUN, 0)]
+    return Scenario(case.alert, inputs, [], range(25, MINUTES))
+
+
+@for_each(SELECTED)
+def holds_while_a_new_store_is_filled(case):
     inputs = [
-        series(case.gauge, case.labels, *[case.bad] * 25, *gap, case.bad),
-        series(case.gauge, case.labels | {"model": "other"}, case.bad),
-        series("tcid_important_model", {"model": "llama"}, *[1] * 25, *gap, 1),
+        series(case.gauge, case.labels, *[1] * 25, *[ABSENT] * 10, 1),
+        series("tcid_run_findings_pending", RUN, *[0] * 25, *[1] * 10, 0),
     ]
-    return Scenario(case.alert, inputs, [alert_of(case, severity="warning"), alert_of(case, model="other")])
+    return Scenario(case.alert, inputs, [alert_of(case)])
 
 
-def known_issue_on_one_hardware(case, important, severity):
+@for_each(SELECTED)
+def a_new_description_is_the_same_alert_and_a_new_finding_is_another(case):
     inputs = [
-        series(case.gauge, case.labels, case.bad),
-        series(case.gauge, case.labels | {"hardware": "nvidia"}, case.bad),
-        series("tcid_model_known_issue", MODEL, 1),
-        series("tcid_important_model", {"model": important}, 1),
+        series(case.gauge, case.labels, *[1] * 25, ABSENT),
+        series(case.gauge, case.labels | {"description": "other words"}, *["_"] * 25, 1),
+        series(case.gauge, case.labels | {"finding_id": "2"}, 1),
+        series(case.gauge, case.labels | {"alertname": "TcidOther"}, 1),
     ]
-    return Scenario(case.alert, inputs, [alert_of(case, hardware="nvidia", severity=severity)])
-
-
-SILENCED_BY_KNOWN_ISSUES = [case for case in FINDINGS if case.alert in ("TcidModelIncomplete", "TcidSkipJump")]
-
-
-@for_each(SILENCED_BY_KNOWN_ISSUES)
-def a_known_issue_silences_its_own_hardware_only(case):
-    return known_issue_on_one_hardware(case, important="other", severity="info")
-
-
-@for_each(SILENCED_BY_KNOWN_ISSUES)
-def a_known_issue_of_an_important_model_silences_its_own_hardware_only(case):
-    return known_issue_on_one_hardware(case, important="llama", severity="warning")
+    return Scenario(case.alert, inputs, [alert_of(case), alert_of(case, finding_id="2")])
 
 
 @once
-def a_jump_among_other_models_is_silent():
-    return Scenario("TcidFailureRateJump", [series("tcid_run_failure_ratio_jump", RUN | {"scope": "all"}, 0.2)], [])
+def a_job_that_is_no_longer_expected_stops_being_overdue_at_once():
+    inputs = [
+        series("tcid_run_due_timestamp_seconds", RUN, *[1] * 20, ABSENT),
+        series("tcid_run_timestamp_seconds", RUN, 0),
+    ]
+    return Scenario("TcidRunOverdue", inputs, [])
 
 
 @once
@@ -200,12 +203,12 @@ def test_texts_and_links():
 
 def test_every_alert_is_tested_and_has_a_runbook():
     texts = (ROOT / "tests/e2e/alert_texts.yml").read_text()
-    manual = (ROOT / "docs/alerts.md").read_text()
+    manual = (ROOT / "docs/runbooks.md").read_text()
     assert {rule["alert"] for rule in RULES} == {case.alert for case in FINDINGS + HEALTH} | {"TcidExporterDown"}
     for rule in RULES:
         assert f"alertname: {rule['alert']}\n" in texts
-        assert f"\n### {rule['alert']}\n" in manual
-        assert rule["annotations"]["runbook_url"] == f"docs/alerts.md#{rule['alert'].lower()}"
+        assert f"\n## {rule['alert']}\n" in manual
+        assert re.search(rf"runbook_url: \S+#{rule['alert'].lower()}\n", texts)
         assert "{{" not in rule["annotations"]["summary"]
 
 
@@ -225,3 +228,9 @@ def test_alertmanager_sends_findings_to_triage_and_the_rest_to_operators(case):
     config = f"--config.file={ROOT / 'config/alertmanager.yml'}"
     output = run_tool("amtool", "config", "routes", "test", config, f"alertname={case.alert}")
     assert output.split()[-1] == ("triage" if case in FINDINGS else "operators")
+
+
+def test_alertmanager_sends_an_owners_findings_to_that_team_alone():
+    config = f"--config.file={ROOT / 'config/alertmanager.yml'}"
+    output = run_tool("amtool", "config", "routes", "test", config, "alertname=TcidSkipJump", "owner=example-team")
+    assert output.split()[-1] == "example-team"

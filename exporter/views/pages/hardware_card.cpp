@@ -53,7 +53,7 @@ Html Trend(const history::Stream& stream) {
 
 Html RunTags(const history::RunView& view, Time now) {
   Html tags;
-  if (history::OverdueAlert(view.stream(), view.run(), now)) {
+  if (view.next_due() && now > *view.next_due()) {
     tags += Markup(R"(<span class="tag bad">next run overdue</span>)");
   }
   const int models = view.summary()[Scope::kAll].models;

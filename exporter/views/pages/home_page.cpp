@@ -4,6 +4,7 @@
 #include "text/dates.h"
 #include "text/strings.h"
 #include "views/pages/hardware_card.h"
+#include "views/pages/incident_list.h"
 #include "views/pages/parts.h"
 
 namespace tcid::views {
@@ -17,8 +18,12 @@ constexpr std::size_t kShortList = 10;
 
 class Home {
  public:
-  explicit Home(const PageRequest& request)
-      : request_(request), status_(request.status), show_all_(!Parameter(request, "all").empty()) {}
+  Home(const PageRequest& request, const history::LatestRuns& latest)
+      : request_(request),
+        latest_(latest),
+        alerts_(history::OpenAlerts(latest, request.now)),
+        status_(request.status),
+        show_all_(!Parameter(request, "all").empty()) {}
 
   Html Notices() const {
     Html notices;
@@ -42,7 +47,14 @@ class Home {
         notice("warn", fmt::format("{}/{}: {}.", stream.id.hardware, stream.id.suite, warning));
       }
     }
+    for (const std::string& warning : UnmatchedSettings(latest_)) notice("warn", warning);
     return notices;
+  }
+
+  // Those of every suite, since one cause can reach several.
+  Html Incidents(std::string_view suite) const {
+    return IncidentSection(request_, history::IncidentsOf(latest_, alerts_), show_all_ ? SIZE_MAX : kShortList,
+                           HomeUrl(request_, suite) + "&all=1");
   }
 
   Html Overview(const std::vector<SuiteSummary>& suites, const SuiteSummary& shown) const {
@@ -64,7 +76,7 @@ class Home {
   }
 
   Html Alerts(const SuiteSummary& suite) const {
-    const std::vector<history::Alert> alerts = suite.Alerts(request_.now);
+    const std::vector<history::Alert> alerts = suite.OwnAlerts(alerts_);
     if (alerts.empty()) return {};
     const auto row = [&](const history::Alert& alert) {
       return Markup(
@@ -80,7 +92,10 @@ class Home {
 
   Html Changes(const SuiteSummary& suite) const {
     const std::vector<ModelChange> changes = suite.Changes();
-    return Markup("{}{}", NewlyFailing(suite, changes), NoLongerFailing(suite, changes));
+    return Markup("{}{}{}", NewlyFailing(suite, changes),
+                  TestsByModel("not-run", "Were failing, and are now skipped or gone", &ModelChange::no_longer_run,
+                               suite, changes),
+                  TestsByModel("recovered", "No longer failing", &ModelChange::no_longer_failing, suite, changes));
   }
 
   Html Models(const SuiteSummary& suite) const {
@@ -154,21 +169,22 @@ class Home {
                   ListTable(headings, Rows(changes, suite, row)));
   }
 
-  Html NoLongerFailing(const SuiteSummary& suite, const std::vector<ModelChange>& changes) const {
+  Html TestsByModel(std::string_view id, std::string_view title,
+                    std::vector<analysis::NoLongerFailing> ModelChange::*tests, const SuiteSummary& suite,
+                    const std::vector<ModelChange>& changes) const {
     Html lines;
     for (const RunView* view : suite.runs) {
       Html links;
       for (const ModelChange& change : changes) {
-        if (change.view != view || change.no_longer_failing.empty()) continue;
-        links +=
-            Markup("{}{}&nbsp;{}", links.empty() ? "" : ", ", LinkTo(suite, change), change.no_longer_failing.size());
+        if (change.view != view || (change.*tests).empty()) continue;
+        links += Markup("{}{}&nbsp;{}", links.empty() ? "" : ", ", LinkTo(suite, change), (change.*tests).size());
       }
       if (!links.empty()) lines += Markup("<p><b>{}</b> {}</p>", view->stream().id.hardware, links);
     }
     if (lines.empty()) return {};
-    return Markup(R"(<section id="recovered"><h2>No longer failing<small>tests in each model</small></h2>)"
+    return Markup(R"(<section id="{}"><h2>{}<small>tests in each model</small></h2>)"
                   R"(<div class="card">{}</div></section>)",
-                  lines);
+                  id, title, lines);
   }
 
   Html ShowAllLink(const SuiteSummary& suite, std::size_t count) const {
@@ -185,6 +201,8 @@ class Home {
   }
 
   const PageRequest& request_;
+  const history::LatestRuns& latest_;
+  const std::vector<history::Alert> alerts_;
   const metrics::DaemonStatus& status_;
   const bool show_all_;
 };
@@ -194,9 +212,10 @@ class Home {
 Page HomePage(const PageRequest& request) {
   const history::LatestRuns latest(request.timeline);
   const std::vector<SuiteSummary> suites = BySuite(latest);
-  const Home home(request);
+  const Home home(request, latest);
   Html content = home.Notices();
   if (suites.empty()) {
+    content += home.Incidents("");
     content += Markup(R"(<h1>No run yet</h1><p>It will be here seconds after a result file lands in a source.</p>)");
     Html cards;
     for (const auto& [hardware, due] : latest.timeline().awaited) cards += AwaitedCard(hardware, due, request.now);
@@ -205,8 +224,8 @@ Page HomePage(const PageRequest& request) {
   }
   const auto asked = std::ranges::find(suites, Parameter(request, "suite"), &SuiteSummary::suite);
   const SuiteSummary& suite = asked == suites.end() ? suites.front() : *asked;
-  for (const Html& part :
-       {home.Overview(suites, suite), home.Alerts(suite), home.Changes(suite), home.Models(suite), home.Sources()}) {
+  for (const Html& part : {home.Incidents(suite.suite), home.Overview(suites, suite), home.Alerts(suite),
+                           home.Changes(suite), home.Models(suite), home.Sources()}) {
     content += part;
   }
   return WholePage(request, suite.suite, content);

@@ -34,6 +34,7 @@ class Literal {
 
   Html Fill(fmt::format_args escaped) const { return Html(fmt::vformat(markup_, escaped)); }
   Html AsItIs() const { return Html(markup_); }
+  Html AsMarkdown() const;
 
  private:
   const char* markup_;

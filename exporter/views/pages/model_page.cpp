@@ -45,8 +45,9 @@ Html FailureLine(const RunView& view, const analysis::ModelTests& tests, const F
   if (test.status == Status::kError) tag("bad", "error");
   tag("dim", Name(test.cause));
   if (test.known_issue) {
-    const Html link = OutsideLink(*test.known_issue, "known issue");
-    tags += Markup(R"(<span class="tag dim">{}</span>)", link.empty() ? Markup("known issue") : link);
+    const Html link = OutsideLink(test.known_issue->link, Describe(*test.known_issue));
+    tags +=
+        Markup(R"(<span class="tag dim">{}</span>)", link.empty() ? Markup("{}", Describe(*test.known_issue)) : link);
   }
   if (view.stream().findings_pending) return Markup("<p>{} {}</p>", tags, JobLink(tests, test.mode, "log"));
   tag(test.state == analysis::State::kNew ? "bad" : "dim", Name(test.state));
@@ -84,7 +85,9 @@ Html FailingTests(const RunView& view, std::size_t model) {
   return articles;
 }
 
-Html Particulars(const analysis::ModelFindings& model, const analysis::ModelTests& tests) {
+Html Particulars(const RunView& view, std::size_t index) {
+  const analysis::ModelFindings& model = view.models()[index];
+  const analysis::ModelTests& tests = view.tests()[index];
   Html facts = Markup("failure rate <b>{}</b>", FormatRate(model.counts));
   if (model.seconds) facts += Markup(" · took {}", text::FormatDuration(Duration(std::llround(*model.seconds * 1000))));
   for (const GpuMode mode : kGpuModes) {
@@ -92,6 +95,7 @@ Html Particulars(const analysis::ModelFindings& model, const analysis::ModelTest
       facts += Markup(" · {}", link);
     }
   }
+  if (const Html link = OutsideLink(view.summary().job_url, "job"); !link.empty()) facts += Markup(" · {}", link);
   Html skips;
   for (const SkipReason reason : kSkipReasons) {
     const int count = model.skips ? model.skips->at(static_cast<std::size_t>(reason)) : 0;
@@ -103,12 +107,15 @@ Html Particulars(const analysis::ModelFindings& model, const analysis::ModelTest
 Html Resolutions(const RunView& view, std::size_t model) {
   Html sections;
   Html items;
+  Html not_run;
   for (const auto& [test, resolution] : view.NoLongerFailing(model)) {
     const bool is_known = resolution != analysis::Resolution::kUnknown;
-    items +=
+    (resolution == analysis::Resolution::kNotRun ? not_run : items) +=
         Markup(R"(<li><code>{}</code> <span class="dim">{}</span></li>)", test, is_known ? Describe(resolution) : "");
   }
   if (!items.empty()) sections += Markup("<h3>No longer failing</h3><ul>{}</ul>", items);
+  if (!not_run.empty())
+    sections += Markup(R"(<h3 class="warn">Were failing, and no longer run</h3><ul>{}</ul>)", not_run);
   const std::vector<std::string> never_run = view.NeverRun(model);
   if (never_run.empty()) return sections;
   items = {};
@@ -126,8 +133,8 @@ Html HardwareSection(const RunView& view, std::size_t index, Time now) {
   }
   if (model.known_issue) tags += Markup(R"(<span class="tag dim">known issue</span>)");
   return Markup(R"(<section class="card" id="{0}"><h2>{0}<small>{1}</small></h2>{2}{3}{4}{5}{6}</section>)",
-                view.stream().id.hardware, RunLine(view, now), StatusBar(model.counts), tags,
-                Particulars(model, view.tests()[index]), FailingTests(view, index), Resolutions(view, index));
+                view.stream().id.hardware, RunLine(view, now), StatusBar(model.counts), tags, Particulars(view, index),
+                FailingTests(view, index), Resolutions(view, index));
 }
 
 }  // namespace

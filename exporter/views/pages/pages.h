@@ -24,10 +24,13 @@ struct PageRequest {
   Time now;
 };
 
-// Each hardware's failure rate, the alerts, the models' status bars and the sources.
+// The incidents, each hardware's failure rate, the alerts, the models' status bars and the sources.
 Page HomePage(const PageRequest& request);
 
 // One model's failing tests, with their messages and links.
 Page ModelPage(const PageRequest& request, std::string_view model);
+
+// What to do about each alert: docs/runbooks.md, as it was when the exporter was built.
+Page RunbookPage(const PageRequest& request);
 
 }  // namespace tcid::views

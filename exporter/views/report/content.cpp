@@ -18,8 +18,18 @@ using analysis::Scope;
 using history::RunView;
 
 // Without --all, the summary's lists stay short even on the morning of an outage.
-constexpr std::size_t kListedModels = 20;
-constexpr std::size_t kListedTests = 3;
+struct ListLimits {
+  std::size_t models = 20;
+  std::size_t tests = 3;
+};
+
+// The first `most` items and then "and 5 more", where that is shorter.
+std::vector<std::string> Shortened(std::vector<std::string> items, std::size_t most) {
+  if (items.size() <= most || items.size() == most + 1) return items;
+  items[most] = fmt::format("and {} more", items.size() - most);
+  items.resize(most + 1);
+  return items;
+}
 
 // Passed, failed, error and skipped, with a question mark for what is unknown.
 std::string CountsText(const Counts& counts) {
@@ -59,6 +69,20 @@ void NoteTheRest(std::size_t listed, std::size_t all, Document& document) {
   if (all > listed) document.Line(fmt::format("and {} more; --all lists them", all - listed), Tone::kDim);
 }
 
+void WriteIncidents(const std::vector<history::Incident>& incidents, const ListLimits& limits, Document& document) {
+  if (incidents.empty()) return;
+  document.Heading("Incidents");
+  for (std::size_t index = 0; index < std::min(limits.models, incidents.size()); ++index) {
+    const history::Incident& incident = incidents[index];
+    std::vector<std::string> models;
+    for (const auto& [model, streams] : incident.models) models.push_back(model);
+    std::vector<std::string> lines{fmt::format("{} ({})", DescribeExtent(incident), incident.id)};
+    if (!models.empty()) lines.push_back(fmt::format("{}", fmt::join(Shortened(models, limits.models), ", ")));
+    document.Item(text::Abridge(incident.message, 200), lines, "");
+  }
+  NoteTheRest(limits.models, incidents.size(), document);
+}
+
 void WriteAlerts(const std::vector<history::Alert>& alerts, std::size_t most, Document& document) {
   if (alerts.empty()) return;
   document.Heading("Needs attention");
@@ -74,29 +98,27 @@ void WriteAlerts(const std::vector<history::Alert>& alerts, std::size_t most, Do
   NoteTheRest(rows.size(), alerts.size(), document);
 }
 
-void WriteChanges(const std::vector<ModelChange>& changes, std::size_t most, Document& document) {
+void WriteChanges(const std::vector<ModelChange>& changes, const ListLimits& limits, Document& document) {
   document.Heading("Since the run before");
   if (changes.empty()) document.Line("No test began to fail, and none stopped.", Tone::kPlain);
-  for (std::size_t index = 0; index < std::min(most, changes.size()); ++index) {
+  for (std::size_t index = 0; index < std::min(limits.models, changes.size()); ++index) {
     const ModelChange& change = changes[index];
     std::vector<std::string> lines;
     for (const FailingTest* test : change.new_failures) {
       lines.push_back(fmt::format("new: {} ({})", text::Abridge(test->test, 200),
                                   text::Abridge(analysis::FinalException(test->message), 100)));
     }
-    for (const auto& [test, resolution] : change.no_longer_failing) {
+    for (const auto& [test, resolution] : change.view->NoLongerFailing(change.model)) {
       lines.push_back(fmt::format("{}: {}", Describe(resolution), text::Abridge(test, 200)));
     }
-    if (most == kListedModels && lines.size() > kListedTests + 1) {
-      lines[kListedTests] = fmt::format("and {} more", lines.size() - kListedTests);
-      lines.resize(kListedTests + 1);
-    }
+    const std::size_t not_run = change.no_longer_run.size();
     document.Item(
-        fmt::format("{} on {}: {} new, {} no longer failing", change.name(), change.view->stream().id.hardware,
-                    change.new_failures.size(), change.no_longer_failing.size()),
-        lines, "");
+        fmt::format("{} on {}: {} new, {} no longer failing{}", change.name(), change.view->stream().id.hardware,
+                    change.new_failures.size(), change.no_longer_failing.size(),
+                    not_run > 0 ? fmt::format(", {} skipped or gone", not_run) : ""),
+        Shortened(lines, limits.tests), "");
   }
-  NoteTheRest(most, changes.size(), document);
+  NoteTheRest(limits.models, changes.size(), document);
 }
 
 void WriteModels(const SuiteSummary& suite, const std::vector<std::string>& models, Document& document) {
@@ -123,6 +145,7 @@ void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
       document.Line(fmt::format("{}-GPU job: {}", Name(mode), tests.links[mode]), Tone::kDim);
     }
   }
+  if (!view.summary().job_url.empty()) document.Line("job: " + view.summary().job_url, Tone::kDim);
   const std::vector<bool> hardware_only = view.HardwareOnly(index);
   std::vector<std::string> remarks;
   for (std::size_t position = 0; position < tests.failing.size(); ++position) {
@@ -131,7 +154,8 @@ void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
         "{}{}, {}, {}{}{}{}; {}", test.mode == GpuMode::kUnknown ? "" : fmt::format("{} GPU: ", Name(test.mode)),
         Name(test.status), Name(test.state), Name(test.cause), test.regressed ? ", regression" : "",
         hardware_only[position] ? ", only on this hardware" : "",
-        test.known_issue ? ", known issue " + *test.known_issue : "", DescribeStreak(test)));
+        test.known_issue ? fmt::format(", {} {}", Describe(*test.known_issue), test.known_issue->link) : "",
+        DescribeStreak(test)));
     const FailingTest* next = position + 1 < tests.failing.size() ? &tests.failing[position + 1] : nullptr;
     if (next == nullptr || next->test != test.test || next->message != test.message) {
       document.Item(test.test, std::exchange(remarks, {}), test.message);
@@ -146,14 +170,15 @@ void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
 
 void WriteReport(const ReportSubject& subject, Document& document) {
   if (subject.suites.empty()) document.Line("There is no run yet.", Tone::kWarning);
-  const std::size_t most = subject.scope == Scope::kAll ? SIZE_MAX : kListedModels;
+  const ListLimits limits = subject.scope == Scope::kAll ? ListLimits{SIZE_MAX, SIZE_MAX} : ListLimits();
+  WriteIncidents(subject.incidents, limits, document);
   for (const SuiteSummary& suite : subject.suites) {
     if (subject.model.empty()) {
       WriteRates(suite, document);
-      WriteAlerts(suite.Alerts(subject.now), most, document);
+      WriteAlerts(suite.OwnAlerts(subject.alerts), limits.models, document);
       document.Heading("Models, as passed/failed/error/skipped");
       WriteModels(suite, suite.Models(subject.scope), document);
-      WriteChanges(suite.Changes(), most, document);
+      WriteChanges(suite.Changes(), limits, document);
       continue;
     }
     document.Heading(fmt::format("{} in suite {}, as passed/failed/error/skipped", subject.model, suite.suite));

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "text/dates.h"
+#include "views/report/replay.h"
 #include "views/report/subject.h"
 
 namespace tcid::views {
@@ -23,7 +24,7 @@ Json CountsJson(const Counts& counts) {
 }
 
 Json MarkJson(const analysis::RunMark& mark) {
-  return {{"time", text::FormatTime(mark.time)}, {"commit", TextOrNull(mark.commit)}};
+  return {{"time", text::FormatTime(mark.time)}, {"commit", TextOrNull(mark.commit)}, {"run", mark.id}};
 }
 
 Json FailingTestsJson(const RunView& view, std::size_t model) {
@@ -38,7 +39,9 @@ Json FailingTestsJson(const RunView& view, std::size_t model) {
                     {"cause", Name(test.cause)},
                     {"regression", test.regressed},
                     {"hardware_only", hardware_only[list.size()]},
-                    {"known_issue", OrNull(test.known_issue)},
+                    {"new_test", test.new_test},
+                    {"known_issue", test.known_issue ? Json(test.known_issue->link) : Json()},
+                    {"known_issue_reason", TextOrNull(test.known_issue ? test.known_issue->reason : "")},
                     {"first_bad", MarkJson(test.first_bad)},
                     {"last_good", test.last_good ? MarkJson(*test.last_good) : Json()},
                     {"recent", test.recent},
@@ -88,23 +91,74 @@ Json RunJson(const RunView& view, const std::string& only_model) {
   return object;
 }
 
+// What `report` and `replay` both say of an alert.
+void AddAlertDetails(const history::Alert& alert, Json& object) {
+  object["summary"] = alert.summary;
+  object["incident"] = alert.incident.id;
+  if (!alert.owner.empty()) object["owner"] = alert.owner;
+  if (!alert.job_url.empty()) object["job_link"] = alert.job_url;
+  if (!alert.broken) return;
+  object["tests"] = alert.broken->tests;
+  object["message"] = TextOrNull(alert.broken->exception);
+  object["first_bad"] = MarkJson(alert.broken->first_bad);
+  object["last_good"] = alert.broken->last_good ? MarkJson(*alert.broken->last_good) : Json();
+}
+
+Json IncidentJson(const history::Incident& incident) {
+  Json models = Json::array();
+  for (const auto& [model, streams] : incident.models) models.push_back(model);
+  return {{"incident", incident.id},
+          {"start", text::FormatTime(incident.start)},
+          {"message", incident.message},
+          {"failing_tests", incident.tests},
+          {"models", models},
+          {"hardware", incident.hardwares},
+          {"owners", incident.owners},
+          {"alerts", incident.alert_names}};
+}
+
+Json StartedAlertJson(const history::StartedAlert& started) {
+  const history::Alert& alert = started.alert;
+  Json object{{"date", text::FormatDate(started.time)},
+              {"alert", alert.name},
+              {"hardware", alert.stream.hardware},
+              {"suite", alert.stream.suite}};
+  if (!alert.model.empty()) object["model"] = alert.model;
+  object["run"] = started.run;
+  if (!alert.reason.empty()) object["reason"] = alert.reason;
+  AddAlertDetails(alert, object);
+  Json& end = object["end"];
+  if (started.end) end = {{"date", text::FormatDate(started.end->time)}, {"run", started.end->run}};
+  if (started.end && alert.broken) end["outcome"] = started.end->outcome;
+  return object;
+}
+
 }  // namespace
+
+std::string ReplayAsJson(const std::vector<history::StartedAlert>& alerts) {
+  std::string lines;
+  for (const history::StartedAlert& started : alerts) {
+    lines += (lines.empty() ? "\n  " : ",\n  ") + StartedAlertJson(started).dump();
+  }
+  return "[" + lines + (alerts.empty() ? "]\n" : "\n]\n");
+}
 
 std::string ReportAsJson(const ReportSubject& subject) {
   Json runs = Json::array();
-  Json alerts = Json::array();
   for (const SuiteSummary& suite : subject.suites) {
     for (const RunView* view : suite.runs) runs.push_back(RunJson(*view, subject.model));
-    for (const history::Alert& alert : suite.Alerts(subject.now)) {
-      if (!subject.model.empty() && alert.model != subject.model) continue;
-      alerts.push_back({{"alert", alert.name},
-                        {"hardware", alert.stream.hardware},
-                        {"suite", alert.stream.suite},
-                        {"model", TextOrNull(alert.model)},
-                        {"summary", alert.summary}});
-    }
   }
-  return Json{{"runs", runs}, {"alerts", alerts}}.dump(2) + "\n";
+  Json alerts = Json::array();
+  for (const history::Alert& alert : subject.alerts) {
+    alerts.push_back({{"alert", alert.name},
+                      {"hardware", alert.stream.hardware},
+                      {"suite", TextOrNull(alert.stream.suite)},
+                      {"model", TextOrNull(alert.model)}});
+    AddAlertDetails(alert, alerts.back());
+  }
+  Json incidents = Json::array();
+  for (const history::Incident& incident : subject.incidents) incidents.push_back(IncidentJson(incident));
+  return Json{{"incidents", incidents}, {"runs", runs}, {"alerts", alerts}}.dump(2) + "\n";
 }
 
 }  // namespace tcid::views

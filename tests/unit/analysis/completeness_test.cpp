@@ -26,13 +26,14 @@ TEST(Completeness, HasItsReason) {
 }
 
 TEST(Completeness, AModuleThatCannotBeCollectedRanNothingButATestThatErrsDid) {
-  const auto reason = [](const std::string& id) {
-    const ModelResult job{
-        .name = "m", .counts = Counts(0, 0, 0, 1), .failures = {{.test = id, .status = Status::kError}}};
+  const auto reason = [](bool is_module) {
+    const ModelResult job{.name = "m",
+                          .counts = Counts(0, 0, 0, 1),
+                          .failures = {{.test = "m", .status = Status::kError, .is_module = is_module}}};
     return MadeUpStream().Next({job}).models.at(0).incomplete;
   };
-  EXPECT_EQ(reason("tests/test_m.py"), Incomplete::kEmpty);
-  EXPECT_EQ(reason("tests/test_m.py::test_a"), Incomplete::kNo);
+  EXPECT_EQ(reason(true), Incomplete::kEmpty);
+  EXPECT_EQ(reason(false), Incomplete::kNo);
 }
 
 TEST(Completeness, AShortJobStaysOutOfItsBaselineUntilItIsTheNewNormal) {
@@ -73,11 +74,36 @@ TEST(Peers, AGapBetweenHardwaresIsReportedUntilItHasLongBeenSteady) {
   MadeUpStream large;
   const auto completeness = [&](int runs) {
     const std::array peers{FirstModelOf(large.Repeat(runs, {JobWith("m")}))};
-    return CompletenessBeside(small.Repeat(runs, {JobWith("m", 0, 50)}).models.at(0), peers, {});
+    return CompletenessAmong(FirstModelOf(small.Repeat(runs, {JobWith("m", 0, 50)})), peers, {}).reason;
   };
   EXPECT_EQ(completeness(1), Incomplete::kBehindPeer);
   EXPECT_EQ(completeness(6), Incomplete::kBehindPeer);
   EXPECT_EQ(completeness(1), Incomplete::kNo);
+}
+
+// After 20 runs of the first sizes and one of the second, on a hardware and on its peer.
+Incomplete AfterSizesChange(std::pair<int, int> own_sizes, std::pair<int, int> peers_sizes) {
+  MadeUpStream own;
+  MadeUpStream peer;
+  own.Repeat(20, {JobWith("m", 0, own_sizes.first)});
+  peer.Repeat(20, {JobWith("m", 0, peers_sizes.first)});
+  const std::array peers{FirstModelOf(peer.Next({JobWith("m", 0, peers_sizes.second)}))};
+  return CompletenessAmong(FirstModelOf(own.Next({JobWith("m", 0, own_sizes.second)})), peers, {}).reason;
+}
+
+TEST(Peers, AStandingGapIsNotReportedAgainWhenEitherSideGrows) {
+  EXPECT_EQ(AfterSizesChange({100, 100}, {100, 200}), Incomplete::kBehindPeer);
+  EXPECT_EQ(AfterSizesChange({50, 50}, {100, 200}), Incomplete::kNo);
+  EXPECT_EQ(AfterSizesChange({50, 70}, {100, 100}), Incomplete::kNo);
+  EXPECT_EQ(AfterSizesChange({50, 100}, {100, 200}), Incomplete::kNo);
+}
+
+TEST(Peers, AHardwareThatHasNotRunSinceItsPeerGrewIsNotBehind) {
+  MadeUpStream own;
+  MadeUpStream peer;
+  peer.Repeat(20, {JobWith("m")});
+  const std::array peers{FirstModelOf(peer.Next({JobWith("m", 0, 200)}))};
+  EXPECT_EQ(CompletenessAmong(FirstModelOf(own.Repeat(20, {JobWith("m")})), peers, {}).reason, Incomplete::kNo);
 }
 
 TEST(Peers, AFailureIsHardwareOnlyOnceAnotherHasRunTheModelWhole) {

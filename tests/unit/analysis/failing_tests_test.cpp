@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "analysis/known_issues.h"
 #include "analysis/made_up_stream.h"
 
 namespace tcid::analysis {
@@ -11,12 +12,10 @@ State StateAfter(const std::string& letters) {
   return stream.first_failing().state;
 }
 
-std::string Regressed(const std::string& letters, int tests = 3) { return MadeUpStream().Play(letters, tests); }
-
 // The last good and the first bad commit.
 std::string CommitRange(const std::string& letters) {
   MadeUpStream stream;
-  stream.Play(letters);
+  letters.find('S') == std::string::npos ? stream.Play(letters) : stream.PlayTests({letters});
   const FailingTest& test = stream.first_failing();
   return (test.last_good ? test.last_good->commit : "") + ".." + test.first_bad.commit;
 }
@@ -96,51 +95,28 @@ TEST(NoLongerFailing, SaysWhatIsKnownAndOnlyForACompleteJob) {
   EXPECT_EQ(resolution(JobWith("m", 0, 50)), "");
 }
 
-TEST(Regression, NeedsThreeTestsThatWeSawBegin) {
-  EXPECT_EQ(Regressed("PFFP"), "0330");
-  EXPECT_EQ(Regressed("PFFP", 2), "0000");
-  EXPECT_EQ(Regressed("FFF"), "000");
+TEST(NoLongerFailing, OnlyAModuleIsTakenToPassWhenItVanishes) {
+  const auto resolution = [](bool is_module) {
+    ModelResult job = NamedJob("m", "PP");
+    job.failures.push_back({.test = "no_colons", .status = Status::kError, .is_module = is_module});
+    MadeUpStream stream;
+    stream.Next({job});
+    return stream.Next({NamedJob("m", "PP")}).tests.at(0).no_longer_failing.at(0).resolution;
+  };
+  EXPECT_EQ(resolution(true), Resolution::kPassed);
+  EXPECT_EQ(resolution(false), Resolution::kNotRun);
 }
 
-TEST(Regression, HoldsThroughACrashAndForASetNumberOfRuns) {
-  EXPECT_EQ(Regressed("PF-FP"), "03330");
-  EXPECT_EQ(Regressed("PFFFFFFFFF"), "0333333300");
-}
-
-TEST(Regression, AMachinesCauseWaitsForASecondRun) {
-  EXPECT_EQ(Regressed("POP"), "000");
-  EXPECT_EQ(Regressed("POO"), "003");
-}
-
-TEST(Regression, IntermittentTestsCountOnceTheyFailSteadily) { EXPECT_EQ(Regressed("POPFFF"), "000003"); }
-
-int RegressedInBothGpuModes(int tests, const std::string& message) {
-  ModelResult job = JobWith("m");
-  for (const GpuMode mode : kGpuModes) job.by_mode[mode] = Counts::Zero();
+TEST(KnownIssue, CanBeForOneSuiteAndIsNotedWhenItMatches) {
   MadeUpStream stream;
-  stream.Next({job});
-  for (int test = 0; test < tests; ++test) {
-    for (const GpuMode mode : kGpuModes) {
-      job.failures.push_back({fmt::format("t::{}", test), mode, Status::kFailed, message});
-    }
-  }
-  return stream.Next({job}).models.at(0).regressed_tests;
-}
-
-TEST(Regression, ATestInBothGpuModesCountsOnce) { EXPECT_EQ(RegressedInBothGpuModes(2, "ValueError"), 0); }
-
-TEST(Regression, AMachinesCauseInBothGpuModesNeedNotWaitUnlessItIsTheNetwork) {
-  EXPECT_EQ(RegressedInBothGpuModes(3, "MemoryError"), 3);
-  EXPECT_EQ(RegressedInBothGpuModes(3, "ConnectionError"), 0);
-}
-
-TEST(Regression, TestsThatTurnIntoUnnamedErrorsAreOneAndFixNothing) {
-  const ModelResult erring{.name = "m", .counts = Counts(20, 0, 0, 80)};
-  MadeUpStream stream;
-  stream.Play("F", 2);
-  EXPECT_TRUE(stream.Next({erring}).tests.at(0).no_longer_failing.empty());
-  EXPECT_EQ(stream.Repeat(6, {erring}).models.at(0).regressed_tests, 80);
-  EXPECT_EQ(stream.Repeat(2, {erring}).models.at(0).regressed_tests, 0);
+  stream.settings.known_issues = {{.test = text::Pattern("t::"), .suite = text::Pattern("other"), .reason = "a"},
+                                  {.test = text::Pattern("t::"), .suite = text::Pattern("tests"), .reason = "b"}};
+  stream.Play("F");
+  EXPECT_EQ(stream.first_failing().known_issue.value().reason, "b");
+  stream.Play(std::string(29, 'P'));
+  EXPECT_EQ(stream.last().summary.matched_known_issues, std::vector{IdOfKnownIssue(stream.settings.known_issues[1])});
+  stream.Play("P");
+  EXPECT_TRUE(stream.last().summary.matched_known_issues.empty());
 }
 
 TEST(KnownIssue, SilencesARegressionUntilItExpiresAndChangesNoCount) {

@@ -21,6 +21,22 @@ inline ModelResult JobWith(const std::string& model, int failing = 0, int total 
   return job;
 }
 
+// A job that names every test. There is a letter for each: P passes, F fails, S is skipped, and a space is absent.
+inline ModelResult NamedJob(const std::string& model, std::string_view letters,
+                            const std::string& message = "ValueError: no") {
+  ModelResult job{.name = model, .counts = Counts::Zero()};
+  TestList& passes = job.passes[GpuMode::kUnknown];
+  for (std::size_t test = 0; test < letters.size(); ++test) {
+    const std::string id = fmt::format("t::{:03}", test);
+    if (letters[test] == 'P') passes.Add(id);
+    if (letters[test] == 'F') job.failures.push_back({.test = id, .message = message});
+    if (letters[test] == 'S') job.skipped_tests.push_back(id);
+  }
+  const auto count = [letters](char letter) { return static_cast<int>(std::ranges::count(letters, letter)); };
+  job.counts = Counts(count('P'), count('F'), count('S'), 0);
+  return job;
+}
+
 inline ModelResult CrashedJob(const std::string& model) {
   return {.name = model, .ending = JobEnding::kCrashed, .counts = Counts::Zero()};
 }
@@ -31,6 +47,8 @@ class MadeUpStream {
   const Findings& Next(std::vector<ModelResult> jobs, const std::string& gpu_name = "a10") {
     std::ranges::sort(jobs, {}, &ModelResult::name);
     const Run run{.hardware = "x",
+                  .suite = "tests",
+                  .id = std::to_string(runs_),
                   .time = *text::ParseDate("2026-03-01") + runs_ * kDay,
                   .info = {{"commit", fmt::format("c{}", runs_)}, {"gpu_name", gpu_name}},
                   .models = std::move(jobs),
@@ -57,6 +75,18 @@ class MadeUpStream {
         job.skipped_tests.push_back(fmt::format("t::{:03}", test));
       }
       regressed += std::to_string(Next({job}).models.at(0).regressed_tests);
+    }
+    return regressed;
+  }
+
+  // One model that names its tests. Each row is one test, with a letter of NamedJob for each run.
+  // Returns the regressed tests after each run, a digit each.
+  std::string PlayTests(const std::vector<std::string>& rows) {
+    std::string regressed;
+    for (std::size_t run = 0; run < rows.front().size(); ++run) {
+      std::string letters;
+      for (const std::string& row : rows) letters += row.at(run);
+      regressed += std::to_string(Next({NamedJob("m", letters + std::string(20, 'P'))}).models.at(0).regressed_tests);
     }
     return regressed;
   }

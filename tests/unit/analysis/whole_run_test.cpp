@@ -16,10 +16,11 @@ std::vector<ModelResult> Pair(int a_failing, int b_failing = 0) {
 }
 
 // Ten models, of which the first `broken` have five failures.
-std::vector<ModelResult> Ten(int broken) {
+std::vector<ModelResult> Ten(int broken, const std::string& message = "ValueError: no") {
   std::vector<ModelResult> jobs;
   jobs.reserve(10);
-  for (int model = 0; model < 10; ++model) jobs.push_back(JobWith(std::to_string(model), model < broken ? 5 : 0));
+  for (int model = 0; model < 10; ++model)
+    jobs.push_back(JobWith(std::to_string(model), model < broken ? 5 : 0, 100, message));
   return jobs;
 }
 
@@ -110,7 +111,7 @@ TEST(RateJump, LooksAtImportantModelsAndNotAtKnownIssues) {
   EXPECT_EQ(findings.summary[Scope::kImportant].counts.Failing(), 50);
 }
 
-TEST(MassFailure, ReplacesTheModelsAlertsButNotTheJump) {
+TEST(MassFailure, DelaysTheModelsAlertsButNotTheJump) {
   MadeUpStream stream;
   stream.Next(Ten(0));
   const Findings& findings = stream.Next(Ten(5));
@@ -135,12 +136,47 @@ TEST(MassFailure, FewerModelsHaveTheirOwnAlerts) {
   EXPECT_EQ(stream.last().models.at(0).regressed_tests, 5);
 }
 
-TEST(MassFailure, ARealBreakThatItHidIsFoundAfterwardsWithItsTrueStart) {
+TEST(MassFailure, ABreakThatOutlastsItIsRaisedWithItsTrueStart) {
   MadeUpStream stream;
   stream.Next(Ten(0));
   stream.Next(Ten(8));
   EXPECT_EQ(stream.Next(Ten(1)).models.at(0).regressed_tests, 5);
   EXPECT_EQ(stream.first_failing().first_bad.commit, "c1");
+}
+
+TEST(MassFailure, HidesNoBreakThatLasts) {
+  MadeUpStream stream;
+  stream.Next(Ten(0));
+  const Findings& findings = stream.Repeat(2, Ten(8));
+  EXPECT_TRUE(findings.summary.mass_failure);
+  EXPECT_EQ(findings.models.at(7).regressed_tests, 5);
+  EXPECT_EQ(findings.tests.at(7).breaks.at(0).signature, findings.summary.mass_failure_cause);
+}
+
+TEST(MassFailure, AnOutageGetsOneMoreRunToEnd) {
+  MadeUpStream stream;
+  stream.Next(Ten(0));
+  EXPECT_EQ(stream.Repeat(2, Ten(8, "ConnectionError")).models.at(0).regressed_tests, 0);
+  EXPECT_EQ(stream.Next(Ten(8, "ConnectionError")).models.at(0).regressed_tests, 5);
+}
+
+TEST(MassFailure, IsCountedByTestsTooAndAmongSmallModels) {
+  const auto is_mass_failure = [](int broken_models, int failing, int total) {
+    MadeUpStream stream;
+    for (const int broken : {0, broken_models}) {
+      std::vector<ModelResult> jobs;
+      for (int model = 0; model < 100; ++model) {
+        jobs.push_back(JobWith(std::to_string(model), model < broken ? failing : 0, total));
+      }
+      stream.Next(jobs);
+    }
+    return stream.last().summary.mass_failure;
+  };
+  EXPECT_TRUE(is_mass_failure(10, 50, 100));
+  EXPECT_FALSE(is_mass_failure(10, 49, 100));
+  EXPECT_FALSE(is_mass_failure(4, 100, 100));
+  EXPECT_TRUE(is_mass_failure(20, 1, 3));
+  EXPECT_FALSE(is_mass_failure(20, 1, 100));
 }
 
 TEST(MassFailure, MakesNoTestIntermittent) {
@@ -153,6 +189,7 @@ TEST(MassFailure, HoldsForASetNumberOfRunsAndThenEndsQuietly) {
   MadeUpStream stream;
   stream.Next(Ten(0));
   EXPECT_TRUE(stream.Repeat(7, Ten(8)).summary.mass_failure);
+  EXPECT_FALSE(stream.Next(Ten(8)).summary.mass_failure);
   for (int run = 0; run < 3; ++run) {
     const Findings& findings = stream.Next(Ten(8));
     EXPECT_FALSE(findings.summary.mass_failure);

@@ -107,7 +107,9 @@ TEST(ReportFolder, CountsWhatPytestMeant) {
           .jobs.at(0);
   EXPECT_EQ(Tally(job.counts), "1/2/2/1");
   EXPECT_EQ(job.seconds, 75.2);
-  EXPECT_EQ(job.passes.Among({"a.py::ok", "a.py::sub"}, TestIdForm::kWhole), std::set<std::string_view>{"a.py::ok"});
+  TestList passes;
+  passes.Add("a.py::ok");
+  EXPECT_EQ(job.passes, passes);
   EXPECT_EQ(job.skips.at(0).reason, "two\nlines");
   EXPECT_EQ(job.failures.at(1).message, "AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted");
 }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "results/run.h"
+
+namespace tcid::analysis {
+
+// Tells a known issue from the others by what it covers, wherever it stands in the list.
+std::uint64_t IdOfKnownIssue(const config::KnownIssue& issue);
+
+// Expiry goes by the run's time, not the clock's.
+bool HasExpired(const config::KnownIssue& issue, Time run_time);
+
+// The known issues that hold for one run. The settings must outlive this.
+class KnownIssues {
+ public:
+  KnownIssues(const std::vector<config::KnownIssue>& issues, const Run& run);
+
+  // The first issue that covers the test, or null. With no test, only an issue that covers the whole model.
+  const config::KnownIssue* Covering(const std::string& model, const std::string* test);
+
+  // The ids of all the issues that have covered something so far.
+  std::set<std::uint64_t> Matched() const;
+
+ private:
+  std::vector<const config::KnownIssue*> issues_;
+  std::set<const config::KnownIssue*> matched_;
+};
+
+}  // namespace tcid::analysis

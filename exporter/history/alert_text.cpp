@@ -1,0 +1,71 @@
+#include "history/alert_text.h"
+
+#include <fmt/format.h>
+
+#include "analysis/signature.h"
+#include "results/limits.h"
+#include "text/encoding.h"
+#include "text/strings.h"
+
+namespace tcid::history {
+namespace {
+
+// "test_a, test_b, test_c and 2 more"
+std::string FirstTests(const analysis::Break& broken) {
+  constexpr std::size_t kNamedTests = 3;
+  constexpr std::size_t kLongestId = 200;
+  std::vector<std::string> names;
+  for (const std::string& test : broken.tests) {
+    if (names.size() < kNamedTests) names.push_back(text::Abridge(test, kLongestId));
+  }
+  if (names.empty()) return "errors that the files count but do not name";
+  const std::int64_t more = broken.size() - std::ssize(names);
+  return fmt::format("{}{}", fmt::join(names, ", "), more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
+std::string RunAndCommit(const analysis::RunMark& run) {
+  const std::string id = text::Abridge(run.id, kMaxLabelBytes);
+  return run.commit.empty() ? id : fmt::format("{}, commit {}", id, text::Abridge(run.commit, kMaxLabelBytes));
+}
+
+std::string DescribeRegression(const Alert& alert, const config::Alerting& settings) {
+  const analysis::Break& broken = *alert.broken;
+  std::string words = fmt::format("{} of {} began to fail on {}: {}.", text::Plural(broken.size(), "test"), alert.model,
+                                  alert.stream.hardware, FirstTests(broken));
+  const std::string_view exception =
+      settings.messages ? std::string_view(broken.exception) : analysis::ExceptionType(broken.exception);
+  if (!exception.empty()) words += fmt::format(" Exception: {}{}", exception, exception.ends_with('.') ? "" : ".");
+  words += fmt::format(" First bad run: {}.", RunAndCommit(broken.first_bad));
+  if (broken.last_good) words += fmt::format(" Last good run: {}.", RunAndCommit(*broken.last_good));
+  return words;
+}
+
+}  // namespace
+
+std::string_view Explain(analysis::Incomplete reason) {
+  constexpr std::array kExplanations{"complete",
+                                     "the job crashed",
+                                     "the job is missing",
+                                     "the job ran no test",
+                                     "its entry in the drop is malformed",
+                                     "fewer tests than in its own past runs",
+                                     "fewer tests than on other hardware"};
+  return kExplanations.at(static_cast<std::size_t>(reason));
+}
+
+std::string Describe(const Alert& alert, const config::Alerting& settings) {
+  std::string words;
+  if (alert.broken) {
+    words = DescribeRegression(alert, settings);
+  } else if (alert.name == kIncompleteAlert) {
+    words =
+        fmt::format("The counts of {} on {} cannot be trusted: {}.", alert.model, alert.stream.hardware, alert.summary);
+  } else {
+    words = fmt::format("In {} on {}, {}.", alert.model.empty() ? "the suite " + alert.stream.suite : alert.model,
+                        alert.stream.hardware, alert.summary);
+  }
+  if (!alert.job_url.empty() && alert.job_url.size() <= kMaxLabelBytes) words += " Job: " + alert.job_url;
+  return text::Printable(words);
+}
+
+}  // namespace tcid::history

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "history/alerts.h"
+
+// What an alert says to a person.
+namespace tcid::history {
+
+// What a reason for being incomplete means.
+std::string_view Explain(analysis::Incomplete reason);
+
+// All that the receiver of a notification needs in order to act, in a few sentences of bounded length. It has no text
+// of a failure's message unless the settings allow that.
+std::string Describe(const Alert& alert, const config::Alerting& settings);
+
+}  // namespace tcid::history

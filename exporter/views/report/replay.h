@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "history/replay.h"
+
+namespace tcid::views {
+
+// A line for each alert, and then the totals. `runs` is the length of the history.
+std::string ReplayAsText(const std::vector<history::StartedAlert>& alerts, std::int64_t runs);
+std::string ReplayAsJson(const std::vector<history::StartedAlert>& alerts);
+
+}  // namespace tcid::views
