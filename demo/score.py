@@ -38,7 +38,7 @@ def print_table(ours: list[dict[str, Score]], obvious: list[dict[str, Score]]) -
     print("| Score | Target | Exporter | Obvious rule |\n|---|---|---|---|")
     for name in ours[0]:
         target = f"at least {AT_LEAST[name]:.0%}" if name in AT_LEAST else f"at most {AT_MOST[name]}"
-        theirs = span(name, obvious) if "regressions" in name else ""
+        theirs = span(name, obvious) if "regressions" in name or "breaks" in name else ""
         print(f"| {name.replace('_', ' ')} | {target} | {span(name, ours)} | {theirs} |")
 
 

@@ -1,6 +1,7 @@
 """Plays the made-up CI day by day, writes its drops, and notes the truth about them.
 
-Every draw comes from one generator, so their order is part of what a seed means.
+The order of the draws is part of what a seed means. Complications have a generator of their own, so changing their
+rates moves no other event.
 """
 
 import datetime as dt
@@ -9,7 +10,8 @@ import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from simulation.models import GPU_NAMES, IMPORTANT, MODES, Job, Model, make_break, make_model, run_job
+from simulation.complications import add_failing_tests, can_break_again, make_blips, make_second_break
+from simulation.models import GPU_NAMES, IMPORTANT, MODES, Break, Job, Model, make_break, make_model, run_job
 from simulation.reports import Json, Run, collated_report, errors_as_summarised, model_results
 
 # Chance per model and day that a break starts.
@@ -19,6 +21,11 @@ LOSS_RATES = {"crash": 0.004, "lost_device": 0.004, "missing": 0.002, "import_er
 # Chances per hardware and day.
 NO_RUN_RATE = 0.03
 OUTAGE_RATE = 0.015
+SHARED_BLIP_RATE = 0.04
+# Chance per model and day that it gains tests which fail from the start.
+BORN_FAILING_RATE = 0.003
+# Chance per day that a broken model breaks again.
+SECOND_BREAK_RATE = 0.03
 
 SHARE_HIT_BY_OUTAGE = 0.7
 QUIET_DAYS_AFTER_BREAK = 6
@@ -44,7 +51,12 @@ def simulate(out: Path, settings: Settings) -> Json:
     simulation = _Simulation(out, settings)
     for day in range(settings.days):
         simulation.play(day)
-    truth = {"important": IMPORTANT[: settings.models], "runs": simulation.runs, "events": simulation.events}
+    truth = {
+        "important": IMPORTANT[: settings.models],
+        "passes_are_named": settings.collated,
+        "runs": simulation.runs,
+        "events": simulation.events,
+    }
     out.mkdir(parents=True, exist_ok=True)
     (out / "truth.json").write_text(json.dumps(truth))
     return truth
@@ -57,12 +69,15 @@ class _Simulation:
         self._out = out
         self._settings = settings
         self._rng = random.Random(settings.seed)
+        self._complication_rng = random.Random(f"complications {settings.seed}")
         names = IMPORTANT + [f"model{i:04d}" for i in range(settings.models)]
         self._models = [make_model(self._rng, name) for name in names[: settings.models]]
 
     def play(self, day: int) -> None:
         for model in self._models:
             self._mend_or_break(model, day)
+        if not self._settings.calm:
+            self._complicate(day)
         commit = f"{self._rng.getrandbits(28):07x}"
         for hardware in GPU_NAMES:
             if not self._happens(NO_RUN_RATE):
@@ -91,8 +106,28 @@ class _Simulation:
             return
         model.broken = broken = make_break(self._rng, model, kind, day)
         model.quiet_until = broken.last_day + QUIET_DAYS_AFTER_BREAK
+        self._note(model, broken)
+
+    def _complicate(self, day: int) -> None:
+        rng = self._complication_rng
+        started: list[tuple[Model, Break]] = []
+        for model in self._models:
+            model.complications = [it for it in model.complications if day <= it.last_day]
+            if can_break_again(model, day) and rng.random() < SECOND_BREAK_RATE:
+                started.append((model, make_second_break(rng, model, day)))
+            if rng.random() < BORN_FAILING_RATE:
+                started.append((model, add_failing_tests(rng, model, day)))
+        for hardware in GPU_NAMES:
+            if rng.random() < SHARED_BLIP_RATE:
+                started += make_blips(rng, self._models, hardware, day)
+        for model, complication in started:
+            model.complications.append(complication)
+            self._note(model, complication)
+
+    def _note(self, model: Model, broken: Break) -> None:
         for hardware in broken.hardware:
-            self.events.append(self._event(kind, hardware, model.name, day, broken.last_day) | {"tests": broken.tests})
+            event = self._event(broken.kind, hardware, model.name, broken.first_day, broken.last_day)
+            self.events.append(event | {"tests": broken.tests})
 
     def _run(self, hardware: str, day: int, commit: str) -> Run:
         run = Run(hardware, 19_000_000_000 + day * 1000, commit)

@@ -54,13 +54,14 @@ class Lane:
 
 @dataclass
 class Break:
-    """A change that makes healthy tests fail or skip until it is mended."""
+    """Something that makes tests fail or skip until it is mended."""
 
     kind: str
     tests: list[str]
     hardware: list[str]
     modes: tuple[str, ...]
     message: str
+    first_day: int
     last_day: int
 
 
@@ -71,6 +72,7 @@ class Model:
     healthy: list[str]
     lanes: dict[str, Lane]
     broken: Break | None = None
+    complications: list[Break] = field(default_factory=list)  # These come and go whether or not it is broken.
     quiet_until: int = 0
 
 
@@ -132,6 +134,7 @@ def make_break(rng: random.Random, model: Model, kind: str, day: int) -> Break:
         hardware=rng.choice((["nvidia", "amd"], ["nvidia", "amd"], ["nvidia"], ["amd"])),
         modes=MODES if kind == "mass_skip" else rng.choice((MODES, MODES, MODES, ("multi",))),
         message=rng.choice(MACHINE_FAULTS[:1] if rng.random() < 0.1 else CODE_FAULTS),
+        first_day=day,
         last_day=last_day,
     )
 
@@ -145,8 +148,9 @@ def run_job(rng: random.Random, model: Model, hardware: str, mode: str, *, outag
     if outage:
         job.failed |= dict.fromkeys(model.healthy[: len(model.healthy) // 3], OUTAGE_FAULT)
 
-    broken = model.broken
-    if broken and hardware in broken.hardware and mode in broken.modes:
+    for broken in (*model.complications, model.broken):
+        if not broken or hardware not in broken.hardware or mode not in broken.modes:
+            continue
         if broken.kind == "mass_skip":
             job.skipped |= dict.fromkeys(broken.tests, "test requires torchcodec")
             job.failed = {test: message for test, message in job.failed.items() if test not in job.skipped}

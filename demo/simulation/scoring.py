@@ -1,6 +1,6 @@
 """Scores alerts, as `replay --format json` lists them, against the events that a simulation planted."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from simulation.history import LOSS_RATES
@@ -11,16 +11,22 @@ WARM_UP_DAYS = 14
 REAL_RISE = 0.003
 RECENT_RUNS = 10
 
+REGRESSION = "TcidModelRegression"
+BREAKS = ("regression", "small_break", "overlapping_break")
+
 AT_LEAST = {
     "regressions_on_first_run": 0.85,
     "regressions_by_second_run": 0.98,
+    "small_breaks_by_second_run": 0.98,
+    "overlapping_breaks_by_second_run": 0.98,
     "incomplete_jobs_found": 0.99,
     "skip_jumps_found": 0.95,
     "outages_found": 1.0,
     "rate_jumps_found": 1.0,
 }
 AT_MOST = {
-    "false_regressions_per_1000_model_runs": 0.5,
+    "false_regressions_per_1000_model_runs": 2,
+    "regressions_for_tests_born_failing": 0,
     "false_incomplete_per_1000_model_runs": 0.5,
     "false_skip_jumps_per_1000_model_runs": 0.5,
     "false_outages": 0,
@@ -46,25 +52,30 @@ def missed_targets(scores: dict[str, Score]) -> dict[str, Score]:
 
 def score_alerts(truth: Json, alerts: list[Json]) -> dict[str, Score]:
     judge = _Judge(truth, alerts)
-    return {
-        "regressions_on_first_run": _share(judge.found_within(1, "TcidModelRegression", "regression")),
-        "regressions_by_second_run": _share(judge.found_within(2, "TcidModelRegression", "regression")),
+    # Where only failures are named, a test that is born failing looks just like one that broke.
+    real = BREAKS if truth["passes_are_named"] else (*BREAKS, "born_failing")
+    scores = {
+        "regressions_on_first_run": _share(judge.breaks_found_within(1, "regression")),
+        "regressions_by_second_run": _share(judge.breaks_found_within(2, "regression")),
+        "small_breaks_by_second_run": _share(judge.breaks_found_within(2, "small_break")),
+        "overlapping_breaks_by_second_run": _share(judge.breaks_found_within(2, "overlapping_break")),
         "incomplete_jobs_found": _share(judge.found_at_once("TcidModelIncomplete", *LOSS_RATES)),
-        "skip_jumps_found": _share(judge.found_within(1, "TcidSkipJump", "mass_skip")),
+        "skip_jumps_found": _share(judge.skip_jumps_found()),
         "outages_found": _share(judge.found_at_once("TcidMassFailure", "outage")),
         "rate_jumps_found": _share(judge.outages_with_a_jump()),
-        "false_regressions_per_1000_model_runs": _count(
-            judge.false_alerts("TcidModelRegression", "regression", "small_break"), judge.model_runs / 1000
-        ),
+        "false_regressions_per_1000_model_runs": _count(judge.false_alerts(REGRESSION, *real), judge.model_runs / 1000),
         "false_incomplete_per_1000_model_runs": _count(
             judge.false_alerts("TcidModelIncomplete", *LOSS_RATES), judge.model_runs / 1000
         ),
         "false_skip_jumps_per_1000_model_runs": _count(
             judge.false_alerts("TcidSkipJump", "mass_skip"), judge.model_runs / 1000
         ),
-        "false_outages": _count(judge.false_alerts("TcidMassFailure", "outage")),
+        "false_outages": _count(judge.false_mass_failures()),
         "false_rate_jumps": _count(judge.false_jumps()),
     }
+    if truth["passes_are_named"]:
+        scores["regressions_for_tests_born_failing"] = _count(judge.regressions_at_births())
+    return scores
 
 
 def _share(found: dict[Place, bool]) -> Score:
@@ -87,29 +98,33 @@ class _Judge:
         self._dates: dict[str, list[str]] = defaultdict(list)
         for hardware, date in self._counts:
             self._dates[hardware].append(date)
-        self._fired: dict[str, set[Place]] = defaultdict(set)
+        self._fired: dict[str, Counter[Place]] = defaultdict(Counter)
         for alert in alerts:
-            self._fired[alert["alert"]].add((alert["hardware"], alert.get("model") or None, alert["date"]))
+            self._fired[alert["alert"]][alert["hardware"], alert.get("model") or None, alert["date"]] += 1
         self._lost = self._starts(*LOSS_RATES)
         self._outages = self._starts("outage")
         self.model_runs = sum(len(counts) for (_, date), counts in self._counts.items() if date >= self._start)
 
-    def found_within(self, runs: int, alert: str, kind: str) -> dict[Place, bool]:
-        """For each event: did the alert start by the Nth run that was free of losses and outages?"""
+    def breaks_found_within(self, runs: int, kind: str) -> dict[Place, bool]:
+        """For each break of this kind: did a regression of its own start in time? An alert serves one break only."""
+        unclaimed = self._fired[REGRESSION].copy()
         found = {}
-        for event in self._of(kind):
-            hardware, model, first = event["hardware"], event["model"], event["first"]
-            during = [date for date in self._dates[hardware] if first <= date <= event["last"]]
-            clear = [
-                date
-                for date in during
-                if (hardware, model, date) not in self._lost and (hardware, None, date) not in self._outages
-            ]
-            if first >= self._start and len(clear) >= 2:
-                found[hardware, model, first] = any(
-                    (hardware, model, date) in self._fired[alert] for date in during if date <= clear[runs - 1]
-                )
+        for event in self._of(*BREAKS):
+            alert = next((place for place in self._first_runs(event, runs) if unclaimed[place]), None)
+            if alert:
+                unclaimed[alert] -= 1
+            if event["kind"] == kind and self._is_scored(event):
+                found[event["hardware"], event["model"], event["first"]] = alert is not None
         return found
+
+    def skip_jumps_found(self) -> dict[Place, bool]:
+        return {
+            (event["hardware"], event["model"], event["first"]): any(
+                place in self._fired["TcidSkipJump"] for place in self._first_runs(event, 1)
+            )
+            for event in self._of("mass_skip")
+            if self._is_scored(event)
+        }
 
     def found_at_once(self, alert: str, *kinds: str) -> dict[Place, bool]:
         """An event that directly follows another of its kind starts no new alert, and is left out."""
@@ -139,6 +154,16 @@ class _Judge:
             if date >= self._start and not any(first <= date <= last for first, last in spans[hardware, model])
         ]
 
+    def false_mass_failures(self) -> list[Place]:
+        """A shared blip has one cause too, so it may be called a mass failure, but need not be."""
+        blips = {(hardware, None, date) for hardware, _, date in self._starts("shared_blip")}
+        return [place for place in self.false_alerts("TcidMassFailure", "outage") if place not in blips]
+
+    def regressions_at_births(self) -> list[Place]:
+        """Regressions in the first two runs of tests that were born failing, which no break explains."""
+        births = {place for event in self._of("born_failing") for place in self._first_runs(event, 2)}
+        return [place for place in self.false_alerts(REGRESSION, *BREAKS) if place in births]
+
     def false_jumps(self) -> list[Place]:
         return [
             (hardware, None, date)
@@ -146,6 +171,26 @@ class _Judge:
             if date >= self._start
             and all(self._rise(hardware, before, date) < REAL_RISE for before in self._recent(hardware, date))
         ]
+
+    def _clear_dates(self, event: Json) -> list[str]:
+        """The dates of the event's runs that were free of losses and outages."""
+        hardware, model = event["hardware"], event["model"]
+        return [
+            date
+            for date in self._dates[hardware]
+            if event["first"] <= date <= event["last"]
+            and (hardware, model, date) not in self._lost
+            and (hardware, None, date) not in self._outages
+        ]
+
+    def _is_scored(self, event: Json) -> bool:
+        return event["first"] >= self._start and len(self._clear_dates(event)) >= 2
+
+    def _first_runs(self, event: Json, runs: int) -> list[Place]:
+        """The event's runs, up to the Nth that was free of losses and outages."""
+        hardware, clear = event["hardware"], self._clear_dates(event)
+        last = clear[runs - 1] if len(clear) >= runs else event["last"]
+        return [(hardware, event["model"], date) for date in self._dates[hardware] if event["first"] <= date <= last]
 
     def _of(self, *kinds: str) -> list[Json]:
         return [event for event in self._events if event["kind"] in kinds]

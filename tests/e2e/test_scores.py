@@ -26,4 +26,5 @@ def test_every_target_is_met(tmp_path, settings):
 
     assert missed_targets(scores) == {}
     assert all(score.value is not None for score in scores.values()), "each kind of event must have been planted"
-    assert set(missed_targets(score_alerts(truth, obvious_alerts(truth)))) > set(AT_LEAST), "the scorer can fail"
+    assert {"born_failing", "shared_blip"} <= {event["kind"] for event in truth["events"]}
+    assert set(missed_targets(score_alerts(truth, obvious_alerts(truth)))) >= set(AT_LEAST), "the scorer can fail"

@@ -1,0 +1,46 @@
+"""Writes a real history's runs as JUnit drops, with a configuration that reads them."""
+
+import functools
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
+from real_history.runs import Run
+
+RUN_PREFIX = "run-"
+MODEL_PATTERN = r"^models/(?P<model>.+?)/tests\."
+ELEMENTS = {"failed": "failure", "error": "error", "skipped": "skipped"}
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def write_drop(out: Path, run: Run, number: int) -> None:
+    """Writes OUT/HARDWARE/run-NUMBER/report.xml. Durations are left out, since no alert depends on them."""
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<testsuite name="history" timestamp={_quoted(run["time"])}>']
+    if run["commit"]:
+        lines.append(f'<properties><property name="commit" value={_quoted(run["commit"])}/></properties>')
+    lines += [_test_case(model, name, status, message) for model, name, status, message, _ in run["tests"]]
+    folder = out / run["hardware"] / f"{RUN_PREFIX}{number}"
+    folder.mkdir(parents=True)
+    (folder / "report.xml").write_text("\n".join([*lines, "</testsuite>\n"]), encoding="utf-8")
+
+
+def write_config(out: Path, hardwares: Iterable[str]) -> Path:
+    sources = [{"hardware": name, "path": name, "model_pattern": MODEL_PATTERN} for name in sorted(hardwares)]
+    config = out / "exporter.yml"
+    config.write_text(json.dumps({"sources": sources}))  # JSON is YAML, and needs no library.
+    return config
+
+
+# Most lines are the same in every run.
+@functools.lru_cache(maxsize=100_000)
+def _test_case(model: str, name: str, status: str, message: str | None) -> str:
+    head = f"<testcase classname={_quoted(f'models/{model}/tests')} name={_quoted(name)}"
+    if status == "passed":
+        return f"{head}/>"
+    return f"{head}><{ELEMENTS[status]} message={_quoted(message or '')}/></testcase>"
+
+
+def _quoted(text: str) -> str:
+    return quoteattr(NOT_XML.sub("\ufffd", text))
