@@ -97,18 +97,21 @@ groups:
             $labels.hardware | query }}{{ $exporter := (first .).Labels }}
             {{- $model := urlquery $labels.model | reReplaceAll "[+]" "%20" }}
             {{- $hardware := urlquery $labels.hardware | reReplaceAll "[+]" "%20" }}
-            {{- $page := or (and (match "^[.][.]?$" $model) (print "?name=" $model "&")) (print $model "?") }}
-            {{- $exporter.external_url }}/models/{{ $page }}suite={{ urlquery $labels.suite }}#{{ $hardware }}{{ end }}
+            {{- $page := "?" }}{{ if match "^[.][.]?$" $model }}{{ $page = print "models/?name=" $model "&" }}
+            {{- else if $model }}{{ $page = print "models/" $model "?" }}{{ end }}
+            {{- $exporter.external_url }}/{{ $page }}suite={{ urlquery $labels.suite }}#{{ $hardware }}{{ end }}
           dashboard_url: &model_link >-
             {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
             last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
             $labels.hardware | query }}{{ $exporter := (first .).Labels }}
             {{- $model := urlquery $labels.model | reReplaceAll "[+]" "%20" }}
             {{- $hardware := urlquery $labels.hardware | reReplaceAll "[+]" "%20" }}
-            {{- $page := or (and (match "^[.][.]?$" $model) (print "?name=" $model "&")) (print $model "?") }}
-            {{- if $exporter.grafana_url }}{{ $exporter.grafana_url }}/d/tcid-model?var-job={{ urlquery $labels.job -}}
+            {{- $page := "?" }}{{ if match "^[.][.]?$" $model }}{{ $page = print "models/?name=" $model "&" }}
+            {{- else if $model }}{{ $page = print "models/" $model "?" }}{{ end }}
+            {{- if and $exporter.grafana_url $model }}{{ $exporter.grafana_url -}}
+            /d/tcid-model?var-job={{ urlquery $labels.job -}}
             &var-suite={{ urlquery $labels.suite }}&var-hardware={{ $hardware }}&var-model={{ $model }}
-            {{- else }}{{ $exporter.external_url }}/models/{{ $page }}suite={{ urlquery $labels.suite -}}
+            {{- else }}{{ $exporter.external_url }}/{{ $page }}suite={{ urlquery $labels.suite -}}
             #{{ $hardware }}{{ end }}{{ end }}
 
       - alert: TcidModelIncomplete

@@ -50,6 +50,7 @@ class Assessor {
 
   void ObserveModels() {
     RunSummary& summary = findings_.summary;
+    summary.gaps = run_.gaps;
     summary.suspect_files = run_.suspect_files;
     summary.present_models = static_cast<int>(run_.models.size());
     const bool has_past = !state_.models.empty();
@@ -59,7 +60,6 @@ class Assessor {
     auto job = run_.models.begin();
     for (auto model = state_.models.begin(); model != state_.models.end();) {
       const bool present = job != run_.models.end() && job->name == model->first;
-      if (!present && model->second.size.missing_runs == 0) ++summary.vanished_models;
       if (!present && model->second.size.missing_runs >= thresholds_.gone_after_runs) {
         model = state_.models.erase(model);
         continue;
@@ -97,6 +97,7 @@ class Assessor {
                            .recent_runs = state_.recent_runs,
                            .ids = run_.ids,
                            .complete = size.incomplete == Incomplete::kNo,
+                           .run_has_gaps = !run_.gaps.empty(),
                            .new_model = new_models_.contains(name),
                            .skip_jump_runs = size.skip_jump_runs,
                            .has_error_jump = size.errors.tests >= thresholds_.first_run_tests};

@@ -8,7 +8,8 @@ std::string_view Name(State state) {
 }
 
 std::string_view Name(Incomplete reason) {
-  constexpr std::array kNames{"", "crashed", "missing", "empty", "malformed", "short", "behind_peer"};
+  constexpr std::array kNames{"",      "crashed",     "missing",       "empty",      "malformed",
+                              "short", "behind_peer", "missing_shard", "unread_file"};
   return kNames.at(static_cast<std::size_t>(reason));
 }
 

@@ -16,12 +16,27 @@
 namespace tcid::analysis {
 
 enum class State : std::uint8_t { kNew, kPersistent, kIntermittent };
-enum class Incomplete : std::uint8_t { kNo, kCrashed, kMissing, kEmpty, kMalformed, kShort, kBehindPeer };
+enum class Incomplete : std::uint8_t {
+  kNo,
+  kCrashed,
+  kMissing,
+  kEmpty,
+  kMalformed,
+  kShort,
+  kBehindPeer,
+  kMissingShard,
+  kUnreadFile
+};
 enum class Scope : std::uint8_t { kImportant, kAll };
 inline constexpr std::array kScopes{Scope::kImportant, Scope::kAll};
 
 // What became of a test that is no longer failing.
 enum class Resolution : std::uint8_t { kPassed, kUnknown, kNotRun };
+
+// The reason that a gap in a run gives every model of that run.
+inline Incomplete ReasonOf(const Gap& gap) {
+  return gap.kind == Gap::Kind::kMissingShards ? Incomplete::kMissingShard : Incomplete::kUnreadFile;
+}
 
 std::string_view Name(State state);
 std::string_view Name(Incomplete reason);
@@ -105,7 +120,7 @@ struct ModelFindings {
   PerMode<Counts> by_mode;
   std::optional<double> seconds;
   std::optional<std::array<int, kSkipReasons.size()>> skips;  // By SkipReason.
-  Incomplete incomplete = Incomplete::kNo;                    // Never kBehindPeer: see peers.h.
+  Incomplete incomplete = Incomplete::kNo;  // Judged by its own counts alone. peers.h adds the other reasons.
   bool important = false;
   bool known_issue = false;
   int regressed_tests = 0;
@@ -149,8 +164,8 @@ struct RunSummary {
   int broken_models = 0;
   bool mass_failure = false;
   int suspect_files = 0;
+  std::vector<Gap> gaps;
   int present_models = 0;
-  int vanished_models = 0;  // Present in the run before, and not in this one.
   PerRank failing_tests{};
   CauseStarts causes;  // Of the recent breaks, and of the two below.
   Signature mass_failure_cause = 0;

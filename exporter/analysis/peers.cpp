@@ -32,6 +32,7 @@ std::optional<Time> StartOfNewGap(const ModelOnHardware& own, const ModelFinding
 Completeness CompletenessAmong(const ModelOnHardware& own, Peers peers, const config::Thresholds& thresholds) {
   const ModelFindings& model = *own.model;
   if (model.incomplete != Incomplete::kNo) return {model.incomplete, model.incomplete_since};
+  if (!own.run->gaps.empty()) return {ReasonOf(own.run->gaps.front()), own.run->time};
   std::optional<Time> start;
   for (const ModelOnHardware& peer : peers) {
     // Without the skips, totals differ for the good reason that each hardware skips other tests.

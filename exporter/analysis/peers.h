@@ -24,7 +24,8 @@ struct Completeness {
   Time since;
 };
 
-// The model's own reason, or else kBehindPeer if another hardware has lately begun to run markedly more of its tests.
+// The model's own reason; or else that of a gap in its run, since any test may be in the part that is missing; or else
+// kBehindPeer if another hardware has lately begun to run markedly more of its tests.
 Completeness CompletenessAmong(const ModelOnHardware& own, Peers peers, const config::Thresholds& thresholds);
 
 // Whether the test fails nowhere else, and some other hardware has run the model whole since it began to fail.

@@ -27,7 +27,7 @@ bool RanInMode(const Observation& seen, GpuMode mode) {
 // What a test that is not among the failures did. Empty if the run cannot tell.
 std::optional<Resolution> FateOf(const TestHistory& test, const Observation& seen, const TestsHistory& history) {
   if (history.HasPassed(test, seen.run)) return Resolution::kPassed;
-  if (!RanInMode(seen, test.mode)) return std::nullopt;
+  if (!RanInMode(seen, test.mode) || seen.run_has_gaps) return std::nullopt;
   if (seen.job.passes.contains(test.mode)) {
     // A module that is collected again has no pass of its own.
     const bool collected = test.is_module && !std::ranges::binary_search(seen.job.skipped_tests, test.test);

@@ -60,7 +60,8 @@ struct Observation {
   std::span<const RunMark> recent_runs;  // Ends with this run.
   TestIdForm ids = TestIdForm::kWhole;
   bool complete = false;
-  bool new_model = false;  // Earlier runs did not have the model.
+  bool run_has_gaps = false;  // So a test that is not listed may be in a part that is missing.
+  bool new_model = false;     // Earlier runs did not have the model.
   int skip_jump_runs = 0;
   bool has_error_jump = false;
 

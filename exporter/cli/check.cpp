@@ -106,6 +106,7 @@ void SayRun(const StreamId& stream, const runs::PlannedRun& planned, const Loade
   }
   for (const std::string& note : planned.notes) Say("    note     {}", note);
   for (const std::string& note : run.notes) Say("    note     {}", note);
+  for (const Gap& gap : run.gaps) Say("    WARNING  the run is incomplete: {}", gap.words);
   for (const std::string& warning : planned.warnings) Say("    WARNING  {}", warning);
 }
 

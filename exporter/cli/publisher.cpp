@@ -14,7 +14,8 @@ using history::Timeline;
 
 bool ShowTheSame(const Timeline& a, const Timeline& b) {
   const auto shown = [](const Stream& stream) {
-    return std::tuple(stream.runs.back().key, stream.runs.back().next_due, stream.findings_pending);
+    return std::tuple(stream.runs.back().key, stream.runs.back().next_due, stream.findings_pending,
+                      stream.IsArriving(stream.runs.back()));
   };
   return a.config == b.config && a.awaited == b.awaited && std::ranges::equal(a.streams, b.streams, {}, shown, shown);
 }

@@ -41,6 +41,7 @@ ExitCode PrintReport(const Options& options) {
   const history::LatestRuns latest(*loaded->timeline);
   views::ReportSubject subject{.suites = views::BySuite(latest),
                                .scope = options.all_models ? analysis::Scope::kAll : analysis::Scope::kImportant,
+                               .now = Now(),
                                .alerts = history::OpenAlerts(latest, Now())};
   if (!options.suite.empty()) {
     std::erase_if(subject.suites, [&options](const views::SuiteSummary& it) { return it.suite != options.suite; });

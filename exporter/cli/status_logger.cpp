@@ -36,9 +36,11 @@ void StatusLogger::NoteLatestRuns(const history::LatestRuns& latest) {
 void StatusLogger::NoteHeldRuns(const history::Timeline& timeline) {
   Lines held;
   for (const history::Stream& stream : timeline.streams) {
-    if (!stream.held) continue;
-    held.insert(fmt::format("{}/{}: run {} is held back, waiting for {} until {}", stream.id.hardware, stream.id.suite,
-                            stream.held->id, stream.held->waits_for, text::FormatTime(stream.held->until)));
+    for (const history::ArrivingRun& arriving : stream.arriving) {
+      held.insert(fmt::format("{}/{}: run {} is held back, waiting for {} until {}", stream.id.hardware,
+                              stream.id.suite, arriving.run.summary->id, arriving.waits_for,
+                              text::FormatTime(arriving.until)));
+    }
   }
   LogWhatIsNew(logging::Level::kInfo, std::move(held), held_);
 }

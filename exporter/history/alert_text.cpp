@@ -49,20 +49,21 @@ std::string_view Explain(analysis::Incomplete reason) {
                                      "the job ran no test",
                                      "its entry in the drop is malformed",
                                      "fewer tests than in its own past runs",
-                                     "fewer tests than on other hardware"};
+                                     "fewer tests than on other hardware",
+                                     "a shard of the run is missing",
+                                     "a file of the run could not be read"};
   return kExplanations.at(static_cast<std::size_t>(reason));
 }
 
 std::string Describe(const Alert& alert, const config::Alerting& settings) {
+  const std::string subject = alert.model.empty() ? "the suite " + alert.stream.suite : alert.model;
   std::string words;
   if (alert.broken) {
     words = DescribeRegression(alert, settings);
   } else if (alert.name == kIncompleteAlert) {
-    words =
-        fmt::format("The counts of {} on {} cannot be trusted: {}.", alert.model, alert.stream.hardware, alert.summary);
+    words = fmt::format("The counts of {} on {} cannot be trusted: {}.", subject, alert.stream.hardware, alert.summary);
   } else {
-    words = fmt::format("In {} on {}, {}.", alert.model.empty() ? "the suite " + alert.stream.suite : alert.model,
-                        alert.stream.hardware, alert.summary);
+    words = fmt::format("In {} on {}, {}.", subject, alert.stream.hardware, alert.summary);
   }
   if (!alert.job_url.empty() && alert.job_url.size() <= kMaxLabelBytes) words += " Job: " + alert.job_url;
   return text::Printable(words);

@@ -48,6 +48,15 @@ void AddRunAlerts(const RunView& view, std::vector<Alert>& alerts) {
   if (run.mass_failure) {
     add(kMassFailureAlert, run.mass_failure_cause, text::Plural(run.broken_models, "model") + " broke at once");
   }
+  if (!run.gaps.empty()) {
+    alerts.push_back({.name = kIncompleteAlert,
+                      .stream = view.stream().id,
+                      .reason = std::string(Name(analysis::ReasonOf(run.gaps.front()))),
+                      .owner = OwnerOf(view, nullptr, nullptr),
+                      .incident = IncidentOfRun(kIncompleteAlert, view.stream().id, run.time),
+                      .summary = std::string(Explain(analysis::ReasonOf(run.gaps.front()))),
+                      .job_url = run.job_url});
+  }
 }
 
 Alert ModelAlert(std::string_view name, const RunView& view, std::size_t index) {
@@ -87,7 +96,10 @@ void AddModelAlerts(const RunView& view, std::size_t index, std::vector<Alert>& 
     }
   }
   if (model.known_issue) return;
-  if (const analysis::Incomplete reason = view.Completeness(index); reason != analysis::Incomplete::kNo) {
+  // A gap in the run has one alert, and not one for each model.
+  const bool is_explained = !view.summary().gaps.empty() && model.incomplete == analysis::Incomplete::kNo;
+  if (const analysis::Incomplete reason = view.Completeness(index);
+      reason != analysis::Incomplete::kNo && !is_explained) {
     Alert& alert = alerts.emplace_back(ModelAlert(kIncompleteAlert, view, index));
     alert.reason = Name(reason);
     alert.incident = IncidentOfRun(kIncompleteAlert, alert.stream, view.IncompleteSince(index));
@@ -110,7 +122,7 @@ std::string Alert::Id() const {
 
 std::vector<Alert> AlertsOf(const RunView& view) {
   std::vector<Alert> alerts;
-  if (view.stream().findings_pending) return alerts;
+  if (view.stream().findings_pending || view.IsArriving()) return alerts;
   AddRunAlerts(view, alerts);
   for (std::size_t index = 0; index < view.models().size(); ++index) AddModelAlerts(view, index, alerts);
   return alerts;

@@ -5,7 +5,7 @@
 #include <stop_token>
 
 #include "history/findings_cache.h"
-#include "runs/planned_run.h"
+#include "runs/gaps.h"
 
 namespace tcid::history {
 
@@ -14,6 +14,7 @@ struct Workspace {
   const config::Config* config = nullptr;
   store::Store* store = nullptr;
   FindingsCache* findings = nullptr;
+  const std::vector<runs::UnreadFile>* unread = nullptr;
 };
 
 // A stream's runs from some run on, up to its newest. It only points to them.

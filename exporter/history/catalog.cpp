@@ -28,8 +28,13 @@ Catalog::Catalog(store::Store& store, FindingsCache& findings, UnusedFindings& u
 
 void Catalog::Refresh(const std::shared_ptr<const config::Config>& config, const std::set<std::string>& importing,
                       Time now, const std::stop_token& stop) {
+  const bool unread_files_changed = RefreshUnreadFiles(config);
   if (!config_ && !needs_rebuild_) Restore(config, now);
   if (config_) ApplyChanges(importing, now, stop);
+  if (unread_files_changed) {
+    for (auto& stream : streams_) Update(stream.second, [&] { return stream.second.Update({}, {}, now, stop); });
+    ++revision_;
+  }
 
   const auto has_expired_run = [cutoff = Cutoff(*config, now)](const auto& stream) {
     const RunList& runs = stream.second.runs();
@@ -51,7 +56,16 @@ void Catalog::Refresh(const std::shared_ptr<const config::Config>& config, const
   // A long rebuild has only filled the cache. The next one finds it there, and adds the drops that came meanwhile.
   rebuild.reset();
   if (config->retention > Duration(0)) retention_clock_.Refresh();
-  Rebuild({config, importing, now, Cutoff(*config, now)}, stop);
+  Rebuild({config, importing, now, Cutoff(*config, now), &unread_}, stop);
+}
+
+// Returns whether they have changed.
+bool Catalog::RefreshUnreadFiles(const std::shared_ptr<const config::Config>& config) {
+  const std::pair as_of(config, store_.source_writes());
+  if (as_of == unread_as_of_) return false;
+  const std::vector<runs::UnreadFile> before = std::exchange(unread_, runs::ListUnreadFiles(config->sources, store_));
+  unread_as_of_ = as_of;
+  return unread_ != before;
 }
 
 void Catalog::Restore(const std::shared_ptr<const config::Config>& config, Time now) {
@@ -60,7 +74,7 @@ void Catalog::Restore(const std::shared_ptr<const config::Config>& config, Time 
   for (const store::StreamRecord& record : store_.Streams()) {
     const FileVersions versions = store_.Versions(record.recent_files);
     if (!versions.empty()) last_version_ = std::max(last_version_, versions.back()->id);
-    StreamHistory history(record.id, {config.get(), &store_, &findings_});
+    StreamHistory history(record.id, {config.get(), &store_, &findings_, &unread_});
     if (!history.Restore(record, std::move(runs::FilesByStream(versions, config->sources)[record.id]), now)) return;
     streams.emplace(record.id, std::move(history));
   }
@@ -91,17 +105,24 @@ void Catalog::ApplyChanges(const std::set<std::string>& importing, Time now, con
   const auto is_importing = [&importing](const runs::RunFile& file) { return importing.contains(file.source->name); };
   for (const StreamId& id : concerned) {
     StreamHistory& history = streams_.try_emplace(id, id, workspace()).first->second;
-    CacheEntrySet before;
-    AddEntriesOf(history.Sequence(), before);
-    if (!history.is_pending() && std::ranges::any_of(added[id], is_importing)) history.MakePending(stop);
-    if (!history.Update(changed, added[id], now, stop)) needs_rebuild_ = true;
-    CacheEntrySet after;
-    AddEntriesOf(history.Sequence(), after);
-    unused_.Replace(before, after);
+    Update(history, [&] {
+      if (!history.is_pending() && std::ranges::any_of(added[id], is_importing)) history.MakePending(stop);
+      return history.Update(changed, added[id], now, stop);
+    });
   }
   last_change_ = changes.last;
   last_version_ = std::max(last_version_, *changed.rbegin());
   ++revision_;
+}
+
+// `update` changes the stream, and returns false if only a rebuild can finish that.
+void Catalog::Update(StreamHistory& history, const std::function<bool()>& update) {
+  CacheEntrySet before;
+  AddEntriesOf(history.Sequence(), before);
+  if (!update()) needs_rebuild_ = true;
+  CacheEntrySet after;
+  AddEntriesOf(history.Sequence(), after);
+  unused_.Replace(before, after);
 }
 
 void Catalog::Rebuild(FullRebuild::Inputs inputs, const std::stop_token& stop) {

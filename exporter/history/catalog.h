@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <set>
 #include <stop_token>
@@ -37,9 +38,11 @@ class Catalog {
   StreamHistories& streams() { return streams_; }
 
  private:
-  Workspace workspace() const { return {config_.get(), &store_, &findings_}; }
+  Workspace workspace() const { return {config_.get(), &store_, &findings_, &unread_}; }
+  bool RefreshUnreadFiles(const std::shared_ptr<const config::Config>& config);
   void Restore(const std::shared_ptr<const config::Config>& config, Time now);
   void ApplyChanges(const std::set<std::string>& importing, Time now, const std::stop_token& stop);
+  void Update(StreamHistory& history, const std::function<bool()>& update);
   void Rebuild(FullRebuild::Inputs inputs, const std::stop_token& stop);
   Time Cutoff(const config::Config& config, Time now) const;
   bool HasPendingStream() const;
@@ -51,6 +54,8 @@ class Catalog {
   RetentionClock retention_clock_;
 
   std::shared_ptr<const config::Config> config_;  // That of streams_.
+  std::vector<runs::UnreadFile> unread_;
+  std::pair<std::shared_ptr<const config::Config>, std::int64_t> unread_as_of_;  // The settings and the store's writes.
   StreamHistories streams_;
   std::int64_t revision_ = 0;
   std::int64_t last_change_ = 0;

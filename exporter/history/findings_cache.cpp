@@ -3,6 +3,12 @@
 #include "store/packing.h"
 
 // These layouts may change freely: a run's key covers this file, so findings in an old layout are never looked up.
+namespace tcid {
+
+TCID_STORED_FIELDS(Gap, it.kind, it.words)
+
+}  // namespace tcid
+
 namespace tcid::analysis {
 
 TCID_STORED_FIELDS(RunMark, it.time, it.commit, it.id)
@@ -20,8 +26,8 @@ TCID_STORED_FIELDS(ModelFindings, it.model, it.counts, it.by_mode, it.seconds, i
 TCID_STORED_FIELDS(RateComparison, it.baseline, it.change, it.failures)
 TCID_STORED_FIELDS(ScopeFindings, it.counts, it.models, it.comparison, it.jump)
 TCID_STORED_FIELDS(RunSummary, it.id, it.time, it.info, it.job_url, it.ids, it.has_important_models, it.scopes,
-                   it.broken_models, it.mass_failure, it.suspect_files, it.present_models, it.vanished_models,
-                   it.failing_tests, it.causes, it.mass_failure_cause, it.jump_cause, it.matched_known_issues)
+                   it.broken_models, it.mass_failure, it.suspect_files, it.gaps, it.present_models, it.failing_tests,
+                   it.causes, it.mass_failure_cause, it.jump_cause, it.matched_known_issues)
 
 TCID_STORED_FIELDS(ErrorJump, it.tests, it.runs, it.first_run, it.last_good)
 TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.last_run, it.steady, it.incomplete, it.incomplete_since,

@@ -8,7 +8,7 @@ namespace tcid::history {
 
 FullRebuild::FullRebuild(Inputs inputs, store::Store& store, FindingsCache& findings)
     : inputs_(std::move(inputs)), findings_(findings) {
-  const Workspace workspace{inputs_.config.get(), &store, &findings};
+  const Workspace workspace{inputs_.config.get(), &store, &findings, inputs_.unread};
   const store::Changes versions = store.AllVersions();
   last_change_ = versions.last;
   last_version_ = versions.existing.empty() ? 0 : versions.existing.back()->id;

@@ -22,7 +22,8 @@ class FullRebuild {
     std::shared_ptr<const config::Config> config;
     std::set<std::string> importing;  // Streams with files from these sources are left pending.
     Time now;
-    Time cutoff;  // Runs before it are past the retention.
+    Time cutoff;                                            // Runs before it are past the retention.
+    const std::vector<runs::UnreadFile>* unread = nullptr;  // Must outlive the rebuild and its outcome.
   };
 
   struct Outcome {

@@ -1,61 +1,136 @@
 #include "history/hold_back.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "analysis/baseline.h"
+#include "runs/gaps.h"
 #include "text/strings.h"
 
 namespace tcid::history {
 namespace {
 
-bool HasMode(const runs::PlannedRun& run, GpuMode mode) {
+using runs::PlannedRun;
+using RecentRuns = std::span<const RecentRun>;
+
+struct Lack {
+  MissingPart part;
+  std::string words;
+};
+
+RecentRuns LastOf(RecentRuns runs, std::size_t count) { return runs.last(std::min(runs.size(), count)); }
+
+bool HasMode(const PlannedRun& run, GpuMode mode) {
   return std::ranges::any_of(run.files, [mode](const runs::RunFile& file) {
     return file.version->header.mode == mode || file.place.mode == mode;
   });
 }
 
-// What the newest run still lacks that the last one had, and until when it is worth waiting for.
-std::optional<HeldRun> WhatIsLacking(const runs::PlannedRun& newest, const analysis::RunSummary& newest_findings,
-                                     const runs::PlannedRun& last, const analysis::RunSummary& last_findings) {
-  // Nothing more can arrive in a source that is one file.
-  if (last.files.size() == 1 && last.files.front().version->named_directly) return std::nullopt;
-
-  const Time until = newest.FirstArrival() + newest.source().wait;
-  if (!newest.Has(Format::kResults)) {
-    for (const runs::RunFile& file : last.files) {
-      if (file.version->header.format != Format::kResults) continue;
-      return HeldRun{newest.id, MissingPart::kResultsFile, std::string(text::FileName(file.version->path)), until};
-    }
-    for (const GpuMode mode : kGpuModes) {
-      if (!HasMode(last, mode) || HasMode(newest, mode)) continue;
-      return HeldRun{newest.id, MissingPart::kGpuMode, fmt::format("the {}-GPU results", Name(mode)), until};
+// The transformers CI writes its results file last, hours after the first reports.
+std::optional<Lack> LackOfKnownFiles(const PlannedRun& run, const PlannedRun& last) {
+  if (run.Has(Format::kResults)) return std::nullopt;
+  for (const runs::RunFile& file : last.files) {
+    if (file.version->header.format != Format::kResults) continue;
+    return Lack{MissingPart::kResultsFile, std::string(text::FileName(file.version->path))};
+  }
+  for (const GpuMode mode : kGpuModes) {
+    if (HasMode(last, mode) && !HasMode(run, mode)) {
+      return Lack{MissingPart::kGpuMode, fmt::format("the {}-GPU results", Name(mode))};
     }
   }
-  // Findings see no model vanish across a change of GPU, which restarts them.
-  const int lacking =
-      std::max(newest_findings.vanished_models, last_findings.present_models - newest_findings.present_models);
-  if (10 * lacking <= last_findings.present_models) return std::nullopt;
-  return HeldRun{newest.id, MissingPart::kModels,
-                 fmt::format("{} of the last run's {} models", lacking, last_findings.present_models), until};
+  return std::nullopt;
+}
+
+std::int64_t TestsOf(const RecentRun& run) { return (*run.entry.summary)[analysis::Scope::kAll].counts.Total(); }
+
+// A few tests or models come and go in any CI. It takes a tenth of them, or a file too, to make a run smaller.
+std::optional<Lack> LackOfSize(const RecentRun& run, const RecentRun& earlier) {
+  const int models = earlier.entry.summary->present_models;
+  if (const int lacking = models - run.entry.summary->present_models; 10 * lacking > models) {
+    return Lack{MissingPart::kModels, fmt::format("{} of the usual {} models", lacking, models)};
+  }
+  const std::int64_t lacking = TestsOf(earlier) - TestsOf(run);
+  const bool lacks_files = run.planned->files.size() < earlier.planned->files.size();
+  // A results file is written once, when its run is over.
+  if (lacking <= 0 || run.planned->Has(Format::kResults) || (!lacks_files && 10 * lacking <= TestsOf(earlier))) {
+    return std::nullopt;
+  }
+  return Lack{MissingPart::kTests, fmt::format("{} of the usual {} tests", lacking, TestsOf(earlier))};
+}
+
+// What the run lacks if it is smaller than at least half of the last three.
+std::optional<Lack> LackOfUsualSize(const RecentRun& run, RecentRuns finished) {
+  const RecentRuns compared = LastOf(finished, 3);
+  std::optional<Lack> newest;
+  std::size_t larger = 0;
+  for (const RecentRun& earlier : compared) {
+    if (auto lack = LackOfSize(run, earlier)) {
+      newest = std::move(lack);
+      ++larger;
+    }
+  }
+  return 2 * larger >= compared.size() ? newest : std::nullopt;
+}
+
+// How long a run must have been quiet before nothing more is expected.
+Duration QuietEnough(const config::Source& source, RecentRuns finished) {
+  const double usual = analysis::Median(LastOf(finished, 7), [](const RecentRun& run) {
+    return (run.planned->LastArrival() - run.planned->FirstArrival()).count();
+  });
+  constexpr Duration kLeast = std::chrono::seconds(30);
+  return std::max(kLeast + source.scan_interval, 3 * Duration(static_cast<Duration::rep>(usual)));
+}
+
+// Empty if the run lacks nothing, so that there is no need to wait.
+std::optional<ArrivingRun> WaitFor(const RecentRun& run, RecentRuns finished) {
+  const PlannedRun& planned = *run.planned;
+  const Time at_the_latest = planned.FirstArrival() + planned.source().wait;
+  const auto wait = [&run](Lack lack, Time until) {
+    return ArrivingRun{run.entry, lack.part, std::move(lack.words), until};
+  };
+  if (std::string shards = runs::MissingShards(planned); !shards.empty()) {
+    return wait({MissingPart::kShards, std::move(shards)}, at_the_latest);
+  }
+  if (planned.ShardsDeclared() > 0 || finished.empty()) return std::nullopt;
+  // Nothing more can arrive in a source that is one file.
+  const PlannedRun& last = *finished.back().planned;
+  if (last.files.size() == 1 && last.files.front().version->named_directly) return std::nullopt;
+
+  if (const auto lack = LackOfKnownFiles(planned, last)) return wait(*lack, at_the_latest);
+  const auto lack = LackOfUsualSize(run, finished);
+  if (!lack) return std::nullopt;
+  return wait(*lack, std::min(at_the_latest, planned.LastArrival() + QuietEnough(planned.source(), finished)));
+}
+
+std::size_t AfterLastServed(RecentRuns runs) {
+  return runs.rend() - std::find_if(runs.rbegin(), runs.rend(), [](const RecentRun& run) { return run.was_served; });
 }
 
 }  // namespace
 
-HoldBack WhatToHoldBack(std::span<const RecentRun> runs, Time now) {
-  HoldBack hold;
-  if (runs.size() < 2) return hold;
-  // Builds can overlap, so a run is compared with the last one that was not held back itself.
-  std::size_t whole = runs.size() - 2;
-  while (whole > 0 && runs[whole].was_held) --whole;
-  for (std::size_t newest = runs.size() - 1; newest > whole && !runs[newest].was_served; --newest) {
-    const auto held =
-        WhatIsLacking(*runs[newest].planned, *runs[newest].summary, *runs[whole].planned, *runs[whole].summary);
-    if (!held || held->until <= now) break;
-    if (!hold.first_due || held->until < hold.first_due->until) hold.first_due = held;
-    ++hold.runs;
+std::vector<ArrivingRun> StillArriving(RecentRuns runs, Time now) {
+  std::vector<ArrivingRun> arriving;
+  // A stream's only run is served from the start, and may be arriving all the same.
+  for (std::size_t index = runs.size() == 1 ? 0 : AfterLastServed(runs); index < runs.size(); ++index) {
+    // Builds can overlap, so a run is compared with the finished ones alone. Once it is finished, so are all before it.
+    const auto wait = WaitFor(runs[index], runs.first(index - arriving.size()));
+    if (wait && now < wait->until && (index > 0 || runs.size() == 1)) {
+      arriving.push_back(*wait);
+    } else {
+      arriving.clear();
+    }
   }
-  return hold;
+  return arriving;
+}
+
+std::vector<ArrivingRun> NotPublishedYet(RecentRuns runs) {
+  const std::size_t served = AfterLastServed(runs);
+  if (served == 0) return {};
+  // Where a command has added to the store since, the daemon's choice says nothing about the newest runs.
+  const auto arrived_live = [](const RecentRun& run) { return run.planned->ArrivedLive(); };
+  return StillArriving(
+      runs, std::ranges::all_of(runs.subspan(served), arrived_live) && runs.size() > 1 ? Time::min() : Now());
 }
 
 }  // namespace tcid::history

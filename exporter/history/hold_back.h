@@ -1,25 +1,23 @@
 #pragma once
 
-#include <optional>
 #include <span>
+#include <vector>
 
 #include "history/timeline.h"
 
+// A run's files can take hours to arrive. This tells when a run is finished. docs/sources.md has the rules for users.
 namespace tcid::history {
 
 struct RecentRun {
   const runs::PlannedRun* planned = nullptr;
-  SummaryRef summary;
+  PastRun entry;
   bool was_served = false;
-  bool was_held = false;  // By the last call.
 };
 
-struct HoldBack {
-  std::size_t runs = 0;              // How many of the newest. Never all of them.
-  std::optional<HeldRun> first_due;  // Of those, the one whose wait ends first.
-};
+// Those of a stream's newest runs that are still arriving. Both lists are oldest first.
+std::vector<ArrivingRun> StillArriving(std::span<const RecentRun> runs, Time now);
 
-// A run's files arrive over hours. Tells which of a stream's newest runs, given oldest first, still look unfinished.
-HoldBack WhatToHoldBack(std::span<const RecentRun> runs, Time now);
+// The same for a reader of a daemon's store. It goes by what the daemon has published, and not by its own clock.
+std::vector<ArrivingRun> NotPublishedYet(std::span<const RecentRun> runs);
 
 }  // namespace tcid::history

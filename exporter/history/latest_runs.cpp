@@ -58,6 +58,13 @@ std::optional<std::size_t> RunView::FindModel(std::string_view name) const {
   return found - models().begin();
 }
 
+const RunView* RunView::ArrivingAfter() const {
+  if (!arriving_ && !stream_.arriving.empty() && !IsArriving()) {
+    arriving_ = std::make_unique<RunView>(latest_, stream_, stream_.arriving.back().run);
+  }
+  return arriving_.get();
+}
+
 const analysis::Completeness& RunView::CompletenessOf(std::size_t model) const {
   for (std::size_t index = completeness_.size(); index <= model; ++index) {
     completeness_.push_back(analysis::CompletenessAmong(Describe(index, Depth::kCounts), PeersOf(index, Depth::kCounts),
@@ -123,7 +130,7 @@ LatestRuns::LatestRuns(const Timeline& timeline, Time at) : timeline_(timeline) 
     for (const RunView& other : runs_) {
       const bool comparable = &other != &view && other.stream().id.suite == view.stream().id.suite &&
                               std::chrono::abs(other.summary().time - view.summary().time) < window;
-      if (comparable) view.peers_.push_back(&other);
+      if (comparable && other.summary().gaps.empty()) view.peers_.push_back(&other);
     }
   }
   ShareOutCap();

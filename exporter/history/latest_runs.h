@@ -30,6 +30,11 @@ class RunView {
   std::optional<Time> next_due() const { return next_due_; }
   std::optional<std::size_t> FindModel(std::string_view name) const;
 
+  // Whether this very run is still arriving, which only a stream's first run can be.
+  bool IsArriving() const { return stream_.IsArriving(run_); }
+  // The newest run that is arriving after the stream's last, or null. It is compared with no other hardware.
+  const RunView* ArrivingAfter() const;
+
   // These take the other hardware into account.
   analysis::Incomplete Completeness(std::size_t model) const;
   Time IncompleteSince(std::size_t model) const;
@@ -56,6 +61,7 @@ class RunView {
   std::vector<const RunView*> peers_;
   std::optional<Time> next_due_;
   analysis::PerRank quota_{};
+  mutable std::unique_ptr<RunView> arriving_;
   mutable std::shared_ptr<const FindingsCache::Models> models_;
   mutable std::optional<std::vector<analysis::ModelTests>> tests_;
   mutable std::vector<analysis::Completeness> completeness_;

@@ -24,35 +24,31 @@ std::vector<std::string> RecentWarnings(const runs::StreamPlan& plan) {
   return warnings;
 }
 
-bool ArrivedLive(const runs::PlannedRun& run) {
-  return std::ranges::any_of(run.files, [](const runs::RunFile& file) { return !file.version->backfilled; });
-}
-
 }  // namespace
 
 void Publishing::DecideWhatToHoldBack(const StreamHistory& history, Time now) {
   Held& held = held_[history.id()];
-  if (role_ != Role::kDaemon) return;
+  if (role_ != Role::kDaemon && store_.writable()) return;
   const RunSequence sequence = history.Sequence();
   std::vector<RecentRun> recent;
   for (std::size_t index = sequence.runs.size() - std::min(sequence.runs.size(), kRunsToCompareWith);
        index < sequence.runs.size(); ++index) {
     const runs::PlannedRun& run = sequence.runs[index];
     recent.push_back({.planned = &run,
-                      .summary = history.runs()[sequence.older_runs + index].summary,
-                      .was_served = PublishTimeOf(history.id(), run.stable_id).has_value(),
-                      .was_held = held.since_served.contains(run.stable_id)});
+                      .entry = history.runs()[sequence.older_runs + index],
+                      .was_served = PublishTimeOf(history.id(), run.stable_id).has_value()});
   }
-  held.now = WhatToHoldBack(recent, now);
-  for (const runs::PlannedRun& run : sequence.runs.last(held.now.runs)) held.since_served.insert(run.stable_id);
+  held.arriving = role_ == Role::kDaemon ? StillArriving(recent, now) : NotPublishedYet(recent);
+  held.runs = recent.size() > 1 ? held.arriving.size() : 0;
+  for (const runs::PlannedRun& run : sequence.runs.last(held.runs)) held.since_served.insert(run.stable_id);
 }
 
 std::optional<Stream> Publishing::Show(const StreamHistory& history) const {
   if (history.runs().empty()) return std::nullopt;
-  const HoldBack& hold = held_.at(history.id()).now;
+  const Held& hold = held_.at(history.id());
   Stream stream{.id = history.id(),
                 .runs = history.runs(),
-                .held = hold.first_due,
+                .arriving = hold.arriving,
                 .findings_pending = history.is_pending(),
                 .warnings = RecentWarnings(history.plan())};
   stream.runs.Truncate(stream.runs.size() - hold.runs);
@@ -67,7 +63,7 @@ std::optional<Stream> Publishing::Show(const StreamHistory& history) const {
 void Publishing::AssignPublishTimes(StreamHistory& history, Time now) {
   Held& held = held_.at(history.id());
   const RunSequence sequence = history.Sequence();
-  const auto served = sequence.runs.first(sequence.runs.size() - held.now.runs);
+  const auto served = sequence.runs.first(sequence.runs.size() - held.runs);
   std::vector<RunTimes> inputs;
   // The run before the sequence, so that the first of it is published after that.
   if (sequence.older_runs > 0) {
@@ -77,7 +73,7 @@ void Publishing::AssignPublishTimes(StreamHistory& history, Time now) {
   const std::ptrdiff_t first = std::ssize(inputs);
   for (const runs::PlannedRun& run : served) {
     const std::optional<Time> stored = PublishTimeOf(history.id(), run.stable_id);
-    inputs.push_back({run.time, stored, !stored && (ArrivedLive(run) || held.since_served.contains(run.stable_id))});
+    inputs.push_back({run.time, stored, !stored && (run.ArrivedLive() || held.since_served.contains(run.stable_id))});
   }
   std::vector<Time> times = PublishTimes(inputs, now);
   times.erase(times.begin(), times.begin() + first);

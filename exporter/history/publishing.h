@@ -12,7 +12,7 @@ namespace tcid::history {
 
 enum class Role {
   kDaemon,   // Holds unfinished runs back, records when each run was first served, and removes expired ones.
-  kOneShot,  // Does none of that.
+  kOneShot,  // Does none of that. If it only reads a daemon's store, it holds back what the daemon does.
 };
 
 // Decides which of a stream's runs are served, and since when. Any method may throw StoreError.
@@ -31,7 +31,8 @@ class Publishing {
 
  private:
   struct Held {
-    HoldBack now;
+    std::vector<ArrivingRun> arriving;
+    std::size_t runs = 0;                // How many of the newest are held back. Never all of them.
     std::set<StableRunId> since_served;  // The runs that have been held back, and not been published since.
   };
 

@@ -82,6 +82,7 @@ std::vector<RunKey> KeysOf(std::span<const runs::PlannedRun> runs, RunKey previo
   for (const runs::PlannedRun& run : runs) {
     KeyMaker maker;
     maker.Add(previous, run.id, run.time, run.place().commit);
+    for (const Gap& gap : run.gaps) maker.Add(gap.words);
     for (const runs::RunFile& file : run.files) {
       const sources::Placement& place = file.place;
       maker.Add(file.version->hash, file.version->header.parser_version, file.version->path, file.part.suite);

@@ -59,17 +59,23 @@ StreamHistory::StreamHistory(StreamId id, Workspace workspace) : id_(std::move(i
   saved_runs_ = runs_.size();
 }
 
+StreamPlan StreamHistory::Plan(std::vector<RunFile> files, Time now) const {
+  StreamPlan plan = runs::PlanStream(std::move(files), now);
+  runs::NoteGaps(id_, *workspace_.unread, workspace_.config->sources, plan);
+  return plan;
+}
+
 bool StreamHistory::Restore(const store::StreamRecord& record, std::vector<RunFile> recent_files, Time now) {
   older_runs_ = record.older_runs;
   older_forgotten_runs_.insert(record.forgotten_runs.begin(), record.forgotten_runs.end());
   if (older_runs_ > runs_.size()) return false;
-  plan_ = runs::PlanStream(std::move(recent_files), now);
+  plan_ = Plan(std::move(recent_files), now);
   keys_ = KeysFor(plan_);
   return older_runs_ + keys_.size() == runs_.size() && (keys_.empty() || keys_.back() == runs_.back().key);
 }
 
 StreamPlan StreamHistory::PlanAll(std::vector<RunFile> files, Time now, Time expire_before) {
-  plan_ = runs::PlanStream(std::move(files), now);
+  plan_ = Plan(std::move(files), now);
   const Time too_late = cut_ ? std::min(expire_before, cut_->time) : Time::min();
   StreamPlan expired = plan_.TakeOldest(RunsBefore(too_late, plan_), too_late);
   keys_ = KeysFor(plan_);
@@ -114,7 +120,7 @@ StreamPlan StreamHistory::Expire(Time cutoff) {
 
 bool StreamHistory::Update(const std::set<std::int64_t>& changed, const std::vector<RunFile>& added, Time now,
                            const std::stop_token& stop) {
-  const StreamPlan plan = runs::PlanStream(FilesAfter(plan_, changed, added), now);
+  const StreamPlan plan = Plan(FilesAfter(plan_, changed, added), now);
   if (Adopt(plan, changed, stop)) return true;
   if (plan_.runs.empty()) return false;
 
@@ -124,7 +130,7 @@ bool StreamHistory::Update(const std::set<std::int64_t>& changed, const std::vec
   std::erase_if(newest, [&changed](std::int64_t id) { return !changed.contains(id); });
   std::vector<RunFile> files = added;
   std::erase_if(files, [&newest](const RunFile& file) { return !newest.contains(file.version->id); });
-  if (!files.empty()) Adopt(runs::PlanStream(FilesAfter(plan_, newest, std::move(files)), now), newest, stop);
+  if (!files.empty()) Adopt(Plan(FilesAfter(plan_, newest, std::move(files)), now), newest, stop);
   return false;
 }
 

@@ -54,6 +54,7 @@ class StreamHistory {
   RunSequence Sequence() const;
 
  private:
+  runs::StreamPlan Plan(std::vector<runs::RunFile> files, Time now) const;
   const store::RetentionCut* CutBefore(const runs::StreamPlan& plan) const;
   std::vector<RunKey> KeysFor(const runs::StreamPlan& plan) const;
   bool Adopt(runs::StreamPlan plan, const std::set<std::int64_t>& changed, const std::stop_token& stop);

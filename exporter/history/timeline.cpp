@@ -15,7 +15,7 @@ std::vector<Time> Timeline::ChangeTimes() const {
 }
 
 std::string_view Name(MissingPart missing) {
-  constexpr std::array kNames{"results_file", "gpu_mode", "models"};
+  constexpr std::array kNames{"results_file", "gpu_mode", "models", "shards", "tests"};
   return kNames.at(static_cast<std::size_t>(missing));
 }
 

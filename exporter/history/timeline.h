@@ -15,21 +15,24 @@
 namespace tcid::history {
 
 // What an unfinished run is waiting for.
-enum class MissingPart { kResultsFile, kGpuMode, kModels };
+enum class MissingPart { kResultsFile, kGpuMode, kModels, kShards, kTests };
 
-struct HeldRun {
-  std::string id;
+struct ArrivingRun {
+  PastRun run;
   MissingPart missing = MissingPart::kModels;
   std::string waits_for;  // For a person: "model_results.json".
-  Time until;
+  Time until;             // When it is taken as finished, unless more of it arrives.
 };
 
 struct Stream {
   runs::StreamId id;
   RunList runs;  // Oldest first. Never empty.
-  std::optional<HeldRun> held;
+  // Oldest first. They are held back, and so not among `runs`, unless the stream has no other.
+  std::vector<ArrivingRun> arriving;
   bool findings_pending = false;  // The earlier runs are still being imported or analysed, and only the newest is here.
   std::vector<std::string> warnings;  // About recent runs: times that cannot be right, and ambiguous layouts.
+
+  bool IsArriving(const PastRun& run) const { return !arriving.empty() && arriving.front().run.key == run.key; }
 };
 
 // Every run that is served, now or for the past. Immutable once it is published, and then safe to share.

@@ -49,7 +49,7 @@ std::shared_ptr<const Timeline> TimelineBuilder::AssignPublishTimes(Time now) {
   published_revision_ = catalog_.revision();
   end_of_wait_ = Time::max();
   for (const Stream& stream : timeline->streams) {
-    if (stream.held) end_of_wait_ = std::min(end_of_wait_, stream.held->until);
+    for (const ArrivingRun& run : stream.arriving) end_of_wait_ = std::min(end_of_wait_, run.until);
   }
   has_unsaved_ = true;
   return timeline;

@@ -64,9 +64,10 @@ std::string RenderDaemon(const DaemonStatus& status, const history::Timeline& ti
   std::size_t runs = 0;
   for (const history::Stream& stream : timeline.streams) {
     runs += stream.runs.size();
-    if (!stream.held) continue;
-    held.Add({{"hardware", stream.id.hardware}, {"suite", stream.id.suite}, {"reason", Name(stream.held->missing)}},
-             UnixSeconds(stream.held->until));
+    if (stream.arriving.empty()) continue;
+    const history::ArrivingRun first = std::ranges::min(stream.arriving, {}, &history::ArrivingRun::until);
+    held.Add({{"hardware", stream.id.hardware}, {"suite", stream.id.suite}, {"reason", Name(first.missing)}},
+             UnixSeconds(first.until));
   }
   const auto last_success = [](const ingest::SourceStatus& source) {
     return source.last_success ? std::optional(UnixSeconds(*source.last_success)) : std::nullopt;

@@ -24,6 +24,13 @@ struct ModelResult {
   int flaky = 0;
 };
 
+// Something that a run is known to lack.
+struct Gap {
+  enum class Kind : std::uint8_t { kMissingShards, kUnreadFile };
+  Kind kind = Kind::kMissingShards;
+  std::string words;  // For a person: "it lacks shard 2 of 4".
+};
+
 // One hardware, one suite, one run folder.
 struct Run {
   std::string hardware;
@@ -34,6 +41,7 @@ struct Run {
   std::string job_url;                      // The CI job that made the run. May be empty.
   std::vector<ModelResult> models;          // By name.
   int suspect_files = 0;
+  std::vector<Gap> gaps;
   TestIdForm ids = TestIdForm::kWhole;
   std::vector<std::string> notes;  // For a person: which files and records were counted as one, and why.
 };

@@ -28,6 +28,15 @@ inline constexpr std::array<CiJob, 8> kCiJobs{{
     {"run_kernels_gpu", "kernels_results.json", "kernels"},
 }};
 
+// The suite that a path names, by its job or by its file. Empty for a path that is not of the transformers CI.
+inline std::optional<std::string_view> SuiteInPath(std::string_view path) {
+  const auto names = [path](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  for (const CiJob& job : kCiJobs) {
+    if (names(job.name) || path.ends_with(job.results_file)) return job.suite;
+  }
+  return names("collated_reports") ? std::optional(kModelsSuite) : std::nullopt;
+}
+
 // The suite of the main job, if `suite` is that of one of the jobs that run alongside it.
 inline std::optional<std::string_view> MainSuiteOf(std::string_view suite) {
   const bool is_sibling = suite != kModelsSuite && std::ranges::count(kCiJobs, suite, &CiJob::suite) > 0;

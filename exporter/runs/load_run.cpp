@@ -23,6 +23,7 @@ Run LoadRun(const StreamId& stream, const PlannedRun& planned, const config::Ana
   run.suite = stream.suite;
   run.id = planned.id;
   run.time = planned.time;
+  run.gaps = planned.gaps;
   if (!planned.place().commit.empty()) run.info.emplace("commit", planned.place().commit);
   return run;
 }

@@ -34,4 +34,8 @@ int PlannedRun::ShardsDeclared() const {
 Time PlannedRun::FirstArrival() const { return ArrivalOf(std::ranges::min(files, {}, ArrivalOf)); }
 Time PlannedRun::LastArrival() const { return ArrivalOf(std::ranges::max(files, {}, ArrivalOf)); }
 
+bool PlannedRun::ArrivedLive() const {
+  return std::ranges::any_of(files, [](const RunFile& file) { return !file.version->backfilled; });
+}
+
 }  // namespace tcid::runs

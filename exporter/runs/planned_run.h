@@ -7,6 +7,7 @@
 
 #include "config/config.h"
 #include "results/file_version.h"
+#include "results/run.h"
 #include "results/run_identity.h"
 #include "sources/placement.h"
 
@@ -30,6 +31,7 @@ struct PlannedRun {
   Time time;
   std::vector<RunFile> files;  // Never empty. A later file overrides an earlier one where both report on one job.
   bool restarts_numbering = false;
+  std::vector<Gap> gaps;
 
   // Sentences for a person.
   std::vector<std::string> notes;     // Why the files were grouped and ordered like this.
@@ -46,6 +48,8 @@ struct PlannedRun {
 
   Time FirstArrival() const;
   Time LastArrival() const;
+  // Whether some file of it came while a daemon was watching.
+  bool ArrivedLive() const;
 };
 
 }  // namespace tcid::runs

@@ -25,7 +25,13 @@ struct StoredSource {
   std::string model_pattern;
 };
 
+// The layout of BlobVersion::k1.
+struct StoredSourceV1 : StoredSource {};
+
 TCID_STORED_FIELDS(StoredSource, it.source.name, it.source.hardware, it.source.layout, it.pattern, it.model_pattern,
+                   it.source.duplicates, it.source.gpu_name, it.source.suites, it.source.collated,
+                   it.source.expected_every, it.source.grace, it.source.shards, it.source.wait)
+TCID_STORED_FIELDS(StoredSourceV1, it.source.name, it.source.hardware, it.source.layout, it.pattern, it.model_pattern,
                    it.source.duplicates, it.source.gpu_name, it.source.suites, it.source.collated,
                    it.source.expected_every, it.source.grace)
 
@@ -94,7 +100,13 @@ std::string PackSource(const config::Source& source) {
 }
 
 config::Source UnpackSource(std::string_view packed) {
-  auto stored = Unpack<StoredSource>(packed);
+  BlobContent content = ReadBlob(packed);
+  StoredSource stored;
+  if (content.version == BlobVersion::k1) {
+    stored = Unpack<StoredSourceV1>(std::move(content));
+  } else {
+    stored = Unpack<StoredSource>(std::move(content));
+  }
   if (!stored.pattern.empty()) stored.source.pattern.emplace(stored.pattern);
   if (!stored.model_pattern.empty()) stored.source.model_pattern.emplace(stored.model_pattern);
   return stored.source;

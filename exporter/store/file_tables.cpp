@@ -72,10 +72,12 @@ FileStates Store::FileStatesOf(const std::string& source, const std::vector<std:
 }
 
 FileStates Store::FilesWithProblems(const std::string& source) {
-  static const std::string kQuery = SelectFileStates("WHERE source = ? AND fault <> ?");
+  // The index unread_files has this very condition.
+  static_assert(kNoFault == -1 && static_cast<int>(Fault::kForeign) == 4);
+  static const std::string kQuery = SelectFileStates("WHERE source = ? AND fault <> -1 AND fault <> 4");
   const std::scoped_lock lock(mutex_);
   FileStates states;
-  ReadFileStates(database_.Query(kQuery, source, kNoFault), states);
+  ReadFileStates(database_.Query(kQuery, source), states);
   return states;
 }
 
@@ -89,6 +91,7 @@ int Store::CountAcceptedFiles(const std::string& source) {
 void Store::Write(const std::string& source, const std::function<void(SourceWriter&)>& write) {
   SourceWriter writer(database_, source);
   Transact([&] { write(writer); });
+  ++source_writes_;
 }
 
 Changes Store::AllVersions() {

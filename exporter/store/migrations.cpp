@@ -80,6 +80,7 @@ constexpr const char* kToVersion2 = R"sql(
     parser    INTEGER NOT NULL,
     PRIMARY KEY (source, path)
   ) STRICT, WITHOUT ROWID;
+  CREATE INDEX unread_files ON files (source, fault) WHERE fault <> -1 AND fault <> 4;
   CREATE INDEX gone_files ON files (source, gone_from, hash) WHERE gone_from IS NOT NULL;
   INSERT INTO files
     SELECT s.source, s.path, stamp, fault, message, fault <> 0 AND message NOT LIKE '%(limits.file_size)', NULL,

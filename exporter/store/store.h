@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -52,9 +53,13 @@ class Store {
   FileStates FileStatesOf(const std::string& source);
   // Only these paths and what is below them.
   FileStates FileStatesOf(const std::string& source, const std::vector<std::string>& parts);
+  // Those that were rejected, or hold results in a format for which there is no parser.
   FileStates FilesWithProblems(const std::string& source);
   int CountAcceptedFiles(const std::string& source);
   void Write(const std::string& source, const std::function<void(SourceWriter&)>& write);
+
+  // How often Write has been called, which tells whether the files' states may have changed.
+  std::int64_t source_writes() const { return source_writes_; }
 
   // Every version, and the last change that went into them.
   Changes AllVersions();
@@ -94,6 +99,7 @@ class Store {
 
   OwnerLock owner_lock_{nullptr, std::fclose};
   const bool writable_;
+  std::atomic<std::int64_t> source_writes_ = 0;
   std::mutex mutex_;
   Database database_;
   std::mutex reader_mutex_;

@@ -108,7 +108,8 @@ def test_a_day_that_fills_file_by_file_is_never_shown_in_part(tmp_path, start):
 
 @pytest.fixture
 def half_a_run(tmp_path):
-    put(tmp_path / "drops/1/a.xml", junit(cases("bert", 5)))
+    # The first run took an hour to arrive, so the second is given time too.
+    os.utime(put(tmp_path / "drops/1/a.xml", junit(cases("bert", 5))), (time.time() - 3600,) * 2)
     put(tmp_path / "drops/1/b.xml", junit(cases("vit", 5)))
     return lambda: put(tmp_path / "drops/2/a.xml", junit(cases("bert", 6)))
 
@@ -172,6 +173,7 @@ def test_overlapping_unfinished_builds_are_both_held_back(tmp_path, start):
 
     for model in ("bert", "gpt2", "t5"):
         shard(1, model)
+    os.utime(tmp_path / "drops/build-1/bert.xml", (time.time() - 3600,) * 2)
     exporter = start.exporter(write_config(tmp_path / "exporter.yml"), f"--source=amd={tmp_path / 'drops'}")
     shard(2, "bert")
     exporter.wait_for_log("run build-2 is held back")

@@ -50,6 +50,8 @@ export const JOB_WORDS = wording({
   malformed: ['malformed', COLOR.unknown],
   short: ['cut short', COLOR.unknown],
   behind_peer: ['behind peer', COLOR.unknown],
+  missing_shard: ['shard missing', COLOR.unknown],
+  unread_file: ['file unread', COLOR.unknown],
 });
 
 export const ARRIVAL_WORDS = wording({

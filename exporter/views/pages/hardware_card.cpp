@@ -6,6 +6,7 @@
 #include "analysis/baseline.h"
 #include "text/dates.h"
 #include "text/strings.h"
+#include "views/pages/notices.h"
 #include "views/pages/parts.h"
 #include "views/suite_summary.h"
 
@@ -69,18 +70,27 @@ Html RunTags(const history::RunView& view, Time now) {
 
 }  // namespace
 
-Html HardwareCard(const history::RunView& view, Time now) {
+Html HardwareCard(const PageRequest& request, const history::RunView& view, std::size_t most_failures) {
   const analysis::ScopeFindings& important = view.summary()[Scope::kImportant];
-  Html held;
-  if (const auto& run = view.stream().held) {
-    held = Markup(R"(<p class="warn">Run {} is held back, waiting for {} until {}.</p>)", run->id, run->waits_for,
-                  text::FormatTime(run->until));
+  const std::string rate = FormatRate(important.counts);
+  const Html heading =
+      Markup("<h2>{}<small>{}</small></h2>", view.stream().id.hardware, view.summary().Info("gpu_name"));
+  const Html doubts = RunDoubts(view, request.now);
+  // The last run's green must not pass for today's.
+  if (view.ArrivingAfter() != nullptr) {
+    return Markup(R"(<section class="card hardware">{}<div class="rate warn">arriving</div>{}{})"
+                  R"(<p class="dim">Before it, {} had a failure rate of {}.</p>{}</section>)",
+                  heading, doubts, ArrivingFailures(request, view, most_failures), RunLine(view, request.now), rate,
+                  Trend(view.stream()));
   }
-  return Markup(R"(<section class="card hardware"><h2>{}<small>{}</small></h2><div class="rate">{}</div>)"
+  const bool is_partial = !view.summary().gaps.empty();
+  return Markup(R"(<section class="card hardware">{}<div class="rate{}">{}</div>)"
                 R"(<p class="{}">{}{}</p><p class="dim">{}</p><p>{}</p>{}{}{}</section>)",
-                view.stream().id.hardware, view.summary().Info("gpu_name"), FormatRate(important.counts),
-                important.jump > 0 ? "bad" : "dim", important.jump > 0 ? "A jump: " : "", DescribeChange(view),
-                RunLine(view, now), RunTags(view, now), held, StatusBar(important.counts), Trend(view.stream()));
+                heading, is_partial ? " warn" : "", is_partial ? "incomplete" : rate,
+                important.jump > 0 ? "bad" : "dim", important.jump > 0 ? "A jump: " : "",
+                is_partial ? rate + " of the tests that were read fail" : DescribeChange(view),
+                RunLine(view, request.now), RunTags(view, request.now), doubts, StatusBar(important.counts),
+                Trend(view.stream()));
 }
 
 Html AwaitedCard(const std::string& hardware, Time due, Time now) {

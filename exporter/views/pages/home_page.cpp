@@ -5,6 +5,7 @@
 #include "text/strings.h"
 #include "views/pages/hardware_card.h"
 #include "views/pages/incident_list.h"
+#include "views/pages/notices.h"
 #include "views/pages/parts.h"
 
 namespace tcid::views {
@@ -25,32 +26,6 @@ class Home {
         status_(request.status),
         show_all_(!Parameter(request, "all").empty()) {}
 
-  Html Notices() const {
-    Html notices;
-    const auto notice = [&notices](std::string_view tone, std::string_view words) {
-      notices += Markup(R"(<p class="notice {}">{}</p>)", tone, words);
-    };
-    if (!status_.store_problem.empty()) {
-      notice("bad", "The store cannot be written, so new drops wait: " + status_.store_problem);
-    }
-    if (!status_.reload_problem.empty()) {
-      notice("bad", "The old configuration is still in force: " + status_.reload_problem);
-    }
-    for (const ingest::SourceStatus& source : status_.sources) {
-      if (source.up == false) notice("bad", fmt::format("Source {} is down: {}", source.name, source.problem));
-      if (source.rejected.empty()) continue;
-      notices += Markup(R"(<p class="notice warn">Source {} has <a href="#rejected">{}</a>.</p>)", source.name,
-                        text::Plural(std::ssize(source.rejected), "rejected file"));
-    }
-    for (const history::Stream& stream : request_.timeline.streams) {
-      for (const std::string& warning : stream.warnings) {
-        notice("warn", fmt::format("{}/{}: {}.", stream.id.hardware, stream.id.suite, warning));
-      }
-    }
-    for (const std::string& warning : UnmatchedSettings(latest_)) notice("warn", warning);
-    return notices;
-  }
-
   // Those of every suite, since one cause can reach several.
   Html Incidents(std::string_view suite) const {
     return IncidentSection(request_, history::IncidentsOf(latest_, alerts_), show_all_ ? SIZE_MAX : kShortList,
@@ -65,7 +40,7 @@ class Home {
                      &suite == &shown ? Markup(R"( aria-current="page")") : Html(), suite.suite);
     }
     Html cards;
-    for (const RunView* view : shown.runs) cards += HardwareCard(*view, request_.now);
+    for (const RunView* view : shown.runs) cards += HardwareCard(request_, *view, show_all_ ? SIZE_MAX : kShortList);
     for (const auto& [hardware, due] : request_.timeline.awaited) {
       cards += AwaitedCard(hardware, due, request_.now);
     }
@@ -102,7 +77,10 @@ class Home {
     const std::vector<std::string> models = suite.Models(show_all_ ? Scope::kAll : Scope::kImportant);
     if (models.empty()) return {};
     Html headings;
-    for (const RunView* view : suite.runs) headings += Markup("<th>{}</th>", view->stream().id.hardware);
+    for (const RunView* view : suite.runs) {
+      headings += Markup("<th>{}{}</th>", view->stream().id.hardware,
+                         view->ArrivingAfter() == nullptr ? "" : ", in the last whole run");
+    }
     Html rows;
     for (const std::string& model : models) {
       Html cells;
@@ -213,7 +191,7 @@ Page HomePage(const PageRequest& request) {
   const history::LatestRuns latest(request.timeline);
   const std::vector<SuiteSummary> suites = BySuite(latest);
   const Home home(request, latest);
-  Html content = home.Notices();
+  Html content = Notices(request, latest);
   if (suites.empty()) {
     content += home.Incidents("");
     content += Markup(R"(<h1>No run yet</h1><p>It will be here seconds after a result file lands in a source.</p>)");

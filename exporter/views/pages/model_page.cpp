@@ -5,6 +5,7 @@
 #include "analysis/outcomes.h"
 #include "text/dates.h"
 #include "text/strings.h"
+#include "views/pages/notices.h"
 #include "views/pages/parts.h"
 
 namespace tcid::views {
@@ -124,7 +125,7 @@ Html Resolutions(const RunView& view, std::size_t model) {
                             text::Plural(std::ssize(never_run), "test"), items);
 }
 
-Html HardwareSection(const RunView& view, std::size_t index, Time now) {
+Html LatestResults(const RunView& view, std::size_t index) {
   const analysis::ModelFindings& model = view.models()[index];
   Html tags = IncompleteTag(view.Completeness(index));
   if (model.skip_jump_tests > 0) {
@@ -132,9 +133,22 @@ Html HardwareSection(const RunView& view, std::size_t index, Time now) {
         Markup(R"(<span class="tag warn">{} turned into skips</span>)", text::Plural(model.skip_jump_tests, "test"));
   }
   if (model.known_issue) tags += Markup(R"(<span class="tag dim">known issue</span>)");
-  return Markup(R"(<section class="card" id="{0}"><h2>{0}<small>{1}</small></h2>{2}{3}{4}{5}{6}</section>)",
-                view.stream().id.hardware, RunLine(view, now), StatusBar(model.counts), tags, Particulars(view, index),
-                FailingTests(view, index), Resolutions(view, index));
+  return Markup("{}{}{}{}{}", StatusBar(model.counts), tags, Particulars(view, index), FailingTests(view, index),
+                Resolutions(view, index));
+}
+
+// Empty if neither the latest run nor one that is arriving has the model.
+Html HardwareSection(const PageRequest& request, const RunView& view, std::string_view model) {
+  const RunView* arriving = view.ArrivingAfter();
+  const auto index = view.FindModel(model);
+  if (!index && (arriving == nullptr || !arriving->FindModel(model))) return {};
+  Html results = index ? LatestResults(view, *index) : Html();
+  if (index && arriving != nullptr) {
+    results = Markup(R"(<h3>Before it, in {}</h3><div class="earlier">{}</div>)", RunLine(view, request.now), results);
+  }
+  return Markup(R"(<section class="card" id="{0}"><h2>{0}<small>{1}</small></h2>{2}{3}{4}</section>)",
+                view.stream().id.hardware, RunLine(arriving == nullptr ? view : *arriving, request.now),
+                RunDoubts(view, request.now), ArrivingFailures(request, view, SIZE_MAX, model), results);
 }
 
 }  // namespace
@@ -145,12 +159,10 @@ Page ModelPage(const PageRequest& request, std::string_view model) {
   for (const SuiteSummary& suite : BySuite(latest)) {
     if (!asked.empty() && suite.suite != asked) continue;
     Html sections;
-    for (const RunView* view : suite.runs) {
-      if (const auto index = view->FindModel(model)) sections += HardwareSection(*view, *index, request.now);
-    }
+    for (const RunView* view : suite.runs) sections += HardwareSection(request, *view, model);
     if (sections.empty()) continue;
     return WholePage(request, model,
-                     Markup(R"(<h1>{}<small>in <a href="{}">{}</a></small></h1>{})", model,
+                     Markup(R"({}<h1>{}<small>in <a href="{}">{}</a></small></h1>{})", Notices(request, latest), model,
                             HomeUrl(request, suite.suite), suite.suite, sections));
   }
   return WholePage(

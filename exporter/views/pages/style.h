@@ -76,6 +76,7 @@ i.error { background: repeating-linear-gradient(90deg, var(--error) 0 3px, #9a4d
 i.skipped { background: radial-gradient(var(--card) 1px, transparent 1.4px) 0 0 / 5px 5px, var(--skipped); opacity: .55; }
 .incident + .incident { margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--line); }
 .incident h3 { margin: 0; }
+.earlier .bar { filter: grayscale(1); }
 .test { padding: 10px 0; border-top: 1px solid var(--line); }
 .test p { font-size: 13px; }
 .test h4 { margin: 0 0 4px; font-weight: 600; }

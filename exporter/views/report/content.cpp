@@ -7,6 +7,7 @@
 #include "analysis/classify.h"
 #include "text/dates.h"
 #include "text/strings.h"
+#include "views/doubts.h"
 #include "views/report/subject.h"
 
 namespace tcid::views {
@@ -31,6 +32,11 @@ std::vector<std::string> Shortened(std::vector<std::string> items, std::size_t m
   return items;
 }
 
+std::string DescribeFailure(const FailingTest& test) {
+  return fmt::format("{} ({})", text::Abridge(test.test, 200),
+                     text::Abridge(analysis::FinalException(test.message), 100));
+}
+
 // Passed, failed, error and skipped, with a question mark for what is unknown.
 std::string CountsText(const Counts& counts) {
   const auto of = [&counts](Status status) { return counts[status] ? std::to_string(*counts[status]) : "?"; };
@@ -47,15 +53,22 @@ Cell ModelCell(const RunView& view, const std::string& model) {
           counts};
 }
 
+Cell RateCell(const RunView& view) {
+  const analysis::ScopeFindings& important = view.summary()[Scope::kImportant];
+  const std::string rate = FormatRate(important.counts);
+  if (view.ArrivingAfter() != nullptr) return {fmt::format("arriving (last: {})", rate), Tone::kWarning};
+  if (!view.summary().gaps.empty()) return {fmt::format("incomplete ({})", rate), Tone::kWarning};
+  return {rate, important.jump > 0 ? Tone::kBad : Tone::kPlain};
+}
+
 void WriteRates(const SuiteSummary& suite, Document& document) {
   document.Heading("Failure rate of suite " + suite.suite);
   std::vector<TableRow> rows;
   for (const RunView* view : suite.runs) {
     const analysis::RunSummary& run = view->summary();
-    const analysis::ScopeFindings& important = run[Scope::kImportant];
     const int incomplete = view->IncompleteModels(Scope::kAll);
     rows.push_back({{view->stream().id.hardware},
-                    {FormatRate(important.counts), important.jump > 0 ? Tone::kBad : Tone::kPlain},
+                    RateCell(*view),
                     {DescribeChange(*view)},
                     {fmt::format("{} of {}", run[Scope::kAll].models - incomplete, run[Scope::kAll].models),
                      incomplete > 0 ? Tone::kWarning : Tone::kPlain},
@@ -83,6 +96,20 @@ void WriteIncidents(const std::vector<history::Incident>& incidents, const ListL
   NoteTheRest(limits.models, incidents.size(), document);
 }
 
+void WriteDoubts(const RunView& view, const ReportSubject& subject, const ListLimits& limits, Document& document) {
+  const std::string& hardware = view.stream().id.hardware;
+  for (const std::string& doubt : DoubtsAbout(view, subject.now))
+    document.Line(hardware + ": " + doubt, Tone::kWarning);
+  const std::vector<FailuresSoFar> failures = FailuresOfArrivingRun(view, subject.model);
+  for (std::size_t index = 0; index < std::min(limits.models, failures.size()); ++index) {
+    std::vector<std::string> lines;
+    for (const FailingTest* test : failures[index].tests) lines.push_back(DescribeFailure(*test));
+    document.Item(fmt::format("{} on {}: {} failing so far", failures[index].model, hardware, lines.size()),
+                  subject.model.empty() ? Shortened(lines, limits.tests) : lines, "");
+  }
+  NoteTheRest(limits.models, failures.size(), document);
+}
+
 void WriteAlerts(const std::vector<history::Alert>& alerts, std::size_t most, Document& document) {
   if (alerts.empty()) return;
   document.Heading("Needs attention");
@@ -104,10 +131,7 @@ void WriteChanges(const std::vector<ModelChange>& changes, const ListLimits& lim
   for (std::size_t index = 0; index < std::min(limits.models, changes.size()); ++index) {
     const ModelChange& change = changes[index];
     std::vector<std::string> lines;
-    for (const FailingTest* test : change.new_failures) {
-      lines.push_back(fmt::format("new: {} ({})", text::Abridge(test->test, 200),
-                                  text::Abridge(analysis::FinalException(test->message), 100)));
-    }
+    for (const FailingTest* test : change.new_failures) lines.push_back("new: " + DescribeFailure(*test));
     for (const auto& [test, resolution] : change.view->NoLongerFailing(change.model)) {
       lines.push_back(fmt::format("{}: {}", Describe(resolution), text::Abridge(test, 200)));
     }
@@ -123,7 +147,9 @@ void WriteChanges(const std::vector<ModelChange>& changes, const ListLimits& lim
 
 void WriteModels(const SuiteSummary& suite, const std::vector<std::string>& models, Document& document) {
   TableRow headings{{"model"}};
-  for (const RunView* view : suite.runs) headings.push_back({view->stream().id.hardware});
+  for (const RunView* view : suite.runs) {
+    headings.push_back({view->stream().id.hardware + (view->ArrivingAfter() == nullptr ? "" : ", last whole run")});
+  }
   std::vector<TableRow> rows;
   for (const std::string& model : models) {
     TableRow& row = rows.emplace_back(TableRow{{model}});
@@ -175,6 +201,7 @@ void WriteReport(const ReportSubject& subject, Document& document) {
   for (const SuiteSummary& suite : subject.suites) {
     if (subject.model.empty()) {
       WriteRates(suite, document);
+      for (const RunView* view : suite.runs) WriteDoubts(*view, subject, limits, document);
       WriteAlerts(suite.OwnAlerts(subject.alerts), limits.models, document);
       document.Heading("Models, as passed/failed/error/skipped");
       WriteModels(suite, suite.Models(subject.scope), document);
@@ -182,6 +209,7 @@ void WriteReport(const ReportSubject& subject, Document& document) {
       continue;
     }
     document.Heading(fmt::format("{} in suite {}, as passed/failed/error/skipped", subject.model, suite.suite));
+    for (const RunView* view : suite.runs) WriteDoubts(*view, subject, limits, document);
     WriteModels(suite, {subject.model}, document);
     for (const RunView* view : suite.runs) {
       if (const auto index = view->FindModel(subject.model)) WriteModelOn(*view, *index, document);

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "text/dates.h"
+#include "views/doubts.h"
 #include "views/report/replay.h"
 #include "views/report/subject.h"
 
@@ -69,13 +70,32 @@ Json ModelJson(const RunView& view, std::size_t index) {
           {"no_longer_failing", no_longer_failing}};
 }
 
+Json ArrivingJson(const RunView& view, const std::string& only_model) {
+  if (view.stream().arriving.empty()) return {};
+  const history::ArrivingRun& arriving = view.stream().arriving.back();
+  Json failing = Json::array();
+  for (const FailuresSoFar& failures : FailuresOfArrivingRun(view, only_model)) {
+    for (const analysis::FailingTest* test : failures.tests) {
+      failing.push_back({{"model", failures.model}, {"test", test->test}, {"message", test->message}});
+    }
+  }
+  return {{"run", arriving.run.summary->id},
+          {"waits_for", arriving.waits_for},
+          {"until", text::FormatTime(arriving.until)},
+          {"counts", CountsJson((*arriving.run.summary)[analysis::Scope::kAll].counts)},
+          {"failing_tests", failing}};
+}
+
 Json RunJson(const RunView& view, const std::string& only_model) {
   const analysis::RunSummary& run = view.summary();
   Json object{{"hardware", view.stream().id.hardware},
               {"suite", view.stream().id.suite},
               {"run", run.id},
               {"time", text::FormatTime(run.time)},
-              {"info", run.info}};
+              {"info", run.info},
+              {"arriving", ArrivingJson(view, only_model)},
+              {"gaps", Json::array()}};
+  for (const Gap& gap : run.gaps) object["gaps"].push_back(gap.words);
   for (const analysis::Scope scope : analysis::kScopes) {
     const auto& comparison = run[scope].comparison;
     object[std::string(Name(scope))] = {{"counts", CountsJson(run[scope].counts)},

@@ -13,6 +13,7 @@ struct ReportSubject {
   std::vector<SuiteSummary> suites;
   std::string model;  // Empty for the summary.
   analysis::Scope scope = analysis::Scope::kImportant;
+  Time now;
   std::vector<history::Alert> alerts;  // The open ones of these suites and this model.
   std::vector<history::Incident> incidents;
 };

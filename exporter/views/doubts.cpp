@@ -1,0 +1,40 @@
+#include "views/doubts.h"
+
+#include <fmt/core.h>
+
+#include "text/dates.h"
+#include "text/strings.h"
+
+namespace tcid::views {
+
+std::vector<std::string> DoubtsAbout(const history::RunView& view, Time now) {
+  std::vector<std::string> doubts;
+  for (const history::ArrivingRun& arriving : view.stream().arriving) {
+    const Counts& counts = (*arriving.run.summary)[analysis::Scope::kAll].counts;
+    doubts.push_back(fmt::format("Run {} is still arriving, with {} failing of {} so far. It waits for {} until {}.",
+                                 arriving.run.summary->id, counts.Failing(), text::Plural(counts.Total(), "test"),
+                                 arriving.waits_for, text::FormatTime(arriving.until)));
+  }
+  if (view.next_due() && now > *view.next_due()) {
+    doubts.push_back(fmt::format("The next run is overdue since {}.", text::FormatTime(*view.next_due())));
+  }
+  if (view.IsArriving()) return doubts;
+  for (const Gap& gap : view.summary().gaps) {
+    doubts.push_back(fmt::format("Run {} is incomplete: {}.", view.summary().id, gap.words));
+  }
+  return doubts;
+}
+
+std::vector<FailuresSoFar> FailuresOfArrivingRun(const history::RunView& view, std::string_view model) {
+  std::vector<FailuresSoFar> failures;
+  const history::RunView* arriving = view.ArrivingAfter();
+  for (std::size_t index = 0; arriving != nullptr && index < arriving->models().size(); ++index) {
+    const std::string& name = arriving->models()[index].model;
+    const std::vector<analysis::FailingTest>& failing = arriving->tests()[index].failing;
+    if (!failing.empty() && (model.empty() || name == model))
+      failures.push_back({name, analysis::EachTestOnce(failing)});
+  }
+  return failures;
+}
+
+}  // namespace tcid::views

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "history/latest_runs.h"
+
+// Reasons not to take a stream's latest run for the whole of today's truth. Every page and `report` show them all.
+namespace tcid::views {
+
+// A sentence for each: a newer run is arriving, the next one is overdue, or the run lacks shards or files.
+std::vector<std::string> DoubtsAbout(const history::RunView& view, Time now);
+
+// The failing tests of one model in a run that is still arriving. It points into that run's view.
+struct FailuresSoFar {
+  const std::string& model;
+  std::vector<const analysis::FailingTest*> tests;  // Each test once.
+};
+// Of the newest run that is arriving after the one that `view` shows. With `model`, only that one's.
+std::vector<FailuresSoFar> FailuresOfArrivingRun(const history::RunView& view, std::string_view model = "");
+
+}  // namespace tcid::views
