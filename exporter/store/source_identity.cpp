@@ -44,7 +44,7 @@ class SourceMatcher {
   SourceMatcher(std::vector<Source>& sources, const std::vector<KnownSource>& known) : sources_(sources) {
     for (const KnownSource& each : known) unclaimed_.push_back(&each);
     // Of two that are equally alike, the one that was in use last wins.
-    std::ranges::stable_partition(unclaimed_, &KnownSource::configured);
+    std::stable_partition(unclaimed_.begin(), unclaimed_.end(), [](const KnownSource* it) { return it->configured; });
   }
 
   void Match(Likeness likeness) {
