@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Score the exporter's alerts on made-up histories, beside those of the obvious rule.
+"""Score the exporter's alerts on made-up histories, and compare them with those of the obvious rule.
 
 For each seed this simulates a history, replays it, and compares the alerts with the events that were planted. It prints
 a Markdown table, and exits 1 if the exporter misses a target.

@@ -43,7 +43,7 @@ class Flake:
 
 
 @dataclass
-class Lane:
+class OnHardware:
     """What is always so for one model on one hardware. The dictionaries map a test to its message."""
 
     skipped: dict[str, str]
@@ -70,7 +70,7 @@ class Model:
     name: str
     tests: list[str]
     healthy: list[str]
-    lanes: dict[str, Lane]
+    on_hardware: dict[str, OnHardware]
     broken: Break | None = None
     complications: list[Break] = field(default_factory=list)  # These come and go whether or not it is broken.
     quiet_until: int = 0
@@ -109,16 +109,16 @@ def make_model(rng: random.Random, name: str) -> Model:
     skipped = {test: rng.choice(SKIP_REASONS) for test in take(int(size * rng.uniform(0.25, 0.5)))}
     chronic = chronic_failures(rng.choice((0, 0, 0, 1, 2, 5)))
     flakes = lone_flakes(rng.randint(0, 1 + size // 120))
-    lanes = {}
+    on_hardware = {}
     for hardware in GPU_NAMES:
         bursts = [Flake(take(rng.randint(3, 6)), 0.06, rng.choice(MACHINE_FAULTS))] if rng.random() < 0.1 else []
-        lanes[hardware] = Lane(
+        on_hardware[hardware] = OnHardware(
             skipped=skipped | dict.fromkeys(take(2 if hardware == "amd" else 0), "test requires CUDA"),
             chronic=chronic | chronic_failures(rng.choice((0, 0, 0, 1, 2))),
             erroring=take(rng.choice((0,) * 18 + (1, 3))),
             flakes=flakes + lone_flakes(rng.randint(0, 1)) + bursts,
         )
-    return Model(name, tests, healthy, lanes)
+    return Model(name, tests, healthy, on_hardware)
 
 
 def make_break(rng: random.Random, model: Model, kind: str, day: int) -> Break:
@@ -140,9 +140,9 @@ def make_break(rng: random.Random, model: Model, kind: str, day: int) -> Break:
 
 
 def run_job(rng: random.Random, model: Model, hardware: str, mode: str, *, outage: bool) -> Job:
-    lane = model.lanes[hardware]
-    job = Job(model.tests, dict(lane.skipped), dict(lane.chronic), lane.erroring)
-    for flake in lane.flakes:
+    here = model.on_hardware[hardware]
+    job = Job(model.tests, dict(here.skipped), dict(here.chronic), here.erroring)
+    for flake in here.flakes:
         if rng.random() < flake.chance:
             job.failed |= dict.fromkeys(flake.tests, flake.message)
     if outage:

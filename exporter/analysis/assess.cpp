@@ -29,11 +29,11 @@ class Assessor {
   Findings Assess() && {
     BeginRun();
     ObserveModels();
-    JudgeMassFailure();
+    JudgeMassFailure(thresholds_, state_, findings_);
     JudgeBreaks();
     for (std::size_t index = 0; index < models_.size(); ++index) Conclude(index);
     for (const Scope scope : kScopes) Summarise(scope);
-    ListCauses();
+    ListCauses(run_, state_, findings_);
     ListMatchedKnownIssues();
     return std::move(findings_);
   }
@@ -127,58 +127,6 @@ class Assessor {
     return test;
   }
 
-  // A mass failure begins when many models break in one run, and stays open while many of them are still broken.
-  void JudgeMassFailure() {
-    Breakage begun;
-    Breakage ongoing;
-    std::int64_t all_tests = 0;
-    for (std::size_t index = 0; index < models_.size(); ++index) {
-      const BrokenTests broken = BrokenTestsOf(index);
-      begun.Add(broken.in_this_run);
-      ongoing.Add(broken.in_this_run + broken.in_earlier_mass_failure);
-      all_tests += findings_.models[index].counts.Ran();
-    }
-    const int models = static_cast<int>(models_.size());
-    const bool begins = begun.IsMassFailure(models, all_tests, thresholds_);
-    if (begins) std::ranges::for_each(models_, [this](ModelState* model) { MarkMassFailure(*model); });
-    findings_.summary.mass_failure =
-        begins || (state_.mass_failure_cause && ongoing.IsMassFailure(models, all_tests, thresholds_));
-    findings_.summary.broken_models = findings_.summary.mass_failure ? ongoing.models : begun.models;
-  }
-
-  struct BrokenTests {
-    std::int64_t in_this_run = 0;
-    std::int64_t in_earlier_mass_failure = 0;
-  };
-
-  BrokenTests BrokenTestsOf(std::size_t index) {
-    ModelState& model = *models_[index];
-    const ModelFindings& findings = findings_.models[index];
-    const SizeHistory& size = model.size;
-    BrokenTests broken;
-    const std::int64_t usual_size = size.normal.empty() ? findings.counts.Ran() : size.normal.back().Ran();
-    for (const TrackedBreak& tracked : model.breaks) {
-      const int age = state_.runs - tracked.run;
-      if (age > 0 && (!tracked.in_mass_failure || age >= thresholds_.hold_runs)) continue;
-      (age == 0 ? broken.in_this_run : broken.in_earlier_mass_failure) +=
-          TestsTowardsMassFailure(tracked, model.tests, usual_size, thresholds_);
-    }
-    // A bad import breaks a model without naming its tests.
-    if (size.empty_runs <= 1 && size.incomplete != Incomplete::kCrashed) model.emptied_in_mass_failure = false;
-    if (size.empty_runs == 0 || size.normal.empty() || findings.known_issue) return broken;
-    if (size.incomplete == Incomplete::kEmpty && size.empty_runs == 1) return {.in_this_run = 1};
-    if (model.emptied_in_mass_failure && size.empty_runs <= thresholds_.hold_runs) ++broken.in_earlier_mass_failure;
-    return broken;
-  }
-
-  void MarkMassFailure(ModelState& model) const {
-    if (model.size.empty_runs == 1) model.emptied_in_mass_failure = true;
-    if (!model.breaks.empty() && model.breaks.back().run == state_.runs) model.breaks.back().in_mass_failure = true;
-    for (TestHistory& test : model.tests.tests) {
-      if (test.break_run == state_.runs) test.outcomes.back() = kMassFail;
-    }
-  }
-
   void JudgeBreaks() {
     RunConditions conditions{.models = findings_.summary.present_models,
                              .mass_failure = findings_.summary.mass_failure};
@@ -208,7 +156,6 @@ class Assessor {
     for (const TrackedBreak& tracked : state.breaks) {
       const bool is_recent = state_.runs - tracked.run < thresholds_.hold_runs;
       if (tracked.size() == 0 || (!tracked.is_regression && !is_recent)) continue;
-      breaks_.push_back(&tracked);
       tests.breaks.push_back(tracked);
       if (!tracked.is_regression) continue;
       model.regressed_tests += tracked.size();
@@ -247,31 +194,6 @@ class Assessor {
               thresholds_, state_.rates.at(static_cast<std::size_t>(scope)), sums);
   }
 
-  // A mass failure and a jump are put down to the largest cause at the time they open.
-  void ListCauses() {
-    RunSummary& summary = findings_.summary;
-    CauseList causes(std::move(state_.reported_causes));
-    const auto follow = [&](bool is_open, std::optional<Signature>& cause) {
-      if (!is_open) return cause.reset();
-      if (!cause) cause = LargestRecentCause(breaks_);
-      if (!cause) cause = SignatureOfRun("break", run_.hardware, run_.suite, summary.Mark());
-      causes.AddReported(*cause, run_.time);
-    };
-    follow(summary.mass_failure, state_.mass_failure_cause);
-    follow(summary[Scope::kImportant].jump > 0, state_.jump_cause);
-    for (const TrackedBreak* tracked : breaks_) {
-      if (tracked->is_regression || (tracked->in_mass_failure && summary.mass_failure)) {
-        causes.AddReported(tracked->signature, tracked->first_bad.time);
-      } else {
-        causes.AddUnconfirmed(tracked->signature, tracked->first_bad.time);
-      }
-    }
-    state_.reported_causes = causes.reported();
-    summary.causes = causes.all();
-    summary.mass_failure_cause = state_.mass_failure_cause.value_or(0);
-    summary.jump_cause = state_.jump_cause.value_or(0);
-  }
-
   // An issue about a flaky test covers nothing in most runs, so a match counts for a while.
   void ListMatchedKnownIssues() {
     for (const std::uint64_t id : known_issues_.Matched()) state_.known_issue_runs[id] = state_.runs;
@@ -296,9 +218,8 @@ class Assessor {
   KnownIssues known_issues_;
   AnalysisState& state_;
   Findings findings_;
-  std::set<std::string> new_models_;         // Those that earlier runs did not have.
-  std::vector<ModelState*> models_;          // In step with findings_.models.
-  std::vector<const TrackedBreak*> breaks_;  // Those in the findings.
+  std::set<std::string> new_models_;  // Those that earlier runs did not have.
+  std::vector<ModelState*> models_;   // In step with findings_.models.
 };
 
 }  // namespace

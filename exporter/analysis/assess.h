@@ -1,44 +1,10 @@
 #pragma once
 
-#include <array>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "analysis/breaks.h"
 #include "analysis/findings.h"
-#include "analysis/job_size.h"
-#include "analysis/rate_jump.h"
-#include "analysis/regression.h"
-#include "analysis/test_history.h"
+#include "analysis/state.h"
 #include "config/config.h"
 
 namespace tcid::analysis {
-
-struct ModelState {
-  SizeHistory size;
-  TestsHistory tests;
-  std::vector<TrackedBreak> breaks;
-  bool emptied_in_mass_failure = false;
-};
-
-// All that later findings need to know of a stream's runs so far. Its size does not grow with their number.
-struct AnalysisState {
-  int runs = 0;
-  std::vector<RunMark> recent_runs;
-  std::map<std::string, ModelState> models;
-  std::array<RateHistory, kScopes.size()> rates;
-  StreamRecord record;
-  std::string gpu_name;
-
-  // The causes behind the alerts that are open. An alert keeps the cause that it began with.
-  CauseStarts reported_causes;
-  std::optional<Signature> mass_failure_cause;
-  std::optional<Signature> jump_cause;
-
-  std::map<std::uint64_t, int> known_issue_runs;  // By the issue's id, the last run in which it covered something.
-};
 
 // The findings of `run`, which is then added to `state`. Passing a stream's runs through this, oldest first, from an
 // empty AnalysisState, gives its whole history: nothing else has any influence, not even the clock.

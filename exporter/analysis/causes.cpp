@@ -3,11 +3,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "analysis/classify.h"
 #include "text/strings.h"
 
 namespace tcid::analysis {
+namespace {
+
+// The signature with the most failing tests among the breaks that began last. Empty if there is no break.
+std::optional<Signature> LargestRecentCause(const Findings& findings) {
+  std::map<std::pair<Time, Signature>, int> tests;
+  for (const ModelTests& model : findings.tests) {
+    for (const Break& each : model.breaks) tests[{each.first_bad.time, each.signature}] += each.size();
+  }
+  const auto largest =
+      std::ranges::max_element(tests, {}, [](const auto& it) { return std::pair(it.first.first, it.second); });
+  return largest == tests.end() ? std::nullopt : std::optional(largest->first.second);
+}
+
+}  // namespace
 
 Signature SignatureOfRun(std::string_view kind, std::string_view hardware, std::string_view suite, const RunMark& run) {
   return text::Fingerprint(
@@ -41,27 +57,36 @@ void NameCause(const Run& run, const std::vector<FailingTest>& failing, const Ex
   }
 }
 
-std::optional<Signature> LargestRecentCause(const std::vector<const TrackedBreak*>& breaks) {
-  std::map<std::pair<int, Signature>, int> tests;
-  for (const TrackedBreak* tracked : breaks) tests[{tracked->run, tracked->signature}] += tracked->size();
-  const auto largest =
-      std::ranges::max_element(tests, {}, [](const auto& it) { return std::pair(it.first.first, it.second); });
-  return largest == tests.end() ? std::nullopt : std::optional(largest->first.second);
-}
+void ListCauses(const Run& run, AnalysisState& state, Findings& findings) {
+  RunSummary& summary = findings.summary;
+  const CauseStarts before = std::exchange(state.reported_causes, {});
+  const auto add = [&before](Signature signature, Time start, CauseStarts& starts) {
+    if (const auto known = before.find(signature); known != before.end()) start = known->second;
+    Time& earliest = starts.try_emplace(signature, start).first->second;
+    earliest = std::min(earliest, start);
+  };
+  const auto follow = [&](bool is_open, std::optional<Signature>& cause) -> Signature {
+    if (!is_open) {
+      cause.reset();
+      return 0;
+    }
+    if (!cause) cause = LargestRecentCause(findings);
+    if (!cause) cause = SignatureOfRun("break", run.hardware, run.suite, summary.Mark());
+    add(*cause, run.time, state.reported_causes);
+    return *cause;
+  };
+  summary.mass_failure_cause = follow(summary.mass_failure, state.mass_failure_cause);
+  summary.jump_cause = follow(summary[Scope::kImportant].jump > 0, state.jump_cause);
 
-void CauseList::AddReported(Signature signature, Time start) { AddTo(reported_, signature, start); }
-void CauseList::AddUnconfirmed(Signature signature, Time start) { AddTo(unconfirmed_, signature, start); }
-
-void CauseList::AddTo(CauseStarts& starts, Signature signature, Time start) const {
-  if (const auto before = before_.find(signature); before != before_.end()) start = before->second;
-  Time& earliest = starts.try_emplace(signature, start).first->second;
-  earliest = std::min(earliest, start);
-}
-
-CauseStarts CauseList::all() const {
-  CauseStarts starts = reported_;
-  starts.insert(unconfirmed_.begin(), unconfirmed_.end());
-  return starts;
+  CauseStarts unconfirmed;
+  for (const ModelTests& model : findings.tests) {
+    for (const Break& each : model.breaks) {
+      const bool is_reported = each.is_regression || (each.in_mass_failure && summary.mass_failure);
+      add(each.signature, each.first_bad.time, is_reported ? state.reported_causes : unconfirmed);
+    }
+  }
+  summary.causes = state.reported_causes;
+  summary.causes.merge(unconfirmed);
 }
 
 }  // namespace tcid::analysis

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <map>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "analysis/breaks.h"
 #include "analysis/signature.h"
+#include "analysis/state.h"
 
 // Gives each break the signature of its cause, and tells since when each cause has been at work in a stream.
-// history/incidents.h joins the streams' causes into incidents.
+// history/incident_ids.h joins the streams' causes into incidents.
 namespace tcid::analysis {
 
 // The signature of something that only its run explains, such as the breaks with no message that began in that run.
@@ -20,28 +18,8 @@ Signature SignatureOfRun(std::string_view kind, std::string_view hardware, std::
 void NameCause(const Run& run, const std::vector<FailingTest>& failing, const ExceptionMask& mask,
                TestsHistory& history, TrackedBreak& tracked);
 
-// The signature with the most failing tests among the breaks that began last. Empty if there is no break.
-std::optional<Signature> LargestRecentCause(const std::vector<const TrackedBreak*>& breaks);
-
-// The causes of one run. A cause that was reported in the run before keeps its start.
-class CauseList {
- public:
-  // `reported_before` is what reported() returned for the run before.
-  explicit CauseList(CauseStarts reported_before) : before_(std::move(reported_before)) {}
-
-  void AddReported(Signature signature, Time start);
-  // For a break that is not confirmed yet.
-  void AddUnconfirmed(Signature signature, Time start);
-
-  const CauseStarts& reported() const { return reported_; }
-  CauseStarts all() const;
-
- private:
-  void AddTo(CauseStarts& starts, Signature signature, Time start) const;
-
-  const CauseStarts before_;
-  CauseStarts reported_;
-  CauseStarts unconfirmed_;
-};
+// Lists the causes of the run's breaks in its summary. A cause that had an alert in the run before keeps its start.
+// A mass failure and a jump of the failure rate are put down to the largest cause at the time they open.
+void ListCauses(const Run& run, AnalysisState& state, Findings& findings);
 
 }  // namespace tcid::analysis

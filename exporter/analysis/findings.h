@@ -11,7 +11,7 @@
 #include "results/classes.h"
 #include "results/run.h"
 
-// What one run amounts to, given the runs before it on the same hardware. It comes in three sizes, so that a question
+// What was found in one run, given the earlier runs of its stream. It is kept in three parts, so that a question
 // about a year need not load a year of test names: a RunSummary, a ModelFindings for each model, and a ModelTests.
 namespace tcid::analysis {
 

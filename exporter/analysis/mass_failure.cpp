@@ -3,34 +3,94 @@
 #include <algorithm>
 
 namespace tcid::analysis {
+namespace {
+
+// The size of a break if it leaves its model broken, and otherwise 0. For that it must have several tests that are not
+// known to be flaky, or a third of the tests that the model usually runs.
+int SizeIfBroken(const TrackedBreak& tracked, const ModelState& model, const config::Thresholds& thresholds) {
+  std::vector<const TestHistory*> failing;
+  for (const TestHistory& test : model.tests.tests) {
+    if (test.break_run == tracked.run && IsFailure(LastSeen(test.outcomes))) failing.push_back(&test);
+  }
+  const auto is_steady = [&](const TestHistory& test) {
+    return !test.known_issue &&
+           model.tests.RecordInAllModes(test, thresholds.intermittent_window_runs, thresholds).IsClean();
+  };
+  const bool has_several = tracked.unnamed_errors + CountTests(failing, is_steady) >= thresholds.first_run_tests;
+  const std::vector<Counts>& normal = model.size.normal;
+  const bool has_a_third = !normal.empty() && 3 * std::int64_t{tracked.size()} >= normal.back().Ran();
+  return has_several || has_a_third ? tracked.size() : 0;
+}
+
+struct BrokenTests {
+  std::int64_t in_this_run = 0;
+  std::int64_t in_earlier_mass_failure = 0;
+};
+
+BrokenTests BrokenTestsOf(const ModelState& model, const ModelFindings& findings, int run,
+                          const config::Thresholds& thresholds) {
+  BrokenTests broken;
+  for (const TrackedBreak& tracked : model.breaks) {
+    const int age = run - tracked.run;
+    if (age > 0 && (!tracked.in_mass_failure || age >= thresholds.hold_runs)) continue;
+    (age == 0 ? broken.in_this_run : broken.in_earlier_mass_failure) += SizeIfBroken(tracked, model, thresholds);
+  }
+  // A bad import breaks a model without naming its tests.
+  const SizeHistory& size = model.size;
+  if (size.empty_runs == 0 || size.normal.empty() || findings.known_issue) return broken;
+  if (size.incomplete == Incomplete::kEmpty && size.empty_runs == 1) return {.in_this_run = 1};
+  if (model.emptied_in_mass_failure && size.empty_runs <= thresholds.hold_runs) ++broken.in_earlier_mass_failure;
+  return broken;
+}
+
+// The models of a run that are broken, and their tests.
+struct Breakage {
+  int models = 0;
+  std::int64_t tests = 0;
+
+  void Add(std::int64_t broken_tests) {
+    models += broken_tests > 0 ? 1 : 0;
+    tests += broken_tests;
+  }
+};
+
+void MarkMassFailure(int run, ModelState& model) {
+  if (model.size.empty_runs == 1) model.emptied_in_mass_failure = true;
+  if (!model.breaks.empty() && model.breaks.back().run == run) model.breaks.back().in_mass_failure = true;
+  for (TestHistory& test : model.tests.tests) {
+    if (test.break_run == run) test.outcomes.back() = kMassFail;
+  }
+}
+
+}  // namespace
 
 bool AreManyModels(int some, int all, const config::Thresholds& thresholds) {
   return some >= thresholds.mass_failure_models && some >= thresholds.mass_failure_share * all;
 }
 
-int TestsTowardsMassFailure(const TrackedBreak& tracked, const TestsHistory& history, std::int64_t tests_ran,
-                            const config::Thresholds& thresholds) {
-  std::vector<const TestHistory*> failing;
-  for (const TestHistory& test : history.tests) {
-    if (test.break_run == tracked.run && IsFailure(LastSeen(test.outcomes))) failing.push_back(&test);
+void JudgeMassFailure(const config::Thresholds& thresholds, AnalysisState& state, Findings& findings) {
+  Breakage begun;
+  Breakage ongoing;
+  double all_tests = 0;
+  for (const ModelFindings& each : findings.models) {
+    ModelState& model = state.models.at(each.model);
+    if (model.size.empty_runs == 0) model.emptied_in_mass_failure = false;
+    const BrokenTests broken = BrokenTestsOf(model, each, state.runs, thresholds);
+    begun.Add(broken.in_this_run);
+    ongoing.Add(broken.in_this_run + broken.in_earlier_mass_failure);
+    all_tests += static_cast<double>(each.counts.Ran());
   }
-  const int tests = tracked.unnamed_errors + CountTests(failing, [&](const TestHistory& test) {
-                      return !test.known_issue &&
-                             history.RecordInAllModes(test, thresholds.intermittent_window_runs, thresholds).IsClean();
-                    });
-  const bool is_much = tests >= thresholds.first_run_tests || 3 * std::int64_t{tracked.size()} >= tests_ran;
-  return is_much ? tracked.size() : 0;
-}
-
-void Breakage::Add(std::int64_t broken_tests) {
-  models += broken_tests > 0 ? 1 : 0;
-  tests += broken_tests;
-}
-
-bool Breakage::IsMassFailure(int all_models, std::int64_t all_tests, const config::Thresholds& thresholds) const {
-  const bool many_tests =
-      static_cast<double>(tests) >= thresholds.mass_failure_test_share * static_cast<double>(all_tests);
-  return AreManyModels(models, all_models, thresholds) || (models >= thresholds.mass_failure_models && many_tests);
+  const auto is_mass_failure = [&](const Breakage& broken) {
+    const bool many_tests = static_cast<double>(broken.tests) >= thresholds.mass_failure_test_share * all_tests;
+    return AreManyModels(broken.models, static_cast<int>(findings.models.size()), thresholds) ||
+           (broken.models >= thresholds.mass_failure_models && many_tests);
+  };
+  const bool begins = is_mass_failure(begun);
+  if (begins) {
+    for (auto& [name, model] : state.models) MarkMassFailure(state.runs, model);
+  }
+  findings.summary.mass_failure = begins || (state.mass_failure_cause && is_mass_failure(ongoing));
+  findings.summary.broken_models = findings.summary.mass_failure ? ongoing.models : begun.models;
 }
 
 }  // namespace tcid::analysis

@@ -32,7 +32,7 @@ struct PastSeries {
 
 // What /metrics would have shown, series by series in the order of their labels.
 //
-// A series has a sample where its run takes effect, wherever else it changes, and at each midnight UTC. That is enough
+// A series has a sample where its run is published, wherever else it changes, and at each midnight UTC. That is enough
 // for last_over_time(x[1d]), and with `instants` for a bare selector.
 // `budget` is reduced by the samples. If it runs out, the result is an error and some series have not been visited.
 Result<void> ReadPast(const history::Timeline& timeline, const Selection& selection, std::int64_t& budget,

@@ -24,7 +24,8 @@ RULES = ROOT / "config/alerts.yml"
 def alertmanager_config(webhook, chat):
     """config/alertmanager.yml without its waits."""
     text = (ROOT / "config/alertmanager.yml").read_text()
-    config = yaml.safe_load(text.replace("http://127.0.0.1:5001/", webhook.url).replace("http://127.0.0.1:5002/", chat.url))
+    text = text.replace("http://127.0.0.1:5001/", webhook.url).replace("http://127.0.0.1:5002/", chat.url)
+    config = yaml.safe_load(text)
     [findings] = config["route"]["routes"]
     findings.update(group_wait="1s", group_interval="1s", mute_time_intervals=[])
     findings["routes"][0]["mute_time_intervals"] = []
@@ -97,7 +98,8 @@ def test_the_chat_message_says_all_that_is_needed_to_act_and_its_links_open(star
         body = "".join(cases(model, 200 - number // 2 * count, number // 2 * count) for model, count in broken.items())
         body += "".join(cases(f"other{other}", 30) for other in range(40))
         properties = {"commit": f"c{number}", "BUILD_URL": f"https://ci.example/{number}"}
-        put(tmp_path / f"drops/build-{number}/report.xml", junit(body.replace("test_0", "&lt;!all>"), properties=properties))
+        report = junit(body.replace("test_0", "&lt;!all>"), properties=properties)
+        put(tmp_path / f"drops/build-{number}/report.xml", report)
     config = write_config(
         tmp_path / "exporter.yml",
         sources=[{"hardware": "amd", "path": "drops"}],

@@ -114,17 +114,15 @@ def test_what_has_no_message_is_one_incident_for_each_run_and_kind(tmp_path):
     troubles = {"bert": {0: ""}, "clip": {1: ""}, "gpt2": skips, "llama": skips, "t5": loss, "vit": loss}
     ci.add(**troubles)
     ci.add(**troubles, xlm={0: ""}, times=2)
-    assert [(incident["message"], incident["models"]) for incident in ci.incidents()][0] == (
-        "tests fail with no message",
-        ["xlm"],
-    )
-    groups = [incident["models"] for incident in ci.incidents()[1:]]
+    newest, *others = ci.incidents()
+    assert (newest["message"], newest["models"]) == ("tests fail with no message", ["xlm"])
+    groups = [incident["models"] for incident in others]
     assert sorted(groups) == [["bert", "clip"], ["gpt2", "llama"], ["t5", "vit"]]
 
 
 def test_a_mass_failure_leads_the_page_and_the_report_and_its_regressions_join_it(tmp_path, start):
     ci = Ci(tmp_path)
-    broken = {model: dict.fromkeys(range(4), f"ImportError: <b>{model}</b> needs torch 2.{len(model)}") for model in MODELS}
+    broken = {name: dict.fromkeys(range(4), f"ImportError: <b>{name}</b> needs torch 2.{len(name)}") for name in MODELS}
     broken["xlm"] = dict.fromkeys(range(3), "ZeroDivisionError")
     ci.add(**broken)
     exporter = start.exporter(ci.config)
@@ -204,7 +202,8 @@ def test_hardware_that_never_delivered_is_overdue_everywhere(tmp_path, start):
 
     exporter.wait_until(lambda: "TcidRunOverdue" in exporter.get("/").text)
     for alerts in (replay(config, store), json.loads(run("report", "--format=json", config, store).stdout)["alerts"]):
-        assert [(a["alert"], a["hardware"], a["incident"]) for a in alerts] == [("TcidRunOverdue", "tpu", "overdue-tpu")]
+        [alert] = alerts
+        assert (alert["alert"], alert["hardware"], alert["incident"]) == ("TcidRunOverdue", "tpu", "overdue-tpu")
     assert "the first run was due" in run("report", config, store).stdout
 
 
