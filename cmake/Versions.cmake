@@ -16,7 +16,7 @@ namespace tcid { inline constexpr std::string_view kVersion = "@PROJECT_VERSION@
 # The hash is worked out at build time, into a source file of its own. An edit therefore recompiles only that line.
 file(GLOB_RECURSE findings_code CONFIGURE_DEPENDS
      exporter/results/* exporter/text/* exporter/formats/* exporter/runs/* exporter/analysis/* exporter/history/*
-     exporter/sources/placement.cpp exporter/sources/path_names.cpp)
+     exporter/sources/placement.cpp exporter/sources/path_names.cpp exporter/sources/junit_path.cpp)
 # kStateLayoutVersion covers only the files that say how the state of the analysis is laid out. Retention keeps that
 # state in place of the runs that it removes, so it should outlast as many upgrades as it can.
 file(GLOB state_layout_code CONFIGURE_DEPENDS exporter/analysis/*.h exporter/history/findings_cache.cpp

@@ -97,7 +97,8 @@ const hardwareOnly = testList(
 const intermittent = testList(
   {
     title: 'Intermittent tests',
-    description: 'Tests that fail now, and that have come and gone in recent runs. They raise no regression.',
+    description:
+      'Tests that fail now, and that have come and gone in recent runs. They need a longer streak to regress.',
   },
   inScope(FAILING_SINCE, 'state="intermittent"'),
   [column.gpuMode, column.cause],

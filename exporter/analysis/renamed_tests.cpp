@@ -60,6 +60,9 @@ void FollowRenamedTests(const Observation& seen, TestsHistory& history) {
       return it.second->mode == failure.mode && id.IsRenamed(SuffixedId(it.second->test));
     });
     if (former == last) continue;
+    // A history in which the test never passed must not replace the passes that it had under this id.
+    const PassedTests& passed = history.modes.at(static_cast<std::size_t>(failure.mode)).passed;
+    if (former->second->new_test && FindPassed(passed, failure.test) != nullptr) continue;
     followed.emplace_back(*former->second).test = failure.test;
     renamed.insert(former->second);
   }

@@ -92,7 +92,10 @@ std::optional<ArrivingRun> WaitFor(const RecentRun& run, RecentRuns finished) {
   if (std::string shards = runs::MissingShards(planned); !shards.empty()) {
     return wait({MissingPart::kShards, std::move(shards)}, at_the_latest);
   }
-  if (planned.ShardsDeclared() > 0 || finished.empty()) return std::nullopt;
+  if (finished.empty()) return std::nullopt;
+  // With all its shards in, a run waits only if it has fewer files than the last, as when a matrix lacks a whole cell.
+  if (planned.ShardsDeclared() > 0 && planned.files.size() >= finished.back().planned->files.size())
+    return std::nullopt;
   // Nothing more can arrive in a source that is one file.
   const PlannedRun& last = *finished.back().planned;
   if (last.files.size() == 1 && last.files.front().version->named_directly) return std::nullopt;

@@ -49,6 +49,7 @@ std::optional<Stream> Publishing::Show(const StreamHistory& history) const {
   Stream stream{.id = history.id(),
                 .runs = history.runs(),
                 .arriving = hold.arriving,
+                .unread_newer = history.plan().unread_newer,
                 .findings_pending = history.is_pending(),
                 .warnings = RecentWarnings(history.plan())};
   stream.runs.Truncate(stream.runs.size() - hold.runs);

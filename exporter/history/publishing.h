@@ -20,7 +20,7 @@ class Publishing {
  public:
   Publishing(store::Store& store, Role role) : store_(store), role_(role) {}
 
-  // Call for each stream before the other two.
+  // Call for each stream before Show and AssignPublishTimes.
   void DecideWhatToHoldBack(const StreamHistory& history, Time now);
   // The stream as it is served. Empty if it has no run.
   std::optional<Stream> Show(const StreamHistory& history) const;

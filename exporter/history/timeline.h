@@ -29,6 +29,7 @@ struct Stream {
   RunList runs;  // Oldest first. Never empty.
   // Oldest first. They are held back, and so not among `runs`, unless the stream has no other.
   std::vector<ArrivingRun> arriving;
+  std::vector<std::string> unread_newer;  // For a person: files of a newer run, of which nothing could be read.
   bool findings_pending = false;  // The earlier runs are still being imported or analysed, and only the newest is here.
   std::vector<std::string> warnings;  // About recent runs: times that cannot be right, and ambiguous layouts.
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "formats/parse.h"
+#include "sources/junit_path.h"
 #include "text/strings.h"
 
 namespace tcid::ingest {
@@ -117,7 +118,7 @@ void FileImporter::AddVersion(const Arrival& arrival, store::FileState& state) {
 
 // A deleted file stays part of its run, since some pipelines delete each shard's file once it is read. It goes only
 // when the files that are there now repeat most of its tests. If they repeat most of all that was deleted, the run
-// folder was wiped and written again, and no deleted file counts any more.
+// folder was wiped and written again, and no deleted file counts any more. Another platform's file repeats nothing.
 void FileImporter::RemoveWipedFiles(std::span<const Arrival* const> in_one_run) {
   const Arrival& first = *in_one_run.front();
   const auto is_elsewhere = [&](const auto& file) {
@@ -125,7 +126,14 @@ void FileImporter::RemoveWipedFiles(std::span<const Arrival* const> in_one_run) 
     return !place || RunFolderOf(*place) != RunFolderOf(first.place);
   };
   store::FileStates gone = writer_.GoneFiles(first.place.run_id);
+  const auto is_another_cell = [&](const auto& file) {
+    const sources::JunitPath gone_path(file.first);
+    return std::ranges::all_of(in_one_run, [&gone_path](const Arrival* arrival) {
+      return OnDifferentPlatforms(gone_path, sources::JunitPath(arrival->entry.path));
+    });
+  };
   std::erase_if(gone, is_elsewhere);
+  std::erase_if(gone, is_another_cell);
   if (gone.empty()) return;
 
   // A pattern's run folder is no path.

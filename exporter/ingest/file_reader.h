@@ -17,7 +17,7 @@ enum class ReadOutcome {
   kUnavailable,  // The source is down. Nothing is stored, and it is tried again.
   kNotRead,      // Rejected for something outside its content, such as a permission or its size.
   kOutOfMemory,  // Likewise.
-  kRejected,     // Or ignored, for its content.
+  kRejected,     // It was read, and is either bad or no result file.
   kSameContent,
   kNewContent,
   kReadAgain,  // The same content, by a newer parser.

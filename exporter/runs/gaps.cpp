@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "results/suites.h"
+#include "sources/junit_path.h"
 #include "text/encoding.h"
 #include "text/strings.h"
 
@@ -17,9 +19,12 @@ constexpr std::size_t kMostGapsNamed = 5;
 bool WouldBePartOf(const PlannedRun& run, const StreamId& stream, const UnreadFile& file,
                    const sources::Placement& place) {
   const auto is_same_source = [&file](const RunFile& it) { return it.source->name == file.source; };
-  // The last good content of a path stands in for a later one that is bad.
-  const auto is_same_path = [&](const RunFile& it) { return is_same_source(it) && it.version->path == file.path; };
-  if (place.hardware != stream.hardware || std::ranges::any_of(run.files, is_same_path)) return false;
+  // The last good content of its path stands in for it, and so does a later attempt of its job.
+  const auto stands_in = [&](const RunFile& it) {
+    const bool is_later_attempt = it.place.job == place.job && it.place.attempt > place.attempt;
+    return is_same_source(it) && (it.version->path == file.path || is_later_attempt);
+  };
+  if (place.hardware != stream.hardware || std::ranges::any_of(run.files, stands_in)) return false;
   if (place.folder.empty() && (std::ranges::none_of(run.files, is_same_source) || place.date != run.place().date)) {
     return false;
   }
@@ -30,28 +35,22 @@ bool WouldBePartOf(const PlannedRun& run, const StreamId& stream, const UnreadFi
   return run.Has(Format::kJunit) ? !suite : suite == stream.suite;
 }
 
-}  // namespace
-
-std::vector<UnreadFile> ListUnreadFiles(std::span<const config::Source> sources, store::Store& store) {
-  std::vector<UnreadFile> files;
-  for (const config::Source& source : sources) {
-    for (const auto& [path, state] : store.FilesWithProblems(source.name)) {
-      files.push_back({source.name, path, state.problem->message});
-    }
+// Whether a file that belongs to no run, or is a bad rewrite of a loose one, came after the stream's last run.
+bool SeemsNewerThan(const PlannedRun& last, const StreamId& stream, const UnreadFile& file,
+                    const sources::Placement& place) {
+  const sources::Placement& last_place = last.place();
+  const std::string_view suite =
+      place.suite.empty() ? SuiteInPath(file.path).value_or(kJunitSuite) : std::string_view(place.suite);
+  if (place.hardware != stream.hardware || suite != stream.suite || file.source != last.source().name) return false;
+  if (place.folder.empty() && !place.date) {
+    return std::ranges::any_of(last.files, [&file](const RunFile& it) { return it.version->path == file.path; });
   }
-  return files;
+  // A folder that is named by a commit alone has neither, and says nothing of its age.
+  return std::tie(place.date, place.numbers) > std::tie(last_place.date, last_place.numbers);
 }
 
-std::string MissingShards(const PlannedRun& run) {
-  const int declared = run.ShardsDeclared();
-  const std::set<std::string> present = run.ShardsIn();
-  std::set<std::string_view> jobs;
-  for (const RunFile& file : run.files) jobs.insert(file.place.job);
-  // Where no path names a shard, each file is one.
-  const auto missing = declared - (present.empty() ? std::ssize(jobs) : std::ssize(present));
-  if (missing <= 0) return "";
-
-  // Shards can be named if they are numbered, from 0 or from 1.
+// Shards are named if they are numbered, from 0 or from 1.
+std::string DescribeMissing(const std::set<std::string>& present, std::ptrdiff_t missing, int declared) {
   std::set<int> numbers;
   for (const std::string& shard : present) numbers.insert(text::ParseNumber<int>(shard).value_or(-1));
   std::vector<int> absent;
@@ -61,6 +60,40 @@ std::string MissingShards(const PlannedRun& run) {
   }
   if (present.empty() || std::ssize(absent) != missing) return fmt::format("{} of {} shards", missing, declared);
   return fmt::format("{} {} of {}", missing == 1 ? "shard" : "shards", fmt::join(absent, ", "), declared);
+}
+
+}  // namespace
+
+std::vector<UnreadFile> ListUnreadFiles(std::span<const config::Source> sources, store::Store& store) {
+  std::vector<UnreadFile> files;
+  for (const config::Source& source : sources) {
+    for (const auto& [path, state] : store.FilesWithProblems(source.StoreKey())) {
+      files.push_back({source.name, path, state.problem->message});
+    }
+  }
+  return files;
+}
+
+std::string MissingShards(const PlannedRun& run) {
+  const int declared = run.ShardsDeclared();
+  if (declared == 0) return "";
+  // Each cell of a matrix has shards of its own. Where no path names a shard, each job's folder or file is one.
+  std::map<std::vector<std::string>, std::set<std::string>> by_platform;
+  std::set<std::string_view> jobs;
+  for (const RunFile& file : run.files) {
+    jobs.insert(text::Before(file.place.job, "/"));
+    if (!file.place.shard.empty()) by_platform[sources::JunitPath(file.place.job).platform].insert(file.place.shard);
+  }
+  const std::ptrdiff_t in_all = by_platform.empty() ? std::ssize(jobs) : std::ssize(run.ShardsIn());
+  if (in_all < declared) return DescribeMissing(run.ShardsIn(), declared - in_all, declared);
+  for (const auto& [platform, shards] : by_platform) {
+    // If no cell has them all, the shards are spread over the platforms.
+    const auto is_whole = [declared](const auto& cell) { return std::ssize(cell.second) >= declared; };
+    if (std::ssize(shards) >= declared || std::ranges::none_of(by_platform, is_whole)) continue;
+    return fmt::format("{} on {}", DescribeMissing(shards, declared - std::ssize(shards), declared),
+                       fmt::join(platform, "-"));
+  }
+  return "";
 }
 
 void NoteGaps(const StreamId& stream, std::span<const UnreadFile> unread, std::span<const config::Source> sources,
@@ -76,11 +109,16 @@ void NoteGaps(const StreamId& stream, std::span<const UnreadFile> unread, std::s
     const auto source = std::ranges::find(sources, file.source, &config::Source::name);
     if (source == sources.end()) continue;
     const auto place = sources::Place(file.path, *source);
-    const auto run = place ? by_folder.find(place->folder) : by_folder.end();
-    if (run == by_folder.end() || run->second->gaps.size() == kMostGapsNamed) continue;
-    if (!WouldBePartOf(*run->second, stream, file, *place)) continue;
-    run->second->gaps.push_back(
-        {Gap::Kind::kUnreadFile, text::Printable(fmt::format("{} could not be read: {}", file.path, file.problem))});
+    if (!place || plan.runs.empty()) continue;
+    std::string words = text::Printable(fmt::format("{} could not be read: {}", file.path, file.problem));
+    const auto run = by_folder.find(place->folder);
+    if (run != by_folder.end() && WouldBePartOf(*run->second, stream, file, *place)) {
+      if (run->second->gaps.size() < kMostGapsNamed)
+        run->second->gaps.push_back({Gap::Kind::kUnreadFile, std::move(words)});
+    } else if ((run == by_folder.end() || place->folder.empty()) && plan.unread_newer.size() < kMostGapsNamed &&
+               SeemsNewerThan(plan.runs.back(), stream, file, *place)) {
+      plan.unread_newer.push_back(std::move(words));
+    }
   }
 }
 

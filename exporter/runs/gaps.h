@@ -25,7 +25,8 @@ std::vector<UnreadFile> ListUnreadFiles(std::span<const config::Source> sources,
 // "shards 2, 4 of 4". Empty if the run has all the shards that were declared, or none were.
 std::string MissingShards(const PlannedRun& run);
 
-// Fills in the `gaps` of each run. A loose file that could not be read counts against the newest run.
+// Fills in the `gaps` of each run and the plan's `unread_newer`. A loose file that could not be read counts against the
+// newest run.
 void NoteGaps(const StreamId& stream, std::span<const UnreadFile> unread, std::span<const config::Source> sources,
               StreamPlan& plan);
 

@@ -47,7 +47,7 @@ std::string ParentSuitesOf(const JunitTest& test) {
 // pytest's host is always the machine, whatever it is called.
 std::string StableHostOf(const JunitTest& test) {
   const std::string& hostname = test.file->part->report.junit_suites[test.suite->index].hostname;
-  return test.suite->name == "pytest" || IsRunnerName(hostname) ? "" : hostname;
+  return test.suite->name == "pytest" || sources::IsRunnerName(hostname) ? "" : hostname;
 }
 
 // What can tell tests of one id apart, in the order in which it is tried.

@@ -48,7 +48,7 @@ bool AreOneTest(const JunitTest& a, const JunitTest& b) {
   return (HasQualifiedName(a) || a.suite->name == b.suite->name) && a.source_file() == b.source_file();
 }
 
-std::ptrdiff_t SharedWords(const JunitPath& a, const JunitPath& b) {
+std::ptrdiff_t SharedWords(const sources::JunitPath& a, const sources::JunitPath& b) {
   const std::vector<std::string_view> words = text::Split(a.exact, '-');
   return std::ranges::count_if(text::Split(b.exact, '-'),
                                [&](std::string_view word) { return std::ranges::find(words, word) != words.end(); });
@@ -136,8 +136,8 @@ bool JoinAttempt(JunitFile& earlier, JunitFile& later, JunitRun& run) {
   return true;
 }
 
-// Some runners can only repeat a whole class or suite. That is believed if the file is known to be later, and has
-// exactly the classes with a failure.
+// Some runners can only repeat a whole class or suite. That is believed if the file is known to be later, lies in
+// the same folder, and has exactly the classes with a failure.
 bool RepeatsFailedClasses(const std::vector<Rerun>& reruns) {
   const auto class_of = [](const JunitTest& test) {
     return std::pair(test.suite, HasQualifiedName(test) ? test.record().classname : "");
@@ -154,8 +154,8 @@ bool RepeatsFailedClasses(const std::vector<Rerun>& reruns) {
     return rerun.earlier->file == &file && is_in_failed_class(*rerun.earlier) &&
            rerun.earlier->ran() == rerun.later->ran();
   };
-  return file.started && file.started < reruns.front().later->file->started &&
-         std::ranges::all_of(reruns, is_repeated) &&
+  return file.path.folder == reruns.front().later->file->path.folder && file.started &&
+         file.started < reruns.front().later->file->started && std::ranges::all_of(reruns, is_repeated) &&
          std::ranges::count_if(file.tests, is_in_failed_class) == std::ssize(reruns);
 }
 
@@ -166,7 +166,8 @@ void JoinIfRetry(JunitFile& later, const std::map<const JunitFile*, std::size_t>
   RerunFinder finder([&](const JunitFile& file) {
     const auto earlier = sizes.find(&file);
     if (earlier == sizes.end() || file.path.names_retry || OnDifferentPlatforms(file.path, later.path)) return false;
-    return is_named || (earlier->second > size && (!later.started || file.started <= later.started));
+    return is_named || (file.path.platform == later.path.platform && earlier->second > size &&
+                        (!later.started || file.started <= later.started));
   });
   std::vector<Rerun> reruns;
   for (JunitTest& test : later.tests) {

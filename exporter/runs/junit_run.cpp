@@ -15,7 +15,7 @@ namespace {
 bool HostnameIsProject(const Report& report, const JunitSuite& suite, const Case& record) {
   static const text::Pattern kScript(R"(\.[cm]?[jt]sx?$)");
   return !suite.hostname.empty() && record.classname == suite.name && kScript.IsFoundIn(suite.name) &&
-         !text::Contains(report.title, "vitest") && !IsRunnerName(suite.hostname);
+         !text::Contains(report.title, "vitest") && !sources::IsRunnerName(suite.hostname);
 }
 
 std::vector<SuiteOfTest> SuitesOf(const Report& report) {
@@ -90,7 +90,7 @@ JunitRun::JunitRun(const std::vector<RunPart>& parts) {
   for (const auto& [path, part] : by_path) {
     const ReportHeader& header = part->report.header;
     files.push_back({.part = part,
-                     .path = JunitPath(part->job.empty() ? path : part->job),
+                     .path = sources::JunitPath(part->job.empty() ? path : part->job),
                      .started = header.timestamp ? header.timestamp : header.local_timestamp,
                      .suites = SuitesOf(part->report)});
     ReadTests(files.back());

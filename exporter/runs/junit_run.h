@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "runs/junit_path.h"
 #include "runs/merge.h"
+#include "sources/junit_path.h"
 
 // The JUnit files of one run, while it is worked out which of their records are one test.
 namespace tcid::runs {
@@ -51,7 +51,7 @@ struct JunitTest {
 
 struct JunitFile {
   const RunPart* part = nullptr;
-  JunitPath path;
+  sources::JunitPath path;
   std::optional<Time> started;
   std::vector<SuiteOfTest> suites;
   std::vector<JunitTest> tests;

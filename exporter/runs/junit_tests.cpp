@@ -1,6 +1,6 @@
 #include "runs/junit_tests.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -71,6 +71,10 @@ std::vector<std::string> AddJunitTests(const std::vector<RunPart>& parts, std::m
       CountTest(test, model);
       if (parents.contains(&test)) continue;
       const auto suffix = suffixes.find(&test);
+      // Should a second platform be added, this test will go by the longer id, and has then been seen to pass.
+      if (suffix == suffixes.end() && !file.path.platform.empty() && test.status() == Status::kPassed) {
+        model.passes[file.part->mode].Add(fmt::format("{} [{}]", IdOf(test), fmt::join(file.path.platform, "-")));
+      }
       ListTest(test, suffix == suffixes.end() ? IdOf(test) : IdOf(test) + suffix->second, model);
     }
     if (parents.empty()) continue;

@@ -33,7 +33,7 @@ bool StartsNumberingAgain(Builds builds, std::size_t index, std::uint64_t lowest
   const std::uint64_t number = NumberOf(builds[index]);
   const bool came_later = builds[index]->sort_time > builds[index - 1]->sort_time + std::chrono::minutes(1);
   if (!came_later || number > lowest || number > highest / 2) return false;
-  // A folder that is written again keeps its first modification time, so this one is new.
+  // An old build that is run again keeps the time at which it was first written. A recent time means a new folder.
   const bool is_far_below = number + 1 < lowest / 2 && builds[index]->written >= builds[index - 1]->written;
   if (index + 1 == builds.size()) return is_far_below;
   const std::uint64_t next = NumberOf(builds[index + 1]);
@@ -116,7 +116,10 @@ std::vector<PlannedRun> InOrder(std::vector<TimedRun> runs) {
     const sources::Placement& place = timed.run.place();
     if (place.date || place.numbers.empty()) continue;
     const std::string parent = place.folder.substr(0, place.folder.size() - place.run_id.size());
-    numbered[{&timed.run.source(), parent + sources::WithoutNumbers(place.run_id)}].push_back(&timed);
+    const std::string name = sources::WithoutNumbers(place.run_id);
+    // A commit after the number makes no difference.
+    const std::size_t length = sources::IsBuildFolder(place.run_id) ? name.find('#') + 1 : name.size();
+    numbered[{&timed.run.source(), parent + name.substr(0, length)}].push_back(&timed);
   }
   for (auto& [name, builds] : numbered) OrderByNumber(builds);
   if (!std::ranges::is_sorted(runs, IsEarlier)) std::ranges::sort(runs, IsEarlier);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "runs/ambiguous_folders.h"
 #include "runs/copies.h"
 #include "runs/daily_choice.h"
 #include "runs/file_times.h"
@@ -99,7 +100,10 @@ StreamPlan PlanStream(std::vector<RunFile> files, Time now) {
   }
 
   plan.runs = InOrder(std::move(timed));
-  for (PlannedRun& run : plan.runs) SetId(run);
+  for (PlannedRun& run : plan.runs) {
+    SetId(run);
+    WarnIfFolderHoldsSeveralRuns(times, run);
+  }
   for (PassedOver& other : plan.passed_over) SetId(other.run);
   KeepDailyRuns(plan.runs, plan.passed_over);
   return plan;

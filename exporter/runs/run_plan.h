@@ -20,6 +20,7 @@ struct StreamPlan {
   std::vector<PlannedRun> runs;         // Oldest first.
   std::vector<PassedOver> passed_over;  // Such as a copy in latest/, or a branch's run on the day of a daily one.
   std::vector<PlannedRun> forgotten;
+  std::vector<std::string> unread_newer;  // For a person: files that cannot be read, and seem newer than every run.
 
   // Calls `visit` with each run of the three lists.
   template <typename Visit>

@@ -65,7 +65,9 @@ void FindRunFolder(Folders folders, Placement& place) {
   }
   // A bare number may be a year, so it counts only where no folder says more.
   auto named = build == folders.end() ? std::ranges::find_if(folders, IsNumber) : build;
-  if (named == folders.end()) named = std::ranges::find_if(folders, NamesCommit);
+  // Below a commit, a number of one or two digits is a shard's and not a build's.
+  const auto commit = std::ranges::find_if(folders, NamesCommit);
+  if (named == folders.end() || (commit < named && named->size() <= 2)) named = commit;
   if (named != folders.end()) SetRunFolder(folders.first(named - folders.begin() + 1), place);
 }
 

@@ -15,6 +15,9 @@ std::vector<std::string> DoubtsAbout(const history::RunView& view, Time now) {
                                  arriving.run.summary->id, counts.Failing(), text::Plural(counts.Total(), "test"),
                                  arriving.waits_for, text::FormatTime(arriving.until)));
   }
+  for (const std::string& unread : view.stream().unread_newer) {
+    doubts.push_back(fmt::format("There seems to be a newer run than {}, but {}.", view.summary().id, unread));
+  }
   if (view.next_due() && now > *view.next_due()) {
     doubts.push_back(fmt::format("The next run is overdue since {}.", text::FormatTime(*view.next_due())));
   }
@@ -23,6 +26,11 @@ std::vector<std::string> DoubtsAbout(const history::RunView& view, Time now) {
     doubts.push_back(fmt::format("Run {} is incomplete: {}.", view.summary().id, gap.words));
   }
   return doubts;
+}
+
+std::string_view WhyOutOfDate(const history::RunView& view) {
+  if (view.ArrivingAfter() != nullptr) return "arriving";
+  return view.stream().unread_newer.empty() ? "" : "unreadable";
 }
 
 std::vector<FailuresSoFar> FailuresOfArrivingRun(const history::RunView& view, std::string_view model) {

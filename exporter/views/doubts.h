@@ -8,8 +8,12 @@
 // Reasons not to take a stream's latest run for the whole of today's truth. Every page and `report` show them all.
 namespace tcid::views {
 
-// A sentence for each: a newer run is arriving, the next one is overdue, or the run lacks shards or files.
+// A sentence for each: a newer run is arriving or unreadable, the next one is overdue, or the run lacks shards or
+// files.
 std::vector<std::string> DoubtsAbout(const history::RunView& view, Time now);
+
+// "arriving" or "unreadable" if there is such a newer run, to be shown in place of this run's rate. Otherwise empty.
+std::string_view WhyOutOfDate(const history::RunView& view);
 
 // The failing tests of one model in a run that is still arriving. It points into that run's view.
 struct FailuresSoFar {

@@ -181,3 +181,18 @@ def test_a_name_cannot_reorder_the_text_around_it(tmp_path, start):
         shown.append(result.stdout + result.stderr)
     for text in shown:
         assert "u202e" in text and not set(text) & set("\u202e\u200b\u2066"), text
+
+
+@pytest.mark.parametrize("failing_on, regressed", [("linux", 3), ("windows", 0)])
+def test_a_platform_that_is_added_neither_hides_a_break_nor_makes_one(serve, failing_on, regressed):
+    both = {f"{name}/junit.xml": at(1, cases("bert", 9)) for name in ("linux", "windows")}
+    both[f"{failing_on}/junit.xml"] = at(2, cases("bert", 6, 3))
+    found = serve({"linux/junit.xml": at(1, cases("bert", 9))}, both)
+    assert total(found, "tcid_model_regressed_tests") == regressed
+
+
+@pytest.mark.parametrize("first, second, tests", [("full", "sqlite", 2), ("linux", "linux-gpu", 1)])
+def test_a_smaller_job_of_another_name_is_no_retry(serve, first, second, tests):
+    larger = at(1, cases("bert", 1, 1), cases("vit", 1))
+    found = serve({f"{first}/junit.xml": larger, f"{second}/junit.xml": at(2, cases("bert", tests))})
+    assert found.counts()["bert"] == counts(1 + tests, 1)

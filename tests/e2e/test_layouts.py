@@ -257,3 +257,30 @@ def test_the_scheduled_run_keeps_its_day_unless_it_is_repeated(ci, later, collat
     ci.daemon.wait_for_value("tcid_run_info", 1, run="51-1900000002")
     deliver(f"2026-03-02/runs/{later}", failing("bert", 9), collated)
     assert ci.served() == ((later, 9, 2) if takes_the_day else ("51-1900000002", 0, 2))
+
+
+def test_a_deleted_report_is_not_replaced_by_that_of_another_platform(ci):
+    ci.drop("build-1/linux/junit.xml", report(failed=2))
+    (ci.drops / "build-1/linux/junit.xml").unlink()
+    ci.daemon.wait_for_scans("ci")
+    ci.drop("build-1/windows/junit.xml", report())
+    assert ci.daemon.wait_for_scans("ci").counts()["bert"] == {"passed": 18, "failed": 2, "skipped": 0, "error": 0}
+
+
+def test_numbered_folders_below_a_commit_are_its_shards(ci):
+    ci.drop("0be44d1/1/junit.xml", report(failed=2))
+    ci.drop("0be44d1/2/junit.xml", report(model="vit"))
+    assert ci.served() == ("0be44d1", 2, 1)
+
+
+def test_a_build_is_ordered_by_its_number_whether_or_not_its_folder_names_a_commit(ci):
+    ci.drop("build-10-3f9c2ab/junit.xml", report(failed=2, at=0))
+    ci.drop("build-9/junit.xml", report(at=7200))
+    assert ci.served() == ("build-10-3f9c2ab", 2, 2)
+
+
+def test_files_in_one_run_folder_that_look_like_two_runs_get_a_warning(ci):
+    ci.drop("build-1/results-1.xml", report(at=0))
+    ci.drop("build-1/results-2.xml", report(failed=1, at=8 * 3600))
+    ci.served()
+    ci.assert_warns("have the same tests and are over an hour apart")

@@ -198,3 +198,40 @@ def test_the_model_page_shows_every_doubt_that_the_start_page_does(ci):
     shutil.rmtree(ci.drops)
     daemon.wait_for_value("tcid_source_up", 0)
     assert "is down" in doubts("/models/bert")[0]
+
+
+def test_a_shard_of_several_files_is_one_shard(ci):
+    daemon = ci.start(shards=2)
+    for model in MODELS:
+        put(ci.drops / f"build-1/node-1/{model}.xml", junit(cases(model, 5)))
+    daemon.wait_for_scans("amd")
+    assert "It waits for 1 of 2 shards" in daemon.get("/").text
+
+
+def test_each_platform_needs_its_own_shards(ci):
+    for platform in ("linux", "windows"):
+        for number in (1, 2):
+            aged(ci.shard(1, number, name=platform + "/{}-of-2"), HOUR * number)
+    daemon = ci.start()
+    for number in (1, 2):
+        ci.shard(2, number, name="linux/{}-of-2")
+    ci.wait_until_held("tests")
+    ci.shard(2, 1, name="windows/{}-of-2")
+    daemon.wait_for_log("waiting for shard 2 of 2 on windows")
+    ci.shard(2, 2, name="windows/{}-of-2")
+    ci.wait_for_run(2)
+
+
+def test_a_later_attempt_makes_up_for_one_that_was_cut_off(ci):
+    put(ci.drops / "build-1/shard-1-attempt-1/report.xml", "<testsuite><testca")
+    ci.shard(1, 1, name="shard-{}-attempt-2")
+    assert ci.start().scrape().value("tcid_run_incomplete_models", scope="all") == 0
+
+
+@pytest.mark.parametrize("good, cut", [("build-1/a.xml", "build-2/a.xml"), ("a.xml", "a.xml")])
+def test_a_run_of_which_nothing_can_be_read_does_not_leave_the_last_green_standing(ci, good, cut):
+    put(ci.drops / good, junit(cases("bert", 5)))
+    daemon = ci.start()
+    put(ci.drops / cut, "<testsuite><testca")
+    daemon.wait_until(lambda: re.findall(r'class="rate[^>]*>([^<]*)', daemon.get("/").text) == ["unreadable"])
+    assert "unreadable (last: 0.00%)" in ci.report() and f"but {cut} could not be read" in ci.report()

@@ -24,7 +24,8 @@ class Walk {
   Walk(const std::filesystem::path& base, std::string start, const config::Source& source, const config::Limits& limits,
        InotifyWatcher& watcher);
 
-  // Call one of these, once. The last two give nothing where only a whole listing can be right, as with most links.
+  // Call one of these, once. Except and Only are empty if a part of the tree cannot be listed by itself, as when it has
+  // symbolic links. Everything must then be listed, by a new Walk.
   Result<Listing> Everything(const std::stop_token& stop);
   std::optional<Listing> Except(const std::unordered_set<std::string>& folders, const std::stop_token& stop);
   std::optional<Listing> Only(const std::set<std::string>& paths, const std::stop_token& stop);

@@ -6,6 +6,7 @@
 #include "analysis/baseline.h"
 #include "text/dates.h"
 #include "text/strings.h"
+#include "views/doubts.h"
 #include "views/pages/notices.h"
 #include "views/pages/parts.h"
 #include "views/suite_summary.h"
@@ -77,11 +78,11 @@ Html HardwareCard(const PageRequest& request, const history::RunView& view, std:
       Markup("<h2>{}<small>{}</small></h2>", view.stream().id.hardware, view.summary().Info("gpu_name"));
   const Html doubts = RunDoubts(view, request.now);
   // The last run's green must not pass for today's.
-  if (view.ArrivingAfter() != nullptr) {
-    return Markup(R"(<section class="card hardware">{}<div class="rate warn">arriving</div>{}{})"
+  if (const std::string_view state = WhyOutOfDate(view); !state.empty()) {
+    return Markup(R"(<section class="card hardware">{}<div class="rate warn">{}</div>{}{})"
                   R"(<p class="dim">Before it, {} had a failure rate of {}.</p>{}</section>)",
-                  heading, doubts, ArrivingFailures(request, view, most_failures), RunLine(view, request.now), rate,
-                  Trend(view.stream()));
+                  heading, state, doubts, ArrivingFailures(request, view, most_failures), RunLine(view, request.now),
+                  rate, Trend(view.stream()));
   }
   const bool is_partial = !view.summary().gaps.empty();
   return Markup(R"(<section class="card hardware">{}<div class="rate{}">{}</div>)"

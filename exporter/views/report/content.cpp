@@ -56,7 +56,7 @@ Cell ModelCell(const RunView& view, const std::string& model) {
 Cell RateCell(const RunView& view) {
   const analysis::ScopeFindings& important = view.summary()[Scope::kImportant];
   const std::string rate = FormatRate(important.counts);
-  if (view.ArrivingAfter() != nullptr) return {fmt::format("arriving (last: {})", rate), Tone::kWarning};
+  if (!WhyOutOfDate(view).empty()) return {fmt::format("{} (last: {})", WhyOutOfDate(view), rate), Tone::kWarning};
   if (!view.summary().gaps.empty()) return {fmt::format("incomplete ({})", rate), Tone::kWarning};
   return {rate, important.jump > 0 ? Tone::kBad : Tone::kPlain};
 }

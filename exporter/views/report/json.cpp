@@ -94,6 +94,7 @@ Json RunJson(const RunView& view, const std::string& only_model) {
               {"time", text::FormatTime(run.time)},
               {"info", run.info},
               {"arriving", ArrivingJson(view, only_model)},
+              {"unread_newer", view.stream().unread_newer},
               {"gaps", Json::array()}};
   for (const Gap& gap : run.gaps) object["gaps"].push_back(gap.words);
   for (const analysis::Scope scope : analysis::kScopes) {

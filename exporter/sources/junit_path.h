@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tcid::runs {
+namespace tcid::sources {
 
 // What the path of a JUnit file, within its run, says about the job that wrote it. Names are in lower case, with
 // their words joined by dashes. The example is "Linux_py3.11/shard-2/junit-9f86d081.xml".
@@ -28,4 +28,4 @@ bool OnDifferentPlatforms(const JunitPath& a, const JunitPath& b);
 // Whether a host name looks like one that a CI service made up for a runner, such as "fv-az412-93".
 bool IsRunnerName(std::string_view hostname);
 
-}  // namespace tcid::runs
+}  // namespace tcid::sources

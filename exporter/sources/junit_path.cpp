@@ -1,4 +1,4 @@
-#include "runs/junit_path.h"
+#include "sources/junit_path.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,7 +6,7 @@
 #include "text/pattern.h"
 #include "text/strings.h"
 
-namespace tcid::runs {
+namespace tcid::sources {
 namespace {
 
 bool IsPlatformWord(std::string_view word) {
@@ -98,4 +98,4 @@ bool IsRunnerName(std::string_view hostname) {
   return kRunner.MatchesWhole(hostname) || IsRandomWord(hostname);
 }
 
-}  // namespace tcid::runs
+}  // namespace tcid::sources
