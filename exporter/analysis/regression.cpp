@@ -22,13 +22,12 @@ double ChanceBound(const StreamRecord& record, const config::Thresholds& thresho
 
 // Each GPU mode's job has a machine of its own, so a failure in both modes says as much as a failure in two runs.
 // The modes do share the network.
-bool IsMachineRuledOut(const TestHistory& test, const TestsHistory& history, const config::Thresholds& thresholds) {
-  if (!IsMachineCause(test.cause)) return true;
+int IndependentFailures(const TestHistory& test, const TestsHistory& history) {
   int failures = 0;
   ForEachSameTest(history.tests, test.test, TestIdForm::kWhole, [&](const TestHistory& in_mode) {
     if (&in_mode == &test || test.cause != Cause::kNetwork) failures += StreakOf(in_mode.outcomes);
   });
-  return failures >= thresholds.machine_cause_runs;
+  return failures;
 }
 
 // Gives a break's answer once it is known: when it has failed `needed` times, or has ended before that.
@@ -84,7 +83,9 @@ bool RegressionJudge::IsConfirmed(const TestsHistory& history, TrackedBreak& tra
     return history.RecordInAllModes(test, thresholds_.flaky_record_runs, thresholds_);
   };
   std::vector<const TestHistory*> tests = FailingNow(tracked, history);
-  std::erase_if(tests, [&](const TestHistory* test) { return !IsMachineRuledOut(*test, history, thresholds_); });
+  std::erase_if(tests, [&](const TestHistory* test) {
+    return IsMachineCause(test->cause) && IndependentFailures(*test, history) < thresholds_.machine_cause_runs;
+  });
   const int clean_tests =
       tracked.unnamed_errors + CountTests(tests, [&](const TestHistory& test) { return record_of(test).IsClean(); });
   const bool is_large = clean_tests >= thresholds_.first_run_tests && !tracked.in_mass_failure;
@@ -93,19 +94,20 @@ bool RegressionJudge::IsConfirmed(const TestsHistory& history, TrackedBreak& tra
 
   if (is_large && record_.first_failures.MostlyLasts()) return true;
   if (tracked.unnamed_errors > 0 && tracked.failures >= 2) return true;
-  return std::ranges::any_of(
-      tests, [&](const TestHistory* test) { return IsStreakLongEnough(*test, record_of(*test), tracked); });
+  return std::ranges::any_of(tests,
+                             [&](const TestHistory* test) { return IsStreakLongEnough(*test, history, tracked); });
 }
 
-bool RegressionJudge::IsStreakLongEnough(const TestHistory& test, const TestRecord& record,
+bool RegressionJudge::IsStreakLongEnough(const TestHistory& test, const TestsHistory& history,
                                          const TrackedBreak& tracked) const {
   const int streak = StreakOf(test.outcomes);
+  const TestRecord record = history.RecordInAllModes(test, thresholds_.flaky_record_runs, thresholds_);
   if (streak >= kStreakThatAlwaysCounts) return true;
   if (streak < 2 || std::pow(record.ShortFailureRate(), streak) > chance_bound_) return false;
   if (streak > 2) return true;
   const bool in_outage = IsMachineCause(test.cause) && tracked.in_mass_failure && run_.mass_failure;
   const bool in_flaky_spell = !record.IsClean() && PassesBeforeStreak(test.outcomes) < kPassesThatEndAFlakySpell;
-  return !in_outage && !in_flaky_spell && IsSecondFailureEnough();
+  return !in_outage && !in_flaky_spell && (IsSecondFailureEnough() || IndependentFailures(test, history) >= 2 * streak);
 }
 
 // When tests begin to fail all over a run, some fail for the second time by chance.

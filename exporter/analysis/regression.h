@@ -48,7 +48,7 @@ class RegressionJudge {
 
  private:
   bool IsConfirmed(const TestsHistory& history, TrackedBreak& tracked) const;
-  bool IsStreakLongEnough(const TestHistory& test, const TestRecord& record, const TrackedBreak& tracked) const;
+  bool IsStreakLongEnough(const TestHistory& test, const TestsHistory& history, const TrackedBreak& tracked) const;
   bool IsSecondFailureEnough() const;
 
   const RunConditions& run_;

@@ -10,17 +10,9 @@ from simulation.scoring import AT_LEAST, missed_targets, score_alerts
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize(
-    "settings",
-    [
-        Settings(days=180, models=100, seed=1, compact=True),
-        Settings(days=180, models=100, seed=2, compact=True),
-        Settings(days=70, models=40, seed=1, compact=True, collated=True),
-    ],
-    ids=["seed 1", "seed 2", "collated"],
-)
-def test_every_target_is_met(tmp_path, settings):
-    truth = simulate(tmp_path, settings)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_every_target_is_met(tmp_path, seed):
+    truth = simulate(tmp_path, Settings(days=180, models=100, seed=seed, compact=True))
 
     scores = score_alerts(truth, replay(*source_flags(tmp_path)))
 
@@ -28,3 +20,17 @@ def test_every_target_is_met(tmp_path, settings):
     assert all(score.value is not None for score in scores.values()), "each kind of event must have been planted"
     assert {"born_failing", "shared_blip"} <= {event["kind"] for event in truth["events"]}
     assert set(missed_targets(score_alerts(truth, obvious_alerts(truth)))) >= set(AT_LEAST), "the scorer can fail"
+
+
+def test_collated_reports_make_no_score_worse_and_tell_new_tests_from_broken_ones(tmp_path):
+    """A history of the full size takes 2 GB. One of this size has too few breaks to hold against a target of 98%."""
+    scores = {}
+    for collated in (False, True):
+        folder = tmp_path / str(collated)
+        truth = simulate(folder, Settings(days=70, models=40, seed=1, compact=True, collated=collated))
+        scores[collated] = score_alerts(truth, replay(*source_flags(folder)))
+
+    assert "born_failing" in {event["kind"] for event in truth["events"]}
+    assert scores[True].pop("regressions_for_tests_born_failing").wrong == []
+    for name, score in scores[True].items():
+        assert set(score.wrong) <= set(scores[False][name].wrong), name

@@ -99,7 +99,7 @@ void WriteIncidents(const std::vector<history::Incident>& incidents, const ListL
 void WriteDoubts(const RunView& view, const ReportSubject& subject, const ListLimits& limits, Document& document) {
   const std::string& hardware = view.stream().id.hardware;
   for (const std::string& doubt : DoubtsAbout(view, subject.now))
-    document.Line(hardware + ": " + doubt, Tone::kWarning);
+    document.Line(fmt::format("{}: {}", hardware, doubt), Tone::kWarning);
   const std::vector<FailuresSoFar> failures = FailuresOfArrivingRun(view, subject.model);
   for (std::size_t index = 0; index < std::min(limits.models, failures.size()); ++index) {
     std::vector<std::string> lines;
