@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tcid_exporter VERSION 0.2.0 DESCRIPTION "Prometheus exporter for CI test results" LANGUAGES CXX)
+project(tcid_exporter VERSION 0.3.0 DESCRIPTION "Prometheus exporter for CI test results" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,4 +1,4 @@
-# From the repository's root: docker build --file deploy/Dockerfile --tag tcid-exporter:0.2.0 .
+# From the repository's root: docker build --file deploy/Dockerfile --tag tcid-exporter:0.3.0 .
 
 FROM debian:12-slim AS build
 WORKDIR /source

@@ -100,7 +100,8 @@ const freshness = table({
   title: 'Freshness',
   description:
     'Every hardware and suite of the branch. A run that still lacks files is held back, at most until the time given. "Unlisted" are ' +
-    'failing tests past max_failing_tests. "Suspect" are JUnit files whose header disagrees with their cases.',
+    'failing tests past max_failing_tests. "Ambiguous" are files that can be read in two ways. ' +
+    '"Suspect" are JUnit files whose header disagrees with their cases.',
   empty: 'No run is known',
   columns: [
     column.hardware,
@@ -117,6 +118,7 @@ const freshness = table({
       words: wording({ 0: ['ready'], 1: ['importing'] }),
     }),
     value('omitted', 'Unlisted', ofRuns('tcid_run_omitted_failing_tests'), column.fadedUnless(COLOR.notice)),
+    value('ambiguous', 'Ambiguous', ofRuns('tcid_run_ambiguous_files'), column.fadedUnless(COLOR.notice)),
     value('suspect', 'Suspect', ofRuns('tcid_run_suspect_files'), column.fadedUnless(COLOR.notice)),
   ],
   sort: ['hardware', 'suite'],

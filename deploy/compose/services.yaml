@@ -10,7 +10,7 @@ services:
   exporter:
     <<: *service
     build: {context: ../.., dockerfile: deploy/Dockerfile}
-    image: tcid-exporter:0.2.0
+    image: tcid-exporter:0.3.0
     pull_policy: build
     command:
       - serve

@@ -5,8 +5,8 @@
 
 #include "analysis/baseline.h"
 #include "analysis/causes.h"
-#include "analysis/classify.h"
 #include "analysis/important.h"
+#include "analysis/job_results.h"
 #include "analysis/known_issues.h"
 #include "analysis/mass_failure.h"
 #include "analysis/rank.h"
@@ -14,74 +14,102 @@
 namespace tcid::analysis {
 namespace {
 
-// A run is assessed in three passes: each model alone, then the run as a whole, then what depends on both.
+// A run is assessed in steps: each model's job, then its tests, then the run as a whole, then what depends on all that.
 class Assessor {
  public:
-  Assessor(const Run& run, const config::Analysis& settings, AnalysisState& state)
+  Assessor(const Run& run, StreamAnalysis& stream)
       : run_(run),
-        thresholds_(settings.thresholds),
-        important_(settings.important_models),
-        classifier_(settings),
-        known_issues_(settings.known_issues, run),
-        state_(state),
-        findings_{
-            .summary = {.id = run.id, .time = run.time, .info = run.info, .job_url = run.job_url, .ids = run.ids}} {}
+        stream_(stream),
+        thresholds_(stream.settings.thresholds),
+        important_(stream.settings.important_models),
+        known_issues_(stream.settings.known_issues, run),
+        state_(stream.state),
+        findings_{.summary = {.number = run.number,
+                              .id = run.id,
+                              .time = run.time,
+                              .info = run.info,
+                              .job_url = run.job_url,
+                              .ids = run.ids}},
+        mark_(std::make_shared<const RunMark>(findings_.summary.Mark())) {}
 
   Findings Assess() && {
     BeginRun();
     ObserveModels();
-    JudgeMassFailure(thresholds_, state_, findings_);
+    for (std::size_t index = 0; index < models_.size(); ++index) FollowTests(index);
+    JudgeMassFailure(thresholds_, stream_.history, state_, findings_);
     JudgeBreaks();
     for (std::size_t index = 0; index < models_.size(); ++index) Conclude(index);
     for (const Scope scope : kScopes) Summarise(scope);
     ListCauses(run_, state_, findings_);
     ListMatchedKnownIssues();
-    findings_.rankings = Rank(run_, thresholds_, state_);
+    findings_.rankings = Rank(run_, stream_);
     return std::move(findings_);
   }
 
  private:
   void BeginRun() {
-    if (const std::string gpu_name = findings_.summary.Info("gpu_name"); !gpu_name.empty()) {
-      if (!state_.gpu_name.empty() && state_.gpu_name != gpu_name) state_ = {};
+    constexpr std::size_t kMostAmbiguitiesNamed = 3;
+    RunSummary& summary = findings_.summary;
+    if (const std::string gpu_name = summary.Info("gpu_name"); !gpu_name.empty()) {
+      if (!state_.gpu_name.empty() && state_.gpu_name != gpu_name) StartAfresh();
       state_.gpu_name = gpu_name;
     }
     ++state_.runs;
-    Remember(std::make_shared<const RunMark>(findings_.summary.Mark()), RememberedRuns(thresholds_) + 1,
-             state_.recent_runs);
-  }
-
-  void ObserveModels() {
-    RunSummary& summary = findings_.summary;
     summary.gaps = run_.gaps;
     summary.suspect_files = run_.suspect_files;
     summary.present_models = static_cast<int>(run_.models.size());
-    const bool has_past = !state_.models.empty();
+    std::set<std::string_view> ambiguous_files;
+    for (const Ambiguity& ambiguity : run_.ambiguities) {
+      ambiguous_files.insert({ambiguity.first_path, ambiguity.second_path});
+      if (summary.ambiguities.size() < kMostAmbiguitiesNamed) summary.ambiguities.push_back(ambiguity);
+    }
+    summary.ambiguous_files = static_cast<int>(ambiguous_files.size());
+  }
+
+  // Another GPU fails in other ways.
+  void StartAfresh() {
+    for (const auto& [name, model] : state_.models) EndStreaks(model);
+    for (const auto& [cause, incident] : state_.incidents) findings_.changes.ended_incidents.push_back(incident);
+    state_ = {};
+    stream_.history.Clear();
+  }
+
+  void EndStreaks(const ModelState& model) {
+    std::ranges::copy(model.streaks, std::back_inserter(findings_.changes.ended_streaks));
+  }
+
+  void ObserveModels() {
     for (const ModelResult& job : run_.models) {
-      if (state_.models.try_emplace(job.name).second && has_past) new_models_.insert(job.name);
+      ModelState& model = state_.models[job.name];
+      if (model.id == TextId::kEmpty) model.id = stream_.texts.Add(text::Texts::Kind::kName, job.name);
     }
     findings_.models.reserve(state_.models.size());
     findings_.tests.reserve(state_.models.size());
+    RunResults results(run_.gaps.empty() ? Outcome::kNotRun : Outcome::kNoResult);
     auto job = run_.models.begin();
     for (auto model = state_.models.begin(); model != state_.models.end();) {
       const bool present = job != run_.models.end() && job->name == model->first;
       if (!present && model->second.size.missing_runs >= thresholds_.gone_after_runs) {
+        EndStreaks(model->second);
         model = state_.models.erase(model);
         continue;
       }
       Observe(model->first, present ? &*job++ : nullptr, model->second);
+      AddJobResults(observations_.back(), stream_.history, model->second.streaks, stream_.texts, results);
       ++model;
     }
+    stream_.history.Add(mark_, std::move(results));
   }
 
   void Observe(const std::string& name, const ModelResult* present, ModelState& state) {
     static const ModelResult kAbsent;
     const ModelResult& job = present == nullptr ? kAbsent : *present;
     const SizeHistory& size = state.size;
-    JudgeSize(present, state_.runs, state_.recent_runs.back(), thresholds_, state.size);
+    JudgeSize(present, state_.runs, mark_, thresholds_, state.size);
     models_.push_back(&state);
     const ModelFindings& model = findings_.models.emplace_back(ModelFindings{
         .model = name,
+        .id = state.id,
         .counts = job.counts,
         .by_mode = job.by_mode,
         .seconds = job.seconds,
@@ -96,37 +124,47 @@ class Assessor {
         .steady = size.steady,
     });
     findings_.summary.has_important_models |= model.important;
-
-    const Observation seen{.job = job,
-                           .run = state_.runs,
-                           .recent_runs = state_.recent_runs,
-                           .ids = run_.ids,
-                           .complete = size.incomplete == Incomplete::kNo,
-                           .run_has_gaps = !run_.gaps.empty(),
-                           .new_model = new_models_.contains(name),
-                           .skip_jump_runs = size.skip_jump_runs,
-                           .has_error_jump = size.errors.tests >= thresholds_.first_run_tests};
-    ModelTests& tests = findings_.tests.emplace_back(ModelTests{
-        .no_longer_failing = RecordTests(seen, thresholds_, state.tests),
-        .skipped = job.skipped_tests,
-        .links = job.links,
-        .names_errors = !job.passes.empty(),
-    });
-    tests.failing.reserve(job.failures.size());
-    ForEachFailure(job.failures, state.tests, [&](const Failure& failure, TestHistory& history) {
-      const FailingTest& test = tests.failing.emplace_back(Describe(name, failure));
-      history.known_issue = test.known_issue.has_value();
-      history.cause = test.cause;
-    });
-    UpdateBreaks(seen, model.known_issue ? ErrorJump() : size.errors, thresholds_, state.tests, state.breaks);
+    observations_.push_back({.job = job,
+                             .model = state.id,
+                             .run = state_.runs,
+                             .mark = mark_,
+                             .ids = run_.ids,
+                             .complete = size.incomplete == Incomplete::kNo,
+                             .run_has_gaps = !run_.gaps.empty(),
+                             .skip_jump_runs = size.skip_jump_runs,
+                             .has_error_jump = size.errors.tests >= thresholds_.first_run_tests});
   }
 
-  FailingTest Describe(const std::string& model, const Failure& failure) {
-    FailingTest test{.test = failure.test, .mode = failure.mode, .status = failure.status};
-    test.cause = classifier_.CauseOf(failure.message);
-    test.message = failure.message;
-    if (const config::KnownIssue* issue = known_issues_.Covering(model, &failure.test)) {
-      test.known_issue = {issue->link, issue->reason};
+  // The failing tests are in the order of their streaks until Conclude sorts them.
+  void FollowTests(std::size_t index) {
+    const Observation& seen = observations_[index];
+    const ModelFindings& model = findings_.models[index];
+    ModelState& state = *models_[index];
+    ModelTests& tests = findings_.tests.emplace_back(ModelTests{
+        .no_longer_failing = UpdateStreaks(seen, stream_.history, stream_.texts, state.streaks, findings_.changes),
+        .links = seen.job.links,
+        .names_errors = !seen.job.detailed_modes.empty(),
+    });
+    tests.failing.reserve(state.streaks.size());
+    for (Streak& streak : state.streaks) {
+      if (streak.failure == nullptr) continue;
+      const FailingTest& test = tests.failing.emplace_back(Describe(model.model, *streak.failure));
+      streak.known_issue = test.known_issue != nullptr;
+      streak.cause = test.cause;
+    }
+    UpdateBreaks(seen, model.known_issue ? ErrorJump() : state.size.errors, thresholds_, stream_.texts, state.streaks,
+                 state.breaks);
+  }
+
+  FailingTest Describe(const std::string& model, const TestResult& failure) {
+    FailingTest test{.id = failure.shown(),
+                     .test = stream_.texts.Get(failure.shown()),
+                     .mode = failure.test.mode,
+                     .status = static_cast<Status>(failure.outcome),
+                     .cause = stream_.classifier.CauseOf(failure.message),
+                     .message = {&stream_.texts, failure.message}};
+    if (const config::KnownIssue* issue = known_issues_.Covering(model, &test.test)) {
+      test.known_issue = std::make_shared<const KnownIssueNote>(KnownIssueNote{issue->link, issue->reason});
     }
     return test;
   }
@@ -141,13 +179,10 @@ class Assessor {
       if (begins && model.breaks.back().size() > 0) ++conditions.models_beginning_to_fail;
     }
     judge.UpdateRecord();
-    CauseNamer namer(run_, state_);
-    for (std::size_t index = 0; index < models_.size(); ++index) {
-      ModelState& model = *models_[index];
-      for (TrackedBreak& tracked : model.breaks) {
-        namer.Name(findings_.tests[index].failing, model.tests, tracked);
-      }
-      judge.Confirm(model.tests, model.breaks);
+    CauseNamer namer(run_, state_, stream_.texts);
+    for (ModelState* model : models_) {
+      for (TrackedBreak& tracked : model->breaks) namer.Name(model->streaks, tracked);
+      judge.Confirm(stream_.history.Of(model->id), model->streaks, model->breaks);
     }
   }
 
@@ -164,19 +199,25 @@ class Assessor {
       model.regressed_tests += tracked.size();
       regression_runs.insert(tracked.run);
     }
-    ForEachFailure(tests.failing, state.tests, [&](FailingTest& test, const TestHistory& history) {
+    const ModelRows& rows = stream_.history.Of(state.id);
+    auto next = tests.failing.begin();
+    for (const Streak& streak : state.streaks) {
+      if (streak.failure == nullptr) continue;
+      FailingTest& test = *next++;
+      const std::string& outcomes = streak.row->outcomes;
       const int window = thresholds_.intermittent_window_runs;
-      const bool flaky = !state.tests.RecordInAllModes(history, window, thresholds_).IsClean();
-      const bool is_first_result = history.new_test && StreakOf(history.outcomes) == 1;
-      test.state = is_first_result ? State::kNew : StateOf(history.outcomes, flaky, thresholds_);
-      test.first_bad = history.first_bad;
-      test.last_good = history.last_good;
-      test.new_test = history.new_test;
-      test.verdict = history.verdict;
-      test.recent = LastOutcomes(history.outcomes, window);
-      test.regressed = !test.known_issue && history.break_run && regression_runs.contains(*history.break_run);
+      const bool flaky = !rows.RecordInAllModes(*streak.row, window, thresholds_).IsClean();
+      test.state = streak.new_test && streak.first_bad == mark_ ? State::kNew : StateOf(outcomes, flaky, thresholds_);
+      test.first_bad = streak.first_bad;
+      test.last_good = streak.last_good;
+      test.new_test = streak.new_test;
+      test.verdict = streak.verdict;
+      test.recent = LastOutcomes(outcomes, window);
+      test.regressed = !test.known_issue && streak.break_run && regression_runs.contains(*streak.break_run);
       ++findings_.summary.failing_tests.at(RankOf(model, test));
-    });
+    }
+    const auto order = [](const FailingTest& test) { return std::tie(test.test, test.mode); };
+    if (!std::ranges::is_sorted(tests.failing, {}, order)) std::ranges::sort(tests.failing, {}, order);
   }
 
   void Summarise(Scope scope) {
@@ -189,11 +230,12 @@ class Assessor {
       sums.counts += model.counts;
       ++sums.models;
       if (model.incomplete != Incomplete::kNo || model.known_issue) continue;
-      const auto is_known = [](const FailingTest& test) { return test.known_issue.has_value(); };
+      const auto is_known = [](const FailingTest& test) { return test.known_issue != nullptr; };
       const auto known = std::min<std::int64_t>(std::ranges::count_if(findings_.tests[index].failing, is_known),
                                                 model.counts.Failing());
-      terms.push_back({model.model, model.counts.Failing() - known, model.counts.Ran() - known});
+      terms.push_back({models_[index]->id, model.counts.Failing() - known, model.counts.Ran() - known});
     }
+    std::ranges::sort(terms, {}, &RateTerm::model);
     JudgeRate(std::move(terms), findings_.summary.mass_failure ? FitForBaseline::kNo : FitForBaseline::kYes,
               thresholds_, state_.rates.at(static_cast<std::size_t>(scope)), sums);
   }
@@ -210,26 +252,25 @@ class Assessor {
     if (!job.skips) return std::nullopt;
     std::array<int, kSkipReasons.size()> counts{};
     for (const Skip& skip : *job.skips) {
-      counts.at(static_cast<std::size_t>(classifier_.ReasonOfSkip(skip.reason))) += skip.count;
+      counts.at(static_cast<std::size_t>(stream_.classifier.ReasonOfSkip(skip.reason))) += skip.count;
     }
     return counts;
   }
 
   const Run& run_;
+  StreamAnalysis& stream_;
   const config::Thresholds& thresholds_;
   const ImportantModels important_;
-  Classifier classifier_;
   KnownIssues known_issues_;
   AnalysisState& state_;
   Findings findings_;
-  std::set<std::string> new_models_;  // Those that earlier runs did not have.
-  std::vector<ModelState*> models_;   // In step with findings_.models.
+  const SharedMark mark_;
+  std::vector<ModelState*> models_;  // In step with findings_.models, like the next.
+  std::vector<Observation> observations_;
 };
 
 }  // namespace
 
-Findings Assess(const Run& run, const config::Analysis& settings, AnalysisState& state) {
-  return Assessor(run, settings, state).Assess();
-}
+Findings Assess(const Run& run, StreamAnalysis& stream) { return Assessor(run, stream).Assess(); }
 
 }  // namespace tcid::analysis

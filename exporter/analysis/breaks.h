@@ -4,7 +4,7 @@
 
 #include "analysis/findings.h"
 #include "analysis/job_size.h"
-#include "analysis/test_history.h"
+#include "analysis/streaks.h"
 
 // Groups a model's failing tests into breaks, by the run in which they began to fail.
 namespace tcid::analysis {
@@ -23,23 +23,23 @@ struct TrackedBreak : Break {
 };
 
 // The tests of a break that fail in this run, in each GPU mode. Known issues are left out.
-std::vector<const TestHistory*> FailingNow(const TrackedBreak& tracked, const TestsHistory& history);
+std::vector<const Streak*> FailingNow(const TrackedBreak& tracked, const std::vector<Streak>& streaks);
 
 // The number of different tests among those for which `holds` is true. The list is sorted by test.
 template <typename Predicate>
-int CountTests(const std::vector<const TestHistory*>& tests, const Predicate& holds) {
+int CountTests(const std::vector<const Streak*>& tests, const Predicate& holds) {
   int count = 0;
-  const std::string* counted = nullptr;
-  for (const TestHistory* test : tests) {
-    if ((counted != nullptr && *counted == test->test) || !holds(*test)) continue;
+  const TestKey* counted = nullptr;
+  for (const Streak* test : tests) {
+    if ((counted != nullptr && counted->IsSameInAnyMode(test->test)) || !holds(*test)) continue;
     counted = &test->test;
     ++count;
   }
   return count;
 }
 
-// Brings `breaks` up to date with histories to which RecordTests has added the run. Oldest first.
+// Brings `breaks` up to date with streaks that UpdateStreaks has seen the run for. Oldest first.
 void UpdateBreaks(const Observation& seen, const ErrorJump& errors, const config::Thresholds& thresholds,
-                  TestsHistory& history, std::vector<TrackedBreak>& breaks);
+                  text::Texts& texts, std::vector<Streak>& streaks, std::vector<TrackedBreak>& breaks);
 
 }  // namespace tcid::analysis

@@ -23,6 +23,17 @@ std::optional<Signature> LargestRecentCause(const Findings& findings) {
   return largest == tests.end() ? std::nullopt : std::optional(largest->first.second);
 }
 
+void UpdateIncidents(const CauseStarts& reported, const Run& run, AnalysisState& state, RowChanges& changes) {
+  std::erase_if(state.incidents, [&](const auto& open) {
+    if (!reported.contains(open.first)) changes.ended_incidents.push_back(open.second);
+    return !reported.contains(open.first);
+  });
+  for (const auto& [cause, start] : reported) {
+    const auto [incident, is_new] = state.incidents.try_emplace(cause, IncidentRow{run.number, cause, start});
+    if (is_new) changes.new_incidents.push_back(incident->second);
+  }
+}
+
 }  // namespace
 
 Signature SignatureOfRun(std::string_view kind, std::string_view hardware, std::string_view suite, const RunMark& run) {
@@ -39,23 +50,23 @@ Signature CauseNamer::SignatureOf(const std::string& exception) {
   return known->second;
 }
 
-void CauseNamer::Name(const std::vector<FailingTest>& failing, TestsHistory& history, TrackedBreak& tracked) {
+void CauseNamer::Name(const std::vector<Streak>& streaks, TrackedBreak& tracked) {
   constexpr std::size_t kLongestException = 400;
   if (tracked.is_regression) return;
   if (tracked.signature == 0) tracked.signature = SignatureOfRun("break", run_.hardware, run_.suite, tracked.first_bad);
 
-  std::map<std::string_view, int> tests_by_message;
-  ForEachFailure(failing, history, [&](const FailingTest& test, const TestHistory& past) {
-    if (test.known_issue || past.break_run != tracked.run) return;
-    tracked.mode = test.mode;
-    ++tests_by_message[test.message];
-  });
-  std::map<std::string_view, int> tests_by_exception;
+  std::map<TextId, int> tests_by_message;
+  for (const Streak* test : FailingNow(tracked, streaks)) {
+    tracked.mode = tests_by_message.empty() ? test->test.mode : std::max(tracked.mode, test->test.mode);
+    ++tests_by_message[test->failure->message];
+  }
+  std::map<std::string, int> tests_by_exception;
   for (const auto& [message, tests] : tests_by_message) {
-    if (const std::string_view exception = FinalException(message); !exception.empty()) {
+    if (const std::string exception(FinalException(texts_.Get(message))); !exception.empty()) {
       tests_by_exception[exception] += tests;
     }
   }
+
   std::map<Signature, int> tests_by_cause;
   int most = 0;
   for (const auto& [whole, tests] : tests_by_exception) {
@@ -71,9 +82,9 @@ void CauseNamer::Name(const std::vector<FailingTest>& failing, TestsHistory& his
 
 void ListCauses(const Run& run, AnalysisState& state, Findings& findings) {
   RunSummary& summary = findings.summary;
-  const CauseStarts before = std::exchange(state.reported_causes, {});
-  const auto add = [&before](Signature signature, Time start, CauseStarts& starts) {
-    if (const auto known = before.find(signature); known != before.end()) start = known->second;
+  CauseStarts reported;
+  const auto add = [&before = state.incidents](Signature signature, Time start, CauseStarts& starts) {
+    if (const auto known = before.find(signature); known != before.end()) start = known->second.start;
     Time& earliest = starts.try_emplace(signature, start).first->second;
     earliest = std::min(earliest, start);
   };
@@ -84,7 +95,7 @@ void ListCauses(const Run& run, AnalysisState& state, Findings& findings) {
     }
     if (!cause) cause = LargestRecentCause(findings);
     if (!cause) cause = SignatureOfRun("break", run.hardware, run.suite, summary.Mark());
-    add(*cause, run.time, state.reported_causes);
+    add(*cause, run.time, reported);
     return *cause;
   };
   summary.mass_failure_cause = follow(summary.mass_failure, state.mass_failure_cause);
@@ -94,10 +105,11 @@ void ListCauses(const Run& run, AnalysisState& state, Findings& findings) {
   for (const ModelTests& model : findings.tests) {
     for (const Break& each : model.breaks) {
       const bool is_reported = each.is_regression || (each.in_mass_failure && summary.mass_failure);
-      add(each.signature, each.first_bad.time, is_reported ? state.reported_causes : unconfirmed);
+      add(each.signature, each.first_bad.time, is_reported ? reported : unconfirmed);
     }
   }
-  summary.causes = state.reported_causes;
+  UpdateIncidents(reported, run, state, findings.changes);
+  summary.causes = std::move(reported);
   summary.causes.merge(unconfirmed);
 }
 

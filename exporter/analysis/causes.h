@@ -18,17 +18,19 @@ Signature SignatureOfRun(std::string_view kind, std::string_view hardware, std::
 // Names the causes of one run's breaks. Its arguments must outlive it.
 class CauseNamer {
  public:
-  CauseNamer(const Run& run, const AnalysisState& state) : run_(run), state_(state) {}
+  CauseNamer(const Run& run, const AnalysisState& state, text::Texts& texts)
+      : run_(run), state_(state), texts_(texts) {}
 
   // Sets the exception and the signature of a break from the message that most of its tests give. A regression keeps
   // those that it was confirmed with, so that its alert stays the same one.
-  void Name(const std::vector<FailingTest>& failing, TestsHistory& history, TrackedBreak& tracked);
+  void Name(const std::vector<Streak>& streaks, TrackedBreak& tracked);
 
  private:
   Signature SignatureOf(const std::string& exception);
 
   const Run& run_;
   const AnalysisState& state_;
+  text::Texts& texts_;
   ExceptionMask mask_;                           // Filled when it is first needed.
   std::map<std::string, Signature> signatures_;  // By exception. In a mass failure many breaks have the same.
 };

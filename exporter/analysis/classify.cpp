@@ -46,17 +46,21 @@ std::string_view FinalException(std::string_view message) {
   return FirstLineWithContent(message);
 }
 
-Cause Classifier::CauseOf(std::string_view message) {
+Cause Classifier::CauseOf(TextId message) {
+  constexpr std::size_t kMostRemembered = 50'000;
   if (const auto known = causes_.find(message); known != causes_.end()) return known->second;
-  auto cause = FirstMatch(settings_.causes, message);
-  if (!cause) cause = FirstMatch(BuiltInCauseRules(), text::Lowercase(FinalException(message)));
+  if (causes_.size() == kMostRemembered) causes_.clear();
+  const std::string text = texts_.Get(message);
+  auto cause = FirstMatch(settings_.causes, text);
+  if (!cause) cause = FirstMatch(BuiltInCauseRules(), text::Lowercase(FinalException(text)));
   return causes_[message] = cause.value_or(Cause::kOther);
 }
 
-SkipReason Classifier::ReasonOfSkip(std::string_view reason) {
+SkipReason Classifier::ReasonOfSkip(TextId reason) {
   if (const auto known = reasons_.find(reason); known != reasons_.end()) return known->second;
-  auto found = FirstMatch(settings_.skip_reasons, reason);
-  if (!found) found = FirstMatch(BuiltInSkipRules(), text::Lowercase(reason));
+  const std::string text = texts_.Get(reason);
+  auto found = FirstMatch(settings_.skip_reasons, text);
+  if (!found) found = FirstMatch(BuiltInSkipRules(), text::Lowercase(text));
   return reasons_[reason] = found.value_or(SkipReason::kOther);
 }
 

@@ -5,6 +5,7 @@
 
 #include "config/config.h"
 #include "results/classes.h"
+#include "text/texts.h"
 
 namespace tcid::analysis {
 
@@ -15,18 +16,19 @@ std::string_view FinalException(std::string_view message);
 // Sorts messages and skip reasons into their classes. The user's rules come first, and are searched for in the whole
 // text. Ours look at a message's final exception alone.
 //
-// A run repeats a few texts many times, so answers are remembered: the settings and every text must outlive this.
+// Runs repeat a few texts many times, so answers are remembered. The settings and the texts must outlive this.
 class Classifier {
  public:
-  explicit Classifier(const config::Analysis& settings) : settings_(settings) {}
+  Classifier(const config::Analysis& settings, text::Texts& texts) : settings_(settings), texts_(texts) {}
 
-  Cause CauseOf(std::string_view message);
-  SkipReason ReasonOfSkip(std::string_view reason);
+  Cause CauseOf(TextId message);
+  SkipReason ReasonOfSkip(TextId reason);
 
  private:
   const config::Analysis& settings_;
-  std::unordered_map<std::string_view, Cause> causes_;
-  std::unordered_map<std::string_view, SkipReason> reasons_;
+  text::Texts& texts_;
+  std::unordered_map<TextId, Cause> causes_;
+  std::unordered_map<TextId, SkipReason> reasons_;
 };
 
 }  // namespace tcid::analysis

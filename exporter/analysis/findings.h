@@ -9,9 +9,10 @@
 #include <vector>
 
 #include "analysis/rankings.h"
-#include "analysis/run_mark.h"
 #include "results/classes.h"
 #include "results/run.h"
+#include "results/streak_row.h"
+#include "text/texts.h"
 
 // What was found in one run, given the earlier runs of its stream. It is kept in parts, so that a question about a
 // year need not load a year of test names: a RunSummary, a ModelFindings for each model, a ModelTests, and Rankings.
@@ -72,19 +73,20 @@ struct KnownIssueNote {
 };
 
 struct FailingTest {
-  std::string test;
+  ShownId id;
+  std::string test;  // The text of `id`.
   GpuMode mode = GpuMode::kUnknown;
   Status status = Status::kFailed;
   State state = State::kPersistent;
   Cause cause = Cause::kOther;
-  std::string message;
+  text::TextRef message;
   SharedMark first_bad;
   SharedMark last_good;  // Null if it has not been seen to pass.
   std::string recent;    // One letter a run, oldest first: see outcomes.h.
   bool regressed = false;
-  bool new_test = false;  // It has failed since it first appeared, so it is in no break.
-  std::optional<KnownIssueNote> known_issue;
-  std::optional<Verdict> verdict;  // Of a bisection during its present streak.
+  bool new_test = false;                              // It has failed since it first appeared, so it is in no break.
+  std::shared_ptr<const KnownIssueNote> known_issue;  // May be null, like the next.
+  std::shared_ptr<const Verdict> verdict;             // Of a bisection during its present streak.
 };
 
 // Of a test that fails in several GPU modes, the entry with the shortest streak. `failing` is sorted by test.
@@ -99,7 +101,6 @@ struct ModelTests {
   std::vector<FailingTest> failing;  // By test and mode.
   std::vector<Break> breaks;         // The open regressions, and recent breaks that may become one. Oldest first.
   std::vector<NoLongerFailing> no_longer_failing;
-  std::vector<std::string> skipped;  // Sorted. Only JUnit names them.
   PerMode<std::string> links;
   bool names_errors = false;
 };
@@ -109,10 +110,13 @@ struct SteadySize {
   int runs = 0;
   Time since;
   std::optional<Counts> before;  // Empty if it has had that many from its first run.
+
+  bool operator==(const SteadySize&) const = default;
 };
 
 struct ModelFindings {
   std::string model;
+  TextId id{};  // Of its name.
   Counts counts;
   PerMode<Counts> by_mode;
   std::optional<double> seconds;
@@ -154,6 +158,7 @@ inline std::size_t RankOf(const ModelFindings& model, const FailingTest& test) {
 }
 
 struct RunSummary {
+  std::int64_t number = 0;
   std::string id;
   Time time;
   std::map<std::string, std::string> info;
@@ -165,6 +170,8 @@ struct RunSummary {
   bool mass_failure = false;
   int suspect_files = 0;
   std::vector<Gap> gaps;
+  std::vector<Ambiguity> ambiguities;  // The first few.
+  int ambiguous_files = 0;
   int present_models = 0;
   PerRank failing_tests{};
   CauseStarts causes;  // Of the recent breaks, and of the two below.
@@ -177,7 +184,7 @@ struct RunSummary {
     return scope == Scope::kAll || model.important || !has_important_models;
   }
   std::string Info(const std::string& label) const { return info.contains(label) ? info.at(label) : ""; }
-  RunMark Mark() const { return {time, Info("commit"), id}; }
+  RunMark Mark() const { return {time, Info("commit"), id, number}; }
 };
 
 struct Findings {
@@ -185,6 +192,7 @@ struct Findings {
   std::vector<ModelFindings> models;  // By name. Models that are missing have one too.
   std::vector<ModelTests> tests;      // In step with `models`.
   Rankings rankings;
+  RowChanges changes;
 };
 
 }  // namespace tcid::analysis

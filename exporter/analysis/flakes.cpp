@@ -61,69 +61,41 @@ std::vector<EndedStreak> ShortStreaks(std::string_view outcomes) {
 
 }  // namespace
 
-FlakeCounter::FlakeCounter(int run, std::span<const SharedMark> recent_runs, const config::Thresholds& thresholds)
-    : run_(run), recent_runs_(recent_runs), thresholds_(thresholds), same_commit_(recent_runs.size()) {
+FlakeCounter::FlakeCounter(const TestHistory& history, const config::Thresholds& thresholds)
+    : history_(history), run_(history.newest_number()), thresholds_(thresholds), same_commit_(history.size()) {
   std::map<std::string_view, std::vector<std::size_t>> by_commit;
-  for (std::size_t age = 0; age < recent_runs.size(); ++age) by_commit[RunOfAge(age).commit].push_back(age);
+  for (std::size_t age = 0; age < history.size(); ++age) by_commit[RunOfAge(age).commit].push_back(age);
   for (const auto& [commit, ages] : by_commit) {
     if (commit.empty() || ages.size() == 1) continue;
     for (const std::size_t age : ages) same_commit_[age] = ages;
   }
 }
 
-void FlakeCounter::RecordRetries(const ModelResult& job, Retries& retries) const {
-  for (const std::string& test : job.retried_tests) retries[test].push_back(run_);
-  for (auto& [test, runs] : retries) {
-    std::erase_if(runs, [this](int run) { return run_ - run >= thresholds_.flaky_record_runs; });
-  }
-  std::erase_if(retries, [](const auto& it) { return it.second.empty(); });
-}
-
-void FlakeCounter::AddFlakyTests(const std::string& model, const TestsHistory& history, const Retries& retries,
+void FlakeCounter::AddFlakyTests(const std::string& model, const ModelRows& rows, text::Texts& texts,
                                  std::vector<FlakyTest>& flaky) const {
-  const auto add = [&](const std::string& test, std::string_view outcomes, std::span<const int> retried_runs) {
-    std::optional<FlakyTest> judged = Judge(outcomes, retried_runs);
-    if (!judged) return;
-    judged->model = model;
-    judged->test = test;
-    flaky.push_back(std::move(*judged));
+  const auto may_be_flaky = [](const TestRow& row) {
+    return !row.flaky_runs.empty() || (row.fails_as != FailsAs::kModule && HasPassAfterFailure(row.outcomes));
   };
-  const auto outcomes_of = [&history](const std::string& test) {
-    std::string outcomes;
-    auto in_mode = std::ranges::lower_bound(history.tests, test, {}, &TestHistory::test);
-    for (; in_mode != history.tests.end() && in_mode->test == test; ++in_mode) {
-      MergeOutcomes(in_mode->outcomes, outcomes);
+  std::string outcomes;
+  std::vector<int> retried_runs;
+  for (std::span<const TestRow> rest = rows.rows; !rest.empty();) {
+    const std::span<const TestRow> in_modes = rows.InAllModes(rest.front());
+    rest = rest.subspan(in_modes.size());
+    if (std::ranges::none_of(in_modes, may_be_flaky)) continue;
+    outcomes.clear();
+    retried_runs.clear();
+    for (const TestRow& row : in_modes) {
+      MergeOutcomes(row.outcomes, outcomes);
+      retried_runs.insert(retried_runs.end(), row.flaky_runs.begin(), row.flaky_runs.end());
     }
-    return outcomes;
-  };
-  const TestHistory* judged_last = nullptr;
-  std::string merged;
-  for (const TestHistory& test : history.tests) {
-    if (test.is_module || !HasPassAfterFailure(test.outcomes) || retries.contains(test.test)) continue;
-    const std::span<const TestHistory> in_modes = history.InAllModes(test);
-    if (std::exchange(judged_last, in_modes.data()) == in_modes.data()) continue;
-    merged.clear();
-    for (const TestHistory& in_mode : in_modes) MergeOutcomes(in_mode.outcomes, merged);
-    add(test.test, merged, {});
+    std::ranges::sort(retried_runs);
+    retried_runs.erase(std::unique(retried_runs.begin(), retried_runs.end()), retried_runs.end());
+    if (std::optional<FlakyTest> judged = Judge(outcomes, retried_runs)) {
+      judged->model = model;
+      judged->test = texts.Get(in_modes.front().shown());
+      flaky.push_back(std::move(*judged));
+    }
   }
-  for (const auto& [test, runs] : retries) {
-    const std::string outcomes = outcomes_of(test);
-    add(test, outcomes.empty() ? OutcomesOfPassingTest(test, history) : outcomes, runs);
-  }
-}
-
-// Such a test has no history of its own. It has passed in each complete job from its first pass to its last.
-std::string FlakeCounter::OutcomesOfPassingTest(const std::string& test, const TestsHistory& history) const {
-  std::string merged;
-  for (const ModeHistory& mode : history.modes) {
-    const PassedTest* passed = FindPassed(mode.passed, test);
-    if (passed == nullptr) continue;
-    std::string outcomes(LastOutcomes(mode.outcomes, run_ - passed->first_run + 1));
-    const auto runs_since = std::min<std::ptrdiff_t>(run_ - passed->last_run, std::ssize(outcomes));
-    std::replace(outcomes.end() - runs_since, outcomes.end(), kPass, kNotRun);
-    MergeOutcomes(outcomes, merged);
-  }
-  return merged.empty() ? history.modes.front().outcomes : merged;
 }
 
 bool FlakeCounter::CommitAlsoPassed(std::size_t age, std::string_view outcomes) const {

@@ -12,8 +12,9 @@ namespace {
 // Nothing ran: there are no results, or only modules that could not be collected.
 bool IsEmptyJob(const ModelResult& job) {
   const bool only_errors = job.counts.Total() == job.counts.Of(Status::kError);
+  const auto passes_or_is_module = [](const TestResult& it) { return !IsFailing(it.outcome) || it.is_module; };
   return job.counts.Total() == 0 ||
-         (only_errors && !job.failures.empty() && std::ranges::all_of(job.failures, &Failure::is_module));
+         (only_errors && job.CountNamedFailures() > 0 && std::ranges::all_of(job.results, passes_or_is_module));
 }
 
 bool IsShortOfPast(const Counts& counts, const std::vector<Counts>& normal, const config::Thresholds& thresholds) {
@@ -44,7 +45,7 @@ int TurnedIntoSkips(const Counts& counts, const std::vector<Counts>& baseline, c
 // The results file counts errors without their names, and once in each GPU mode.
 int TurnedIntoErrors(const ModelResult& job, const std::vector<Counts>& baseline,
                      const config::Thresholds& thresholds) {
-  if (!job.passes.empty()) return 0;
+  if (!job.detailed_modes.empty()) return 0;
   const std::vector<Counts> normal = ThoseThatCount(Status::kError, baseline);
   if (normal.empty()) return 0;
   const double more =
@@ -75,7 +76,7 @@ void JudgeJumps(const ModelResult& job, int run, Time time, const config::Thresh
   if (errors.runs == 0) errors = {.first_run = run};
   errors.tests = TurnedIntoErrors(job, history.normal, thresholds);
   errors.runs = errors.tests > 0 ? errors.runs + 1 : 0;
-  if (errors.runs == 1) errors.last_good = std::make_shared<const RunMark>(history.last_run);
+  if (errors.runs == 1) errors.last_good = history.last_run;
 
   if (std::max({history.short_runs, history.skip_jump_runs, errors.runs}) > thresholds.hold_runs) {
     // It has been reported for long enough, and is the new normal.
@@ -110,7 +111,7 @@ void JudgeSize(const ModelResult* job, int run, const SharedMark& mark, const co
   ++history.steady.runs;
   JudgeJumps(*job, run, mark->time, thresholds, history);
   history.last = job->counts;
-  history.last_run = *mark;
+  history.last_run = mark;
 }
 
 }  // namespace tcid::analysis

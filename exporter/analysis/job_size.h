@@ -20,7 +20,7 @@ struct ErrorJump {
 struct SizeHistory {
   std::vector<Counts> normal;  // The last jobs with nothing wrong. No job is added while something is.
   std::optional<Counts> last;  // The last complete job,
-  RunMark last_run;            // and its run.
+  SharedMark last_run;         // and its run.
   SteadySize steady;
 
   Incomplete incomplete = Incomplete::kNo;

@@ -7,14 +7,15 @@ namespace {
 
 // The size of a break if it leaves its model broken, and otherwise 0. For that it must have several tests that are not
 // known to be flaky, or a third of the tests that the model usually runs.
-int SizeIfBroken(const TrackedBreak& tracked, const ModelState& model, const config::Thresholds& thresholds) {
-  std::vector<const TestHistory*> failing;
-  for (const TestHistory& test : model.tests.tests) {
-    if (test.break_run == tracked.run && IsFailure(LastSeen(test.outcomes))) failing.push_back(&test);
+int SizeIfBroken(const TrackedBreak& tracked, const ModelState& model, const ModelRows& rows,
+                 const config::Thresholds& thresholds) {
+  std::vector<const Streak*> failing;
+  for (const Streak& test : model.streaks) {
+    if (test.break_run == tracked.run && IsFailure(LastSeen(test.row->outcomes))) failing.push_back(&test);
   }
-  const auto is_steady = [&](const TestHistory& test) {
+  const auto is_steady = [&](const Streak& test) {
     return !test.known_issue &&
-           model.tests.RecordInAllModes(test, thresholds.intermittent_window_runs, thresholds).IsClean();
+           rows.RecordInAllModes(*test.row, thresholds.intermittent_window_runs, thresholds).IsClean();
   };
   const bool has_several = tracked.unnamed_errors + CountTests(failing, is_steady) >= thresholds.first_run_tests;
   const std::vector<Counts>& normal = model.size.normal;
@@ -27,13 +28,13 @@ struct BrokenTests {
   std::int64_t in_earlier_mass_failure = 0;
 };
 
-BrokenTests BrokenTestsOf(const ModelState& model, const ModelFindings& findings, int run,
+BrokenTests BrokenTestsOf(const ModelState& model, const ModelRows& rows, const ModelFindings& findings, int run,
                           const config::Thresholds& thresholds) {
   BrokenTests broken;
   for (const TrackedBreak& tracked : model.breaks) {
     const int age = run - tracked.run;
     if (age > 0 && (!tracked.in_mass_failure || age >= thresholds.hold_runs)) continue;
-    (age == 0 ? broken.in_this_run : broken.in_earlier_mass_failure) += SizeIfBroken(tracked, model, thresholds);
+    (age == 0 ? broken.in_this_run : broken.in_earlier_mass_failure) += SizeIfBroken(tracked, model, rows, thresholds);
   }
   // A bad import breaks a model without naming its tests.
   const SizeHistory& size = model.size;
@@ -54,11 +55,11 @@ struct Breakage {
   }
 };
 
-void MarkMassFailure(int run, ModelState& model) {
+void MarkMassFailure(int run, TestHistory& history, ModelState& model) {
   if (model.size.empty_runs == 1) model.emptied_in_mass_failure = true;
   if (!model.breaks.empty() && model.breaks.back().run == run) model.breaks.back().in_mass_failure = true;
-  for (TestHistory& test : model.tests.tests) {
-    if (test.break_run == run) test.outcomes.back() = kMassFail;
+  for (const Streak& streak : model.streaks) {
+    if (streak.break_run == run) history.MarkMassFailure(model.id, streak.test);
   }
 }
 
@@ -68,7 +69,8 @@ bool AreManyModels(int some, int all, const config::Thresholds& thresholds) {
   return some >= thresholds.mass_failure_models && some >= thresholds.mass_failure_share * all;
 }
 
-void JudgeMassFailure(const config::Thresholds& thresholds, AnalysisState& state, Findings& findings) {
+void JudgeMassFailure(const config::Thresholds& thresholds, TestHistory& history, AnalysisState& state,
+                      Findings& findings) {
   Breakage begun;
   Breakage ongoing;
   double all_tests = 0;
@@ -76,7 +78,7 @@ void JudgeMassFailure(const config::Thresholds& thresholds, AnalysisState& state
   for (const ModelFindings& each : findings.models) {
     ModelState& model = (next_model++)->second;
     if (model.size.empty_runs == 0) model.emptied_in_mass_failure = false;
-    const BrokenTests broken = BrokenTestsOf(model, each, state.runs, thresholds);
+    const BrokenTests broken = BrokenTestsOf(model, history.Of(model.id), each, state.runs, thresholds);
     begun.Add(broken.in_this_run);
     ongoing.Add(broken.in_this_run + broken.in_earlier_mass_failure);
     all_tests += static_cast<double>(each.counts.Ran());
@@ -88,7 +90,7 @@ void JudgeMassFailure(const config::Thresholds& thresholds, AnalysisState& state
   };
   const bool begins = is_mass_failure(begun);
   if (begins) {
-    for (auto& [name, model] : state.models) MarkMassFailure(state.runs, model);
+    for (auto& [name, model] : state.models) MarkMassFailure(state.runs, history, model);
   }
   findings.summary.mass_failure = begins || (state.mass_failure_cause && is_mass_failure(ongoing));
   findings.summary.broken_models = findings.summary.mass_failure ? ongoing.models : begun.models;

@@ -12,6 +12,7 @@ bool AreManyModels(int some, int all, const config::Thresholds& thresholds);
 // A mass failure begins when many models break in one run, and stays open while many of them are still broken.
 // This sets `mass_failure` and `broken_models` in the summary, and marks the breaks and tests that begin in one.
 // The run must have been added to the state of each model.
-void JudgeMassFailure(const config::Thresholds& thresholds, AnalysisState& state, Findings& findings);
+void JudgeMassFailure(const config::Thresholds& thresholds, TestHistory& history, AnalysisState& state,
+                      Findings& findings);
 
 }  // namespace tcid::analysis

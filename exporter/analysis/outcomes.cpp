@@ -12,6 +12,25 @@ std::string_view BeforeStreak(std::string_view outcomes) {
 
 }  // namespace
 
+char LetterOf(const TestResult& result, Outcome unnamed, FailsAs fails_as) {
+  switch (result.outcome) {
+    case Outcome::kPassed:
+      return kPass;
+    case Outcome::kFailed:
+    case Outcome::kError:
+      return result.in_mass_failure ? kMassFail : kFail;
+    case Outcome::kSkipped:
+      return unnamed == Outcome::kNoResult ? kUnseen : kNotRun;
+    case Outcome::kNotRun:
+      return fails_as == FailsAs::kModule ? kPass : kNotRun;
+    case Outcome::kNotFailed:
+      return fails_as == FailsAs::kFailure ? kPass : kUnseen;
+    case Outcome::kNoResult:
+      break;
+  }
+  return kUnseen;
+}
+
 char LastSeen(std::string_view outcomes) {
   const std::size_t last = outcomes.find_last_not_of(kUnseen);
   return last == std::string_view::npos ? kUnseen : outcomes[last];
@@ -68,11 +87,6 @@ std::string_view LastOutcomes(std::string_view outcomes, int runs) {
 
 int RememberedRuns(const config::Thresholds& thresholds) {
   return std::max(thresholds.flaky_record_runs, thresholds.intermittent_window_runs);
-}
-
-void AppendOutcome(char outcome, const config::Thresholds& thresholds, std::string& outcomes) {
-  if (std::ssize(outcomes) >= RememberedRuns(thresholds)) outcomes.erase(0, 1);
-  outcomes += outcome;
 }
 
 }  // namespace tcid::analysis

@@ -18,6 +18,21 @@ inline constexpr char kRetried = 'R';   // Passed on a retry. Only a FlakyTest t
 
 inline bool IsFailure(char outcome) { return outcome == kFail || outcome == kMassFail; }
 
+// What a run that does not name a test says about it depends on how the test fails.
+enum class FailsAs : std::uint8_t {
+  kFailure,
+  kError,   // Files that name only failures do not name these either.
+  kModule,  // It has no pass of its own, so it has passed if a complete job does not name it.
+};
+
+inline FailsAs FailsAsIn(const TestResult& result) {
+  if (result.is_module) return FailsAs::kModule;
+  return result.outcome == Outcome::kError ? FailsAs::kError : FailsAs::kFailure;
+}
+
+// `unnamed` is the outcome of the job's tests that the run does not name.
+char LetterOf(const TestResult& result, Outcome unnamed, FailsAs fails_as);
+
 // The last outcome that is not kUnseen, if there is one.
 char LastSeen(std::string_view outcomes);
 
@@ -48,7 +63,5 @@ std::string_view LastOutcomes(std::string_view outcomes, int runs);
 
 // How many runs a test's past covers.
 int RememberedRuns(const config::Thresholds& thresholds);
-
-void AppendOutcome(char outcome, const config::Thresholds& thresholds, std::string& outcomes);
 
 }  // namespace tcid::analysis

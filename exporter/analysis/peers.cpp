@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/job_size.h"
-#include "analysis/test_id.h"
 
 namespace tcid::analysis {
 
@@ -25,6 +24,16 @@ std::optional<Time> StartOfNewGap(const ModelOnHardware& own, const ModelFinding
   const bool was_behind = IsShortOf(own.model->counts, *peer.steady.before, thresholds) ||
                           (grew_too && IsShortOf(*size.before, *peer.steady.before, thresholds));
   return was_behind ? std::nullopt : std::optional(peer.steady.since);
+}
+
+// Under its whole or its cut id.
+bool HasTest(const std::vector<FailingTest>& failing, std::string_view id, TestIdForm ids) {
+  const auto stem = [ids](std::string_view test) { return ids == TestIdForm::kMayBeCut ? CutId(test) : test; };
+  auto other = std::ranges::lower_bound(failing, stem(id), {}, &FailingTest::test);
+  for (; other != failing.end() && stem(other->test) == stem(id); ++other) {
+    if (other->test == id || other->test == stem(id) || id == stem(id)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -51,21 +60,12 @@ bool IsHardwareOnly(const FailingTest& test, Peers peers) {
   bool fails_elsewhere = false;
   bool ran_elsewhere = false;
   for (const ModelOnHardware& peer : peers) {
-    ForEachSameTest(peer.tests->failing, test.test, peer.run->ids, [&](const FailingTest&) { fails_elsewhere = true; });
+    fails_elsewhere |= HasTest(peer.tests->failing, test.test, peer.run->ids);
     ran_elsewhere |= peer.model->incomplete == Incomplete::kNo && peer.run->time >= Midnight(test.first_bad->time) &&
                      (test.status != Status::kError || peer.tests->names_errors) &&
                      (test.mode == GpuMode::kUnknown || peer.model->by_mode[test.mode][Status::kFailed]);
   }
   return ran_elsewhere && !fails_elsewhere;
-}
-
-std::vector<std::string> NeverRun(const ModelOnHardware& own, Peers peers) {
-  std::vector<std::string> tests = own.tests->skipped;
-  for (const ModelOnHardware& peer : peers) {
-    std::erase_if(tests,
-                  [&](const std::string& test) { return !std::ranges::binary_search(peer.tests->skipped, test); });
-  }
-  return tests;
 }
 
 }  // namespace tcid::analysis

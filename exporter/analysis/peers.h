@@ -31,7 +31,4 @@ Completeness CompletenessAmong(const ModelOnHardware& own, Peers peers, const co
 // Whether the test fails nowhere else, and some other hardware has run the model whole since it began to fail.
 bool IsHardwareOnly(const FailingTest& test, Peers peers);
 
-// The named skips that every other hardware skips too.
-std::vector<std::string> NeverRun(const ModelOnHardware& own, Peers peers);
-
 }  // namespace tcid::analysis

@@ -1,20 +1,26 @@
 #include "analysis/rank.h"
 
+#include "analysis/flakes.h"
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 namespace tcid::analysis {
 namespace {
 
-// Items that measure the same stay in the order of their names.
+// Items that measure the same are in the order of their names.
 template <typename Item, typename Measure>
 Ranking<Item> WorstFirst(std::vector<Item> items, Measure measure) {
   std::vector<std::pair<double, std::size_t>> order;
   for (const Item& item : items) order.emplace_back(-std::invoke(measure, item), order.size());
-  std::ranges::sort(order);
-  order.resize(std::min(order.size(), kMostRanked));
+  const auto kept = order.begin() + static_cast<std::ptrdiff_t>(std::min(order.size(), kMostRanked));
+  std::ranges::partial_sort(order, kept, {}, [&items](const auto& it) {
+    return std::tie(it.first, items[it.second].model, items[it.second].test);
+  });
+  order.erase(kept, order.end());
   Ranking<Item> ranking{.total = static_cast<int>(items.size())};
   ranking.items.reserve(order.size());
   for (const auto& [rank, index] : order) ranking.items.push_back(std::move(items[index]));
@@ -30,20 +36,20 @@ double FlakyTest::Score() const {
   return (flakes + kZ * kZ / 2 - margin) / (runs + kZ * kZ);
 }
 
-Rankings Rank(const Run& run, const config::Thresholds& thresholds, AnalysisState& state) {
-  const FlakeCounter counter(state.runs, state.recent_runs, thresholds);
-  const RunMark& mark = *state.recent_runs.back();
+Rankings Rank(const Run& run, StreamAnalysis& stream) {
+  const TestHistory& history = stream.history;
+  const FlakeCounter counter(history, stream.settings.thresholds);
+  const RunMark& mark = *history.Mark(0);
   std::vector<FlakyTest> flaky_tests;
   std::vector<Slowdown> slower_tests;
   std::vector<Slowdown> slower_models;
   auto next_job = run.models.begin();
-  for (auto& [name, model] : state.models) {
+  for (auto& [name, model] : stream.state.models) {
     const bool is_present = next_job != run.models.end() && next_job->name == name;
-    if (is_present) counter.RecordRetries(*next_job, model.retries);
-    counter.AddFlakyTests(name, model.tests, model.retries, flaky_tests);
+    counter.AddFlakyTests(name, history.Of(model.id), stream.texts, flaky_tests);
     if (!is_present) continue;
     const ModelResult& job = *next_job++;
-    RecordTestTimes(job, mark, model.times, slower_tests);
+    RecordTestTimes(job, model.id, history, stream.texts, model.times, slower_tests);
     if (model.size.incomplete == Incomplete::kNo && run.gaps.empty()) {
       RecordModelTime(job, mark, model.times, slower_models);
     }

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "analysis/assess.h"
 #include "analysis/rankings.h"
-#include "analysis/state.h"
 #include "config/config.h"
 
 namespace tcid::analysis {
 
-// Adds the run's retries and times to `state`, which must already have its outcomes, and ranks the tests.
-Rankings Rank(const Run& run, const config::Thresholds& thresholds, AnalysisState& state);
+// Adds the run's times to the stream, whose history must already have the run, and ranks the tests.
+Rankings Rank(const Run& run, StreamAnalysis& stream);
 
 }  // namespace tcid::analysis

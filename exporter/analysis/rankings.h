@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/run_mark.h"
+#include "results/streak_row.h"
 
 // The flakiest tests of a stream and what has got slower in it, as of one run.
 namespace tcid::analysis {

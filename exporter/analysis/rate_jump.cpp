@@ -14,9 +14,8 @@ std::optional<RateComparison> ComparePair(const RateTerms& now, const RateTerms&
   RateTerm old_sum;
   auto old = then.begin();
   for (const RateTerm& term : now) {
-    int order = -1;
-    while (old != then.end() && (order = old->model.compare(term.model)) < 0) ++old;
-    if (order != 0) continue;
+    while (old != then.end() && old->model < term.model) ++old;
+    if (old == then.end() || old->model != term.model) continue;
     new_sum.failing += term.failing;
     new_sum.ran += term.ran;
     old_sum.failing += old->failing;

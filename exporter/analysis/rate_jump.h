@@ -10,11 +10,11 @@ namespace tcid::analysis {
 
 // A complete job's share in the failure rate.
 struct RateTerm {
-  std::string model;
+  TextId model{};
   std::int64_t failing = 0;
   std::int64_t ran = 0;
 };
-using RateTerms = std::vector<RateTerm>;  // By model.
+using RateTerms = std::vector<RateTerm>;  // By the id of the model.
 
 struct RateHistory {
   std::vector<RateTerms> baseline;  // No run is added while a jump is open, or the jump would become the baseline.

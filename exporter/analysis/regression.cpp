@@ -21,10 +21,10 @@ double ChanceBound(const TrackRecord& record, const config::Thresholds& threshol
 
 // Each GPU mode's job has a machine of its own, so a failure in both modes says as much as a failure in two runs.
 // The modes do share the network.
-int IndependentFailures(const TestHistory& test, const TestsHistory& history) {
+int IndependentFailures(const Streak& test, const ModelRows& rows) {
   int failures = 0;
-  for (const TestHistory& in_mode : history.InAllModes(test)) {
-    if (&in_mode == &test || test.cause != Cause::kNetwork) failures += StreakOf(in_mode.outcomes);
+  for (const TestRow& in_mode : rows.InAllModes(*test.row)) {
+    if (&in_mode == test.row || test.cause != Cause::kNetwork) failures += StreakOf(in_mode.outcomes);
   }
   return failures;
 }
@@ -70,21 +70,24 @@ void RegressionJudge::UpdateRecord() {
   Remember(share, thresholds_.intermittent_window_runs, record_.failing_shares);
 }
 
-void RegressionJudge::Confirm(const TestsHistory& history, std::vector<TrackedBreak>& breaks) const {
+void RegressionJudge::Confirm(const ModelRows& rows, const std::vector<Streak>& streaks,
+                              std::vector<TrackedBreak>& breaks) const {
   for (TrackedBreak& tracked : breaks) {
     if (tracked.has_ended) continue;
-    if (IsConfirmed(history, tracked) && tracked.size() >= thresholds_.regression_tests) tracked.is_regression = true;
+    if (IsConfirmed(rows, streaks, tracked) && tracked.size() >= thresholds_.regression_tests)
+      tracked.is_regression = true;
     if (tracked.is_regression) ++tracked.regression_runs;
   }
 }
 
-bool RegressionJudge::IsConfirmed(const TestsHistory& history, TrackedBreak& tracked) const {
-  const auto is_clean = [&](const TestHistory& test) {
-    return history.RecordInAllModes(test, thresholds_.flaky_record_runs, thresholds_).IsClean();
+bool RegressionJudge::IsConfirmed(const ModelRows& rows, const std::vector<Streak>& streaks,
+                                  TrackedBreak& tracked) const {
+  const auto is_clean = [&](const Streak& test) {
+    return rows.RecordInAllModes(*test.row, thresholds_.flaky_record_runs, thresholds_).IsClean();
   };
-  std::vector<const TestHistory*> tests = FailingNow(tracked, history);
-  std::erase_if(tests, [&](const TestHistory* test) {
-    return IsMachineCause(test->cause) && IndependentFailures(*test, history) < thresholds_.machine_cause_runs;
+  std::vector<const Streak*> tests = FailingNow(tracked, streaks);
+  std::erase_if(tests, [&](const Streak* test) {
+    return IsMachineCause(test->cause) && IndependentFailures(*test, rows) < thresholds_.machine_cause_runs;
   });
   const int clean_tests = tracked.unnamed_errors + CountTests(tests, is_clean);
   const bool is_large = clean_tests >= thresholds_.first_run_tests && !tracked.in_mass_failure;
@@ -93,20 +96,18 @@ bool RegressionJudge::IsConfirmed(const TestsHistory& history, TrackedBreak& tra
 
   if (is_large && record_.first_failures.MostlyLasts()) return true;
   if (tracked.unnamed_errors > 0 && tracked.failures >= 2) return true;
-  return std::ranges::any_of(tests,
-                             [&](const TestHistory* test) { return IsStreakLongEnough(*test, history, tracked); });
+  return std::ranges::any_of(tests, [&](const Streak* test) { return IsStreakLongEnough(*test, rows, tracked); });
 }
 
-bool RegressionJudge::IsStreakLongEnough(const TestHistory& test, const TestsHistory& history,
-                                         const TrackedBreak& tracked) const {
-  const int streak = StreakOf(test.outcomes);
-  const TestRecord record = history.RecordInAllModes(test, thresholds_.flaky_record_runs, thresholds_);
+bool RegressionJudge::IsStreakLongEnough(const Streak& test, const ModelRows& rows, const TrackedBreak& tracked) const {
+  const int streak = StreakOf(test.row->outcomes);
+  const TestRecord record = rows.RecordInAllModes(*test.row, thresholds_.flaky_record_runs, thresholds_);
   if (streak >= kStreakThatAlwaysCounts) return true;
   if (streak < 2 || std::pow(record.ShortFailureRate(), streak) > chance_bound_) return false;
   if (streak > 2) return true;
   const bool in_outage = IsMachineCause(test.cause) && tracked.in_mass_failure && run_.mass_failure;
-  const bool in_flaky_spell = !record.IsClean() && PassesBeforeStreak(test.outcomes) < kPassesThatEndAFlakySpell;
-  return !in_outage && !in_flaky_spell && (IsSecondFailureEnough() || IndependentFailures(test, history) >= 2 * streak);
+  const bool in_flaky_spell = !record.IsClean() && PassesBeforeStreak(test.row->outcomes) < kPassesThatEndAFlakySpell;
+  return !in_outage && !in_flaky_spell && (IsSecondFailureEnough() || IndependentFailures(test, rows) >= 2 * streak);
 }
 
 // When tests begin to fail all over a run, some fail for the second time by chance.

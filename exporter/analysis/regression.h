@@ -44,11 +44,11 @@ class RegressionJudge {
   void UpdateRecord();
 
   // Sets `is_regression` of the breaks that are due.
-  void Confirm(const TestsHistory& history, std::vector<TrackedBreak>& breaks) const;
+  void Confirm(const ModelRows& rows, const std::vector<Streak>& streaks, std::vector<TrackedBreak>& breaks) const;
 
  private:
-  bool IsConfirmed(const TestsHistory& history, TrackedBreak& tracked) const;
-  bool IsStreakLongEnough(const TestHistory& test, const TestsHistory& history, const TrackedBreak& tracked) const;
+  bool IsConfirmed(const ModelRows& rows, const std::vector<Streak>& streaks, TrackedBreak& tracked) const;
+  bool IsStreakLongEnough(const Streak& test, const ModelRows& rows, const TrackedBreak& tracked) const;
   bool IsSecondFailureEnough() const;
 
   const RunConditions& run_;

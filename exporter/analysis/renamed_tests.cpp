@@ -3,79 +3,112 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
+
+#include "text/pattern.h"
+#include "text/random_parts.h"
+#include "text/strings.h"
 
 namespace tcid::analysis {
 namespace {
 
-constexpr auto kTestAndMode = [](const auto& it) { return std::tie(it.test, it.mode); };
+using Matches = std::vector<std::vector<std::size_t>>;
 
-template <typename Items, typename Item>
-bool HasSameTest(const Items& sorted, const Item& item) {
-  return std::ranges::binary_search(sorted, kTestAndMode(item), {}, kTestAndMode);
+struct IdParts {
+  std::string plain;                      // Without its cell and what may be random, but with a number such as " #2".
+  std::set<std::string_view> cell_words;  // Of "test_a [linux-x64] [mysql]": linux, mysql, x64.
+};
+
+IdParts PartsOfId(std::string_view id, TestIdForm ids) {
+  static const text::Pattern kNumber(R"( #\d+$)");
+  if (ids == TestIdForm::kMayBeCut) return {std::string(CutId(id))};
+  const auto number = id.find(" #") == std::string_view::npos ? std::nullopt : kNumber.Find(id);
+  if (number) id.remove_suffix((*number)[0].size());
+  IdParts parts;
+  for (std::size_t at = id.rfind(" ["); at != std::string_view::npos && id.ends_with(']'); at = id.rfind(" [")) {
+    const std::string_view cell = id.substr(at + 2, id.size() - at - 3);
+    if (text::WithoutPossiblyRandomParts(std::string(cell)) != cell) break;  // A parameter.
+    for (const std::string_view word : text::Split(cell, '-')) parts.cell_words.insert(word);
+    id = id.substr(0, at);
+  }
+  parts.plain = text::WithoutPossiblyRandomParts(std::string(id)).append(number ? (*number)[0] : "");
+  return parts;
 }
 
-// Both lists are sorted.
-bool AreAllFollowed(const std::vector<Failure>& failures, const std::vector<TestHistory>& tests) {
-  auto failure = failures.begin();
-  for (const TestHistory& test : tests) {
-    if (failure != failures.end() && kTestAndMode(*failure) == kTestAndMode(test)) ++failure;
-  }
-  return failure == failures.end();
-}
+// Positions in the two lists.
+struct Sides {
+  std::vector<std::size_t> gone;
+  std::vector<std::size_t> came;
+};
 
-// The followed tests that the run has under no status, by their ids without suffixes.
-std::multimap<std::string_view, const TestHistory*> AbsentTests(const Observation& seen, const TestsHistory& history) {
-  std::multimap<std::string_view, const TestHistory*> absent;
-  for (const TestHistory& test : history.tests) {
-    const bool is_listed = history.HasPassed(test, seen.run) || HasSameTest(seen.job.failures, test) ||
-                           std::ranges::binary_search(seen.job.skipped_tests, test.test);
-    if (seen.job.passes.contains(test.mode) && !is_listed) absent.emplace(SuffixedId(test.test).plain, &test);
+// By the words of their cells.
+using AlikeTests = std::map<std::set<std::string_view>, Sides>;
+
+void MatchAlike(AlikeTests& by_cell, Matches& matches) {
+  constexpr std::size_t kMostCandidates = 1000;  // The work grows with the square of their number.
+  std::erase_if(by_cell, [&matches](const auto& cell) {
+    const auto& [gone, came] = cell.second;
+    for (std::size_t index = 0; gone.size() == came.size() && index < came.size(); ++index) {
+      matches[came[index]] = {gone[index]};
+    }
+    return gone.size() == came.size();
+  });
+  for (const auto& [words, sides] : by_cell) {
+    if (sides.came.empty() || by_cell.size() > kMostCandidates) continue;
+    std::vector<std::size_t> candidates;
+    for (const auto& [other_words, other] : by_cell) {
+      if (!std::ranges::includes(words, other_words) && !std::ranges::includes(other_words, words)) continue;
+      candidates.insert(candidates.end(), other.gone.begin(), other.gone.end());
+    }
+    candidates.resize(std::min(candidates.size(), kMostCandidates));
+    for (const std::size_t came : sides.came) matches[came] = candidates;
   }
-  return absent;
 }
 
 }  // namespace
 
-SuffixedId::SuffixedId(std::string_view id) : plain(id) {
-  for (std::size_t at = plain.rfind(" ["); at != plain.npos && plain.ends_with(']'); at = plain.rfind(" [")) {
-    suffixes.insert(plain.substr(at));
-    plain = plain.substr(0, at);
+Matches MatchRenamedTests(std::span<const std::string> gone, std::span<const std::string> came, TestIdForm ids) {
+  Matches matches(came.size());
+  std::map<std::string, AlikeTests> by_plain_id;
+  for (std::size_t index = 0; index < gone.size() && !came.empty(); ++index) {
+    IdParts parts = PartsOfId(gone[index], ids);
+    by_plain_id[std::move(parts.plain)][std::move(parts.cell_words)].gone.push_back(index);
   }
+  for (std::size_t index = 0; index < came.size() && !gone.empty(); ++index) {
+    IdParts parts = PartsOfId(came[index], ids);
+    const auto alike = by_plain_id.find(parts.plain);
+    if (alike == by_plain_id.end()) continue;
+    Sides& sides = alike->second[std::move(parts.cell_words)];
+    if (ids == TestIdForm::kWhole) sides.came.push_back(index);
+    for (std::size_t at = 0; ids == TestIdForm::kMayBeCut && at < sides.gone.size(); ++at) {
+      if (came[index] == parts.plain || gone[sides.gone[at]] == parts.plain) matches[index].push_back(sides.gone[at]);
+    }
+  }
+  for (auto& [plain, by_cell] : by_plain_id) MatchAlike(by_cell, matches);
+  return matches;
 }
 
-bool SuffixedId::IsRenamed(const SuffixedId& other) const {
-  return std::ranges::includes(suffixes, other.suffixes) || std::ranges::includes(other.suffixes, suffixes);
-}
-
-void FollowRenamedTests(const Observation& seen, TestsHistory& history) {
-  const ModelResult& model = seen.job;
-  std::vector<TestHistory>& tests = history.tests;
-  if (AreAllFollowed(model.failures, tests)) return;
-  const auto absent = AbsentTests(seen, history);
-  if (absent.empty()) return;
-  std::vector<TestHistory> followed;
-  std::set<const TestHistory*> renamed;
-  for (const Failure& failure : model.failures) {
-    if (HasSameTest(tests, failure)) continue;
-    const SuffixedId id(failure.test);
-    const auto [first, last] = absent.equal_range(id.plain);
-    const auto former = std::find_if(first, last, [&](const auto& it) {
-      return it.second->mode == failure.mode && id.IsRenamed(SuffixedId(it.second->test));
-    });
-    if (former == last) continue;
-    // A history in which the test never passed must not replace the passes that it had under this id.
-    const PassedTests& passed = history.modes.at(static_cast<std::size_t>(failure.mode)).passed;
-    if (former->second->new_test && FindPassed(passed, failure.test) != nullptr) continue;
-    followed.emplace_back(*former->second).test = failure.test;
-    renamed.insert(former->second);
+std::vector<std::optional<std::size_t>> ChooseRenames(std::span<const TestToMatch> gone,
+                                                      std::span<const TestToMatch> came, TestIdForm ids) {
+  const auto ids_of = [](std::span<const TestToMatch> tests) {
+    std::vector<std::string> all;
+    for (const TestToMatch& test : tests) all.push_back(test.id);
+    return all;
+  };
+  const Matches matches = MatchRenamedTests(ids_of(gone), ids_of(came), ids);
+  std::vector<std::optional<std::size_t>> chosen(came.size());
+  std::vector<bool> taken(gone.size());
+  for (const bool is_failing : {true, false}) {
+    for (std::size_t index = 0; index < came.size(); ++index) {
+      if (came[index].is_failing != is_failing || matches[index].empty()) continue;
+      const std::size_t best = std::ranges::min(matches[index], {}, [&](std::size_t it) {
+        return std::tuple<bool, bool, std::string_view>(gone[it].is_failing != is_failing, taken[it], gone[it].id);
+      });
+      if (!is_failing && gone[best].is_failing && taken[best]) continue;
+      taken[best] = true;
+      chosen[index] = best;
+    }
   }
-  if (renamed.empty()) return;
-  for (TestHistory& test : tests) {
-    if (!renamed.contains(&test)) followed.push_back(std::move(test));
-  }
-  std::ranges::sort(followed, {}, kTestAndMode);
-  tests = std::move(followed);
+  return chosen;
 }
 
 }  // namespace tcid::analysis

@@ -1,26 +1,32 @@
 #pragma once
 
-#include <set>
-#include <string_view>
+// Tells which tests that have come are tests that have gone, under another id. The analysis and the gate both ask this.
 
-#include "analysis/test_history.h"
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "results/test.h"
 
 namespace tcid::analysis {
 
-// Views into an id such as "test_a [linux] [py3.12]".
-struct SuffixedId {
-  explicit SuffixedId(std::string_view id);
+// For each id in `came`, the positions in `gone` of the tests that it may be. Both lists are of one model and GPU mode,
+// in the order of their reports, and each id has its cell, as in "test_a [linux]". Two ids may be one test if:
+//  - they differ only in parts that may be random. As many tests on each side are then matched in their order;
+//  - the cell of one says all that the cell of the other does, as when a second cell of a matrix appears;
+//  - in the transformers files, one is the other cut at its first space.
+std::vector<std::vector<std::size_t>> MatchRenamedTests(std::span<const std::string> gone,
+                                                        std::span<const std::string> came, TestIdForm ids);
 
-  // Whether one only adds suffixes to the other. The plain parts are not compared.
-  bool IsRenamed(const SuffixedId& other) const;
-
-  std::string_view plain;
-  std::set<std::string_view> suffixes;
+struct TestToMatch {
+  std::string id;
+  bool is_failing = false;
 };
 
-// A JUnit test's id gains a suffix such as " [py3.12]" when another test of that name appears, and loses it when the
-// other goes. This gives the history of an id that the run no longer has to the failures that only add suffixes to it
-// or lack some. The run's passes must have been recorded.
-void FollowRenamedTests(const Observation& seen, TestsHistory& history);
+// For each test in `came`, the one in `gone` that it carries on, if any. Of several that it may be, it takes one that
+// did as it does now. A failing test is not carried on by a passing one while there is a failing one to do that.
+std::vector<std::optional<std::size_t>> ChooseRenames(std::span<const TestToMatch> gone,
+                                                      std::span<const TestToMatch> came, TestIdForm ids);
 
 }  // namespace tcid::analysis

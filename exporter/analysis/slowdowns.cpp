@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
+#include <map>
 #include <span>
 
 #include "analysis/baseline.h"
-#include "analysis/test_names.h"
-#include "text/strings.h"
 
 namespace tcid::analysis {
 namespace {
@@ -18,8 +17,6 @@ constexpr std::size_t kResultsInPresentTime = 5;
 constexpr int kRunsToForgetTimes = 30;
 // A model whose number of tests changes by more than this share has a new usual time.
 constexpr double kShareOfTestsThatMayChange = 0.1;
-
-std::uint64_t TimesKey(std::uint64_t id_hash, GpuMode mode) { return id_hash + static_cast<std::uint64_t>(mode); }
 
 bool IsListed(const SlowStreak& streak) { return streak.times.size() >= kSlowResultsToList; }
 
@@ -47,73 +44,88 @@ void RecordTime(Milliseconds time, const RunMark& run, UsualTime& usual, SlowStr
 Slowdown SlowdownOf(const std::string& model, const UsualTime& usual, const SlowStreak& streak) {
   const auto last_times = std::span(streak.times).last(std::min(streak.times.size(), kResultsInPresentTime));
   return {.model = model,
-          .test = streak.test,
           .usual_seconds = usual.Median() / 1000.0,
           .seconds = Median(last_times, std::identity()) / 1000,
           .first_slow = streak.first,
           .runs = static_cast<int>(streak.times.size())};
 }
 
-void RecordTimedTest(Milliseconds time, const RunMark& run, TimedTest& test, ModelTimes& times) {
-  test.runs_without_time = 0;
-  if (!times.test_streaks.contains(test.key) && !test.usual.IsSlow(time)) {
-    test.usual.Add(time);
-    return;
-  }
-  SlowStreak& streak = times.test_streaks[test.key];
-  RecordTime(time, run, test.usual, streak);
-  if (streak.times.empty()) times.test_streaks.erase(test.key);
+// A failure may end early or wait for a timeout, and a retry runs twice.
+bool HasTrueTime(const TestResult& result) {
+  return result.time != kNoTime && result.outcome == Outcome::kPassed && !result.flaky;
 }
 
-void NameSlowTests(const ModelResult& job, ModelTimes& times) {
-  const auto lacks_name = [](const auto& it) { return IsListed(it.second) && it.second.test.empty(); };
-  if (std::ranges::none_of(times.test_streaks, lacks_name)) return;
-  ForEachTestName(job, [&times](std::string_view id) {
-    for (const GpuMode mode : {GpuMode::kUnknown, GpuMode::kSingle, GpuMode::kMulti}) {
-      const auto streak = times.test_streaks.find(TimesKey(text::Fingerprint(id), mode));
-      if (streak != times.test_streaks.end()) streak->second.test = id;
-    }
-  });
+// A model's results in the runs before the newest that have times, newest first.
+using EarlierResults = std::vector<std::pair<const RunResults*, const RunResults::Model*>>;
+
+// The test's usual time before the newest run, if `time` is slow against it. `test` is its key in the run before.
+std::optional<UsualTime> UsualTimeIfSlow(Milliseconds time, TestKey test, const EarlierResults& earlier) {
+  std::array<Milliseconds, UsualTime::kLength> times{};
+  std::size_t count = 0;
+  std::size_t as_slow = 0;
+  for (const auto& [results, model] : earlier) {
+    const TestResult result = results->Find(*model, test);
+    if (model->renames > 0) test = results->KeyBefore(*model, test);
+    if (!HasTrueTime(result)) continue;
+    // Nearly every time ends here. The usual time is kept to three digits, hence the margin.
+    if (!IsClearlySlower(time, result.time - result.time / 100) && ++as_slow > times.size() / 2) return std::nullopt;
+    times.at(count++) = result.time;
+    if (count == times.size()) break;
+  }
+  UsualTime usual;
+  while (count > 0) usual.Add(times.at(--count));
+  return usual.IsSlow(time) ? std::optional(usual) : std::nullopt;
 }
 
-// Of a test that is slow in both GPU modes, the one that adds more time.
-void ListSlowTests(const std::string& model, const ModelTimes& times, std::vector<Slowdown>& slower) {
-  std::map<std::string_view, Slowdown> by_test;
-  for (const auto& [key, streak] : times.test_streaks) {
-    const TimedTest& test = *std::ranges::lower_bound(times.tests, key, {}, &TimedTest::key);
-    if (!IsListed(streak) || test.runs_without_time > 0) continue;
-    Slowdown slowdown = SlowdownOf(model, test.usual, streak);
-    Slowdown& listed = by_test[streak.test];
-    if (slowdown.AddedSeconds() > listed.AddedSeconds()) listed = std::move(slowdown);
+void RecordSlowTest(Milliseconds time, const RunMark& run, SlowTest& test) {
+  const bool was_listed = IsListed(test.streak);
+  const bool was_slow = !test.streak.times.empty();
+  RecordTime(time, run, test.usual, test.streak);
+  if (!test.streak.times.empty()) {
+    test.runs_left = kRunsToForgetTimes;
+  } else if (was_listed) {
+    test.runs_left = UsualTime::kLength;
+  } else if (was_slow) {
+    test.runs_left = std::min<int>(test.runs_left, UsualTime::kLength);
   }
-  for (auto& [test, slowdown] : by_test) slower.push_back(std::move(slowdown));
 }
 
 }  // namespace
 
-void RecordTestTimes(const ModelResult& job, const RunMark& run, ModelTimes& times, std::vector<Slowdown>& slower) {
-  std::vector<TimedTest>& tests = times.tests;
-  for (TimedTest& test : tests) ++test.runs_without_time;
-  const auto known = std::ssize(tests);
-  for (const TestResult& result : job.results) {
-    // A failure may end early or wait for a timeout, and a retry runs twice.
-    if (result.time == kNoTime || result.status != Status::kPassed || result.retried) continue;
-    const std::uint64_t key = TimesKey(result.id_hash, result.mode);
-    const auto test = std::ranges::lower_bound(tests.begin(), tests.begin() + known, key, {}, &TimedTest::key);
-    if (test == tests.begin() + known || test->key != key) {
-      tests.emplace_back(TimedTest{.key = key}).usual.Add(result.time);
-    } else if (test->runs_without_time > 0) {
-      RecordTimedTest(result.time, run, *test, times);
-    }
+void RecordTestTimes(const ModelResult& job, TextId model, const TestHistory& history, text::Texts& texts,
+                     ModelTimes& times, std::vector<Slowdown>& slower) {
+  const RunResults& newest = history.Results(0);
+  const RunResults::Model& in_newest = newest.FindModel(model);
+  std::vector<SlowTest>& tests = times.tests;
+  FollowRenames(newest.RenamesOf(in_newest), tests);
+  std::erase_if(tests, [](SlowTest& test) { return test.runs_left-- == 0; });
+  if (newest.times().empty()) return;
+
+  EarlierResults earlier;
+  for (std::size_t age = 1; age < std::min(history.size(), TestHistory::kRunsWithTimes); ++age) {
+    earlier.emplace_back(&history.Results(age), &history.Results(age).FindModel(model));
   }
-  if (std::ssize(tests) > known) std::ranges::stable_sort(tests, {}, &TimedTest::key);
-  std::erase_if(tests, [&times](const TimedTest& test) {
-    if (test.runs_without_time < kRunsToForgetTimes) return false;
-    times.test_streaks.erase(test.key);
-    return true;
-  });
-  NameSlowTests(job, times);
-  ListSlowTests(job.name, times, slower);
+  // Of a test that is slow in both GPU modes, the one that adds more time.
+  std::map<ShownId, Slowdown> listed;
+  const std::size_t known = tests.size();
+  std::size_t next = 0;  // Both lists are sorted.
+  for (const TestResult& result : job.results) {
+    if (!HasTrueTime(result)) continue;
+    while (next < known && tests[next].test < result.test) ++next;
+    SlowTest* test = next < known && tests[next].test == result.test ? &tests[next] : nullptr;
+    if (test == nullptr && IsClearlySlower(result.time, 0)) {
+      const auto usual = UsualTimeIfSlow(result.time, newest.KeyBefore(in_newest, result.test), earlier);
+      if (usual) test = &tests.emplace_back(SlowTest{result.test, *usual});
+    }
+    if (test == nullptr) continue;
+    RecordSlowTest(result.time, *history.Mark(0), *test);
+    if (!IsListed(test->streak)) continue;
+    Slowdown slowdown = SlowdownOf(job.name, test->usual, test->streak);
+    Slowdown& worst = listed[result.shown()];
+    if (slowdown.AddedSeconds() > worst.AddedSeconds()) worst = std::move(slowdown);
+  }
+  std::ranges::inplace_merge(tests, tests.begin() + static_cast<std::ptrdiff_t>(known), {}, &SlowTest::test);
+  for (auto& [id, slowdown] : listed) slower.emplace_back(std::move(slowdown)).test = texts.Get(id);
 }
 
 void RecordModelTime(const ModelResult& job, const RunMark& run, ModelTimes& times, std::vector<Slowdown>& slower) {

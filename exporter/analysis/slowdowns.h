@@ -1,15 +1,15 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <string>
+// Finds the tests and models that stay above their usual time. docs/finding-rules.md has the rules for users.
+
 #include <vector>
 
 #include "analysis/rankings.h"
+#include "analysis/test_history.h"
 #include "analysis/usual_time.h"
 #include "results/run.h"
+#include "text/texts.h"
 
-// Finds the tests and models that stay above their usual time. docs/finding-rules.md has the rules for users.
 namespace tcid::analysis {
 
 // Slow results in a row. The usual time stands still meanwhile.
@@ -17,25 +17,27 @@ struct SlowStreak {
   RunMark first;
   std::vector<Milliseconds> times;  // Empty if there is no streak.
   bool last_was_usual = false;
-  std::string test;  // Set once the streak is long enough to be listed.
 };
 
-struct TimedTest {
-  std::uint64_t key = 0;  // From its id and GPU mode.
+// A test's usual time is that of its last results in the history. Only one that is slow, or lately was, has its own.
+struct SlowTest {
+  TestKey test;
   UsualTime usual;
-  std::uint8_t runs_without_time = 0;
+  SlowStreak streak;
+  int runs_left =
+      0;  // Until its slow results have left the history's last few, or it has been without a time for long.
 };
 
 struct ModelTimes {
-  std::vector<TimedTest> tests;                      // By key.
-  std::map<std::uint64_t, SlowStreak> test_streaks;  // By key.
-  UsualTime usual;                                   // This and the rest are about the whole model.
+  std::vector<SlowTest> tests;  // By test.
+  UsualTime usual;              // This and the rest are about the whole model.
   SlowStreak streak;
   std::int64_t tests_run = 0;
 };
 
-// These add a job to `times`, and to `slower` whatever is slow in it.
-void RecordTestTimes(const ModelResult& job, const RunMark& run, ModelTimes& times, std::vector<Slowdown>& slower);
+// These add a job to `times`, and to `slower` whatever is slow in it. The history must have the job's run.
+void RecordTestTimes(const ModelResult& job, TextId model, const TestHistory& history, text::Texts& texts,
+                     ModelTimes& times, std::vector<Slowdown>& slower);
 // The job must be complete.
 void RecordModelTime(const ModelResult& job, const RunMark& run, ModelTimes& times, std::vector<Slowdown>& slower);
 

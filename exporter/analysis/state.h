@@ -8,35 +8,34 @@
 
 #include "analysis/breaks.h"
 #include "analysis/findings.h"
-#include "analysis/flakes.h"
 #include "analysis/job_size.h"
 #include "analysis/rate_jump.h"
 #include "analysis/regression.h"
 #include "analysis/slowdowns.h"
-#include "analysis/test_history.h"
+#include "analysis/streaks.h"
 
 namespace tcid::analysis {
 
 struct ModelState {
+  TextId id{};  // Of its name.
   SizeHistory size;
-  TestsHistory tests;
+  std::vector<Streak> streaks;  // By test.
   std::vector<TrackedBreak> breaks;
   bool emptied_in_mass_failure = false;
-  Retries retries;
   ModelTimes times;
 };
 
-// All that later findings need to know of a stream's runs so far. Its size does not grow with their number.
+// What is open after a run: streaks, breaks, baselines. With the results of the last runs, it is all that later
+// findings need to know. Its size does not grow with the number of runs.
 struct AnalysisState {
   int runs = 0;
-  std::vector<SharedMark> recent_runs;
   std::map<std::string, ModelState> models;
   std::array<RateHistory, kScopes.size()> rates;
   TrackRecord record;
   std::string gpu_name;
 
   // The causes behind the alerts that are open. An alert keeps the cause that it began with.
-  CauseStarts reported_causes;
+  std::map<Signature, IncidentRow> incidents;
   std::optional<Signature> mass_failure_cause;
   std::optional<Signature> jump_cause;
 

@@ -1,87 +1,113 @@
 #pragma once
 
-#include <array>
-#include <optional>
+// The one record of what tests did in a stream's last runs. The analysis, the gate and the pages all read it.
+
+#include <deque>
+#include <memory>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
-#include "analysis/findings.h"
 #include "analysis/outcomes.h"
-#include "analysis/passed_tests.h"
-#include "config/config.h"
+#include "results/run_results.h"
+#include "results/streak_row.h"
 
-// Follows a model's tests from run to run. Only tests that have failed lately are remembered by name.
 namespace tcid::analysis {
 
-struct TestHistory {
-  std::string test;
-  GpuMode mode = GpuMode::kUnknown;
-  Status status = Status::kFailed;
-  bool is_module = false;
-  std::string outcomes;
-  SharedMark last_good;  // Null if it has not been seen to pass.
+// One test's row across the runs.
+struct TestRow {
+  TestKey test;
+  TextId suffix{};
+  FailsAs fails_as = FailsAs::kFailure;  // When it last failed.
+  std::string outcomes;                  // From its first pass or failure to the newest run. See outcomes.h.
+  std::vector<int> flaky_runs;           // Those in which it both passed and failed, as TestHistory numbers them.
 
-  // About the present streak.
-  SharedMark first_bad;
-  bool new_test = false;         // It has failed since it first appeared, and we saw it appear.
-  std::optional<int> break_run;  // The run in which its break began. Empty if it is in none.
-  bool known_issue = false;
-  Cause cause = Cause::kOther;
-  std::optional<Verdict> verdict;  // Only new failures are bisected, so later runs do not repeat it.
-
+  ShownId shown() const { return {test.name, suffix}; }
   bool FailsNow() const { return IsFailure(outcomes.back()); }
 };
 
-// What is known of the tests that have no history of their own.
-struct ModeHistory {
-  std::string outcomes;       // kPass for each complete job.
-  SharedMark last_complete;   // May be null.
-  bool names_passes = false;  // The last complete job did.
-  bool names_errors = false;
-  PassedTests passed;
-};
+// The rows of one model's tests that have failed, or been flaky, in any of the runs.
+struct ModelRows {
+  std::vector<TestRow> rows;  // By test.
 
-struct TestsHistory {
-  std::vector<TestHistory> tests;    // By test and mode.
-  std::array<ModeHistory, 3> modes;  // By GpuMode.
-
-  // Whether `run`, the latest, names the test as passing.
-  bool HasPassed(const TestHistory& test, int run) const;
-  // The entries of the same test in all GPU modes. `test` must be one of `tests`, here and below.
-  std::span<const TestHistory> InAllModes(const TestHistory& test) const;
+  const TestRow* Find(TestKey test) const;
+  // The rows of the same test in all GPU modes. `row` must be one of `rows`, here and below.
+  std::span<const TestRow> InAllModes(const TestRow& row) const;
   // The record of a test over its last `runs` runs, in all GPU modes together.
-  TestRecord RecordInAllModes(const TestHistory& test, int runs, const config::Thresholds& thresholds) const;
+  TestRecord RecordInAllModes(const TestRow& row, int runs, const config::Thresholds& thresholds) const;
 };
 
-// Calls visit(failure, its history) for each of the latest run's failures, which must be by test and mode. Exactly
-// those tests fail now, so no id need be compared.
-template <typename Failures, typename Visit>
-void ForEachFailure(Failures& failures, TestsHistory& history, const Visit& visit) {
-  auto failure = failures.begin();
-  for (auto test = history.tests.begin(); failure != failures.end() && test != history.tests.end(); ++test) {
-    if (test->FailsNow()) visit(*failure++, *test);
+// It depends on nothing but the results of those runs, so it can be built again at any run. A run's age is 0 for the
+// newest, and 1 for the run before it.
+class TestHistory {
+ public:
+  // It keeps the last `length` runs. With `only_model`, it has no rows for any other.
+  explicit TestHistory(int length, std::optional<TextId> only_model = std::nullopt)
+      : length_(length), only_model_(only_model) {}
+
+  void Add(SharedMark run, RunResults results);
+  // For a test that fails in the newest run.
+  void MarkMassFailure(TextId model, TestKey test);
+  void Clear();
+
+  std::size_t size() const { return runs_.size(); }
+  int newest_number() const { return added_; }
+  const SharedMark& Mark(std::size_t age) const { return runs_[age].mark; }
+  // Only the last kRunsWithTimes have their times.
+  const RunResults& Results(std::size_t age) const { return runs_[age].results; }
+  static constexpr std::size_t kRunsWithTimes = 31;
+
+  // Valid until the next run is added.
+  const ModelRows& Of(TextId model) const;
+  const std::unordered_map<TextId, ModelRows>& models() const { return models_; }
+
+  // The test's result in each run, newest first, under whatever keys it has had. They have no messages.
+  std::vector<TestResult> ResultsOf(TextId model, TestKey test) const;
+  // The same with the GPU modes merged, and oldest first.
+  std::vector<TestResult> ResultsInAllModes(TextId model, TestKey test) const;
+
+ private:
+  struct PastResults {
+    SharedMark mark;
+    RunResults results;
+  };
+
+  // Calls visit(age, result, the outcome of the model's unnamed tests), newest first.
+  template <typename Visit>
+  void ForEachResult(TextId model, TestKey test, const Visit& visit) const;
+  TestRow ReadRow(TextId model, const TestResult& newest, FailsAs fails_as) const;
+  void ExtendRows(TextId model, ModelRows& of_model);
+
+  int length_;
+  std::optional<TextId> only_model_;
+  int added_ = 0;
+  std::deque<PastResults> runs_;  // Newest first.
+  std::unordered_map<TextId, ModelRows> models_;
+};
+
+// Gives each item of `sorted`, which is by the member `test`, the keys that the run renames it to. One that is given
+// several keys is copied.
+template <typename Item>
+void FollowRenames(std::span<const Rename> renames, std::vector<Item>& sorted) {
+  if (renames.empty() || sorted.empty()) return;
+  const auto find = [&sorted](TestKey test) {
+    const auto found = std::ranges::lower_bound(sorted, test, {}, &Item::test);
+    return found != sorted.end() && found->test == test ? found : sorted.end();
+  };
+  std::vector<Item> followed;
+  std::vector<bool> is_replaced(sorted.size());
+  for (const Rename& rename : renames) {
+    if (const auto before = find(rename.before); before != sorted.end()) {
+      followed.emplace_back(*before).test = rename.now;
+      is_replaced[before - sorted.begin()] = true;
+    }
   }
+  for (std::size_t index = 0; index < sorted.size(); ++index) {
+    if (!is_replaced[index]) followed.push_back(std::move(sorted[index]));
+  }
+  std::ranges::sort(followed, {}, &Item::test);
+  sorted = std::move(followed);
 }
-
-// One run's view of one model.
-struct Observation {
-  const ModelResult& job;
-  int run = 0;                              // Its number in the stream.
-  std::span<const SharedMark> recent_runs;  // Ends with this run.
-  TestIdForm ids = TestIdForm::kWhole;
-  bool complete = false;
-  bool run_has_gaps = false;  // So a test that is not listed may be in a part that is missing.
-  bool new_model = false;     // Earlier runs did not have the model.
-  int skip_jump_runs = 0;
-  bool has_error_jump = false;
-
-  const SharedMark& mark() const { return recent_runs.back(); }
-};
-
-// Appends the run to every history. In an incomplete job only the tests that it names have a result.
-// Returns the tests that are no longer failing in any mode.
-std::vector<NoLongerFailing> RecordTests(const Observation& seen, const config::Thresholds& thresholds,
-                                         TestsHistory& history);
 
 }  // namespace tcid::analysis

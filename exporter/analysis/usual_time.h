@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "results/test_result.h"
+#include "results/test.h"
 
 namespace tcid::analysis {
 
@@ -13,6 +13,8 @@ bool IsClearlySlower(Milliseconds time, Milliseconds before);
 // The last times of a test or a model. Every timed test has one, so each time is kept to three digits in two bytes.
 class UsualTime {
  public:
+  static constexpr std::size_t kLength = 15;
+
   void Add(Milliseconds time);
 
   // Whether the time is clearly above the median, and also above the noise. False while there are too few times.
@@ -26,8 +28,6 @@ class UsualTime {
   }
 
  private:
-  static constexpr std::size_t kLength = 15;
-
   Milliseconds InOrder(std::size_t rank) const;
 
   std::array<std::uint16_t, kLength> times_{};  // Newest first.

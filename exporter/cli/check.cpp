@@ -1,15 +1,17 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 #include "cli/commands.h"
 #include "cli/load_once.h"
 #include "formats/parse.h"
 #include "history/latest_runs.h"
+#include "history/placed_runs.h"
 #include "http/server.h"
-#include "runs/gaps.h"
+#include "runs/advice.h"
 #include "runs/load_run.h"
-#include "runs/run_plan.h"
+#include "sources/path_names.h"
 #include "text/dates.h"
 #include "text/encoding.h"
 #include "text/strings.h"
@@ -46,21 +48,25 @@ std::string DescribeCounts(const Counts& counts) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-using Plans = std::map<StreamId, runs::StreamPlan>;
+using Orders = std::map<StreamId, runs::RunOrder>;
+
+runs::RunFiles FilesOf(const StreamId& stream, const runs::OrderedRun& run, const LoadedHistory& loaded) {
+  return runs::LoadFiles(stream, *run.row, loaded.config->sources, *loaded.store);
+}
 
 // For each file, the runs that it is a part of.
-std::map<std::int64_t, std::vector<std::string>> UsesOfFiles(const Plans& plans) {
+std::map<std::int64_t, std::vector<std::string>> UsesOfFiles(const Orders& orders, const LoadedHistory& loaded) {
   std::map<std::int64_t, std::vector<std::string>> uses;
-  const auto note = [&uses](const StreamId& stream, const runs::PlannedRun& run, std::string_view remark) {
-    for (const runs::RunFile& file : run.files) {
+  const auto note = [&](const StreamId& stream, const runs::OrderedRun& run, std::string_view remark) {
+    for (const runs::RunFile& file : FilesOf(stream, run, loaded).files) {
       const std::string models = file.part.models == 0 ? "" : text::Plural(file.part.models, "model") + " of ";
       uses[file.version->id].push_back(
-          fmt::format("{}{}run {} of {}{}", DescribePlace(file.place), models, run.id, stream.Describe(), remark));
+          fmt::format("{}{}run {} of {}{}", DescribePlace(file.place), models, run.Label(), stream.Describe(), remark));
     }
   };
-  for (const auto& [stream, plan] : plans) {
-    for (const runs::PlannedRun& run : plan.runs) note(stream, run, "");
-    for (const runs::PassedOver& other : plan.passed_over) note(stream, other.run, ", which is passed over");
+  for (const auto& [stream, order] : orders) {
+    for (const runs::OrderedRun& run : order.runs) note(stream, run, "");
+    for (const runs::PassedOver& other : order.passed_over) note(stream, other.run, ", which is passed over");
   }
   return uses;
 }
@@ -97,34 +103,63 @@ void SayFiles(const ingest::SourceScanner& scanner, const FileVersions& versions
   }
 }
 
-void SayRun(const StreamId& stream, const runs::PlannedRun& planned, const LoadedHistory& loaded, bool is_latest) {
-  const Run run = runs::LoadRun(stream, planned, loaded.config->analysis, *loaded.store);
-  Counts counts;
-  for (const ModelResult& model : run.models) counts += model.counts;
-  Say("  {}  {}: {}; {}{}", text::FormatTime(run.time), run.id, text::Plural(std::ssize(run.models), "model"),
-      DescribeCounts(counts), is_latest ? " (latest)" : "");
-  if (const int shards = planned.ShardsDeclared(); shards > 0 && !planned.ShardsIn().empty()) {
-    Say("    note     {} of its {} are in.", planned.ShardsIn().size(), text::Plural(shards, "shard"));
-  }
-  for (const std::string& note : planned.notes) Say("    note     {}", note);
-  for (const std::string& note : run.notes) Say("    note     {}", note);
-  for (const Gap& gap : run.gaps) Say("    WARNING  the run is incomplete: {}", gap.words);
-  for (const std::string& warning : planned.warnings) Say("    WARNING  {}", warning);
-}
+class RunLister {
+ public:
+  RunLister(const LoadedHistory& loaded, const FileVersions& versions) : loaded_(loaded), versions_(versions) {}
 
-void SayRuns(const Plans& plans, const LoadedHistory& loaded) {
-  for (const auto& [stream, plan] : plans) {
+  void SayRuns(const StreamId& stream, const runs::RunOrder& order) {
     Print("\n");
-    const bool is_tracked = plan.runs.empty() || plan.runs.back().source().branches.IsTracked(stream.branch);
+    const bool is_tracked = order.runs.empty() || SourceOf(order.runs.back()).branches.IsTracked(stream.branch);
     Say("Runs of {}{}", stream.Describe(), is_tracked ? "" : ", a branch that is not tracked");
-    for (const runs::PlannedRun& run : plan.runs) SayRun(stream, run, loaded, &run == &plan.runs.back());
-    if (!plan.passed_over.empty()) Print("\nPassed over\n");
-    for (const auto& [run, reason] : plan.passed_over) {
-      Say("  {}  {} of {}: {}", text::FormatDate(run.time), run.id, stream.Describe(), reason);
-      for (const std::string& warning : run.warnings) Say("    WARNING  {}", warning);
+    for (const runs::OrderedRun& run : order.runs) SayRun(stream, run, order);
+    if (!order.passed_over.empty()) Print("\nPassed over\n");
+    for (const auto& [run, reason] : order.passed_over) {
+      Say("  {}  {} of {}: {}", text::FormatDate(run.when.time), run.Label(), stream.Describe(), reason);
+      for (const std::string& warning : run.Warnings()) Say("    WARNING  {}", warning);
     }
   }
-}
+
+ private:
+  const config::Source& SourceOf(const runs::OrderedRun& run) const {
+    return *runs::FindSource(loaded_.config->sources, run.row->outline.source);
+  }
+
+  void SayRun(const StreamId& stream, const runs::OrderedRun& ordered, const runs::RunOrder& order) {
+    const Run run = runs::LoadRun(stream, ordered, *loaded_.config, *loaded_.store, names_);
+    Counts counts;
+    for (const ModelResult& model : run.models) counts += model.counts;
+    Say("  {}  {}: {}; {}{}", text::FormatTime(run.time), run.id, text::Plural(std::ssize(run.models), "model"),
+        DescribeCounts(counts), &ordered == &order.runs.back() ? " (latest)" : "");
+    const runs::RunFiles files = FilesOf(stream, ordered, loaded_);
+    if (const int shards = files.ShardsDeclared(); shards > 0 && !files.ShardsIn().empty()) {
+      Say("    note     {} of its {} are in.", files.ShardsIn().size(), text::Plural(shards, "shard"));
+    }
+    if (ordered.remark == runs::OrderedRun::Remark::kRestartsNumbering && &ordered != &order.runs.front() &&
+        !(&ordered - 1)->row->outline.numbers.empty()) {
+      Say("    note     The numbering starts again here, after {}.", (&ordered - 1)->row->outline.numbers.back());
+    }
+    if (!ordered.row->start.words.empty()) Say("    note     {}", ordered.row->start.words);
+    for (const std::string& note : run.notes) Say("    note     {}", note);
+    for (const Gap& gap : run.gaps) Say("    WARNING  the run is incomplete: {}", gap.Describe());
+    for (const std::string& warning : ordered.Warnings()) Say("    WARNING  {}", warning);
+    if (!run.ambiguities.empty()) SayAmbiguity(run.ambiguities.front(), SourceOf(ordered));
+  }
+
+  // Trying patterns takes a look at every file, and a source's runs are mostly ambiguous in the same way.
+  void SayAmbiguity(const Ambiguity& ambiguity, const config::Source& source) {
+    Say("    WARNING  {}", ambiguity.Describe());
+    const std::string layout = sources::WithoutNumbers(ambiguity.first_path + "\n" + ambiguity.second_path);
+    if (advised_.size() == kMostAdvised || !advised_.emplace(&source, layout).second) return;
+    for (const std::string& advice : runs::Advise(ambiguity, source, versions_)) Say("             {}", advice);
+  }
+
+  static constexpr std::size_t kMostAdvised = 10;
+
+  const LoadedHistory& loaded_;
+  const FileVersions& versions_;
+  runs::JunitNames names_;
+  std::set<std::pair<const config::Source*, std::string>> advised_;
+};
 
 Result<void> CheckSettings(const Options& options) {
   const auto config = LoadWithSources(options.config);
@@ -154,18 +189,18 @@ ExitCode Check(const Options& options) {
   const auto loaded = LoadOnce({.config = options.config});
   if (!loaded) return Refuse(loaded.error().message);
 
-  const FileVersions versions = loaded->store->AllVersions().existing;
-  const std::vector<config::Source>& sources = loaded->config->sources;
-  Plans plans = runs::PlanRuns(versions, sources, Now());
-  const std::vector<runs::UnreadFile> unread = runs::ListUnreadFiles(sources, *loaded->store);
-  for (auto& [stream, plan] : plans) runs::NoteGaps(stream, unread, sources, plan);
-  auto uses = UsesOfFiles(plans);
+  const FileVersions versions = loaded->store->AllVersions();
+  store::RunsByStream streams = history::AllRunsOf(*loaded->store, *loaded->config, Now());
+  Orders orders;
+  for (auto& [stream, rows] : streams) orders[stream] = runs::OrderRuns(rows, loaded->config->sources, Now());
+  auto uses = UsesOfFiles(orders, *loaded);
   std::int64_t rejected = 0;
   for (const auto& scanner : loaded->scanners) {
     SayFiles(*scanner, versions, uses);
     rejected += std::ssize(scanner->Status().rejected);
   }
-  SayRuns(plans, *loaded);
+  RunLister lister(*loaded, versions);
+  for (const auto& [stream, order] : orders) lister.SayRuns(stream, order);
   Print("\n");
   for (const std::string& warning : views::UnmatchedSettings(history::LatestRuns(*loaded->timeline))) {
     Say("{}", warning);

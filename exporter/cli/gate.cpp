@@ -119,8 +119,8 @@ ExitCode Gate(const Options& options) {
                          .suite_was_chosen = !options.suite.empty(),
                          .base = job.base_commit});
     if (!baseline) return Refuse(baseline.error().message);
-    verdict.suites.push_back(gate::Judge(files.LoadRun(suite, *baseline), *baseline,
-                                         options.allow_subset ? gate::Extent::kSubset : gate::Extent::kWholeSuite));
+    verdict.suites.push_back(
+        files.Judge(suite, *baseline, options.allow_subset ? gate::Extent::kSubset : gate::Extent::kWholeSuite));
   }
   PrintVerdict(verdict, baselines->site, options);
   return verdict.Passes() ? kSuccess : kGateFailed;

@@ -9,7 +9,7 @@
 #include "results/suites.h"
 #include "runs/gaps.h"
 #include "runs/load_run.h"
-#include "sources/path_names.h"
+#include "runs/missing_shards.h"
 #include "text/encoding.h"
 #include "text/strings.h"
 
@@ -23,11 +23,12 @@ std::string PathAsGiven(const config::Source& source, const std::string& inner) 
   return text::RepairUtf8(((is_folder ? source.path : source.path.parent_path()) / inner).string());
 }
 
-// The folder that all the paths are in, with its slash. It says nothing about any one of them.
-std::size_t LengthOfSharedFolder(const std::vector<std::string>& paths) {
-  const std::string& first = *std::ranges::min_element(paths);
-  const std::string& last = *std::ranges::max_element(paths);
-  return std::string_view(first.begin(), std::ranges::mismatch(first, last).in1).rfind('/') + 1;
+// The folder that all the given paths are in, with its slash. It stands for a run folder.
+std::size_t LengthOfSharedFolder(const std::vector<config::Source>& sources) {
+  std::set<std::string> folders;
+  for (const config::Source& source : sources) folders.insert(PathAsGiven(source, ""));
+  const std::string& first = *folders.begin();
+  return std::string_view(first.begin(), std::ranges::mismatch(first, *folders.rbegin()).in1).rfind('/') + 1;
 }
 
 }  // namespace
@@ -52,29 +53,23 @@ GateFiles::GateFiles(const std::vector<std::string>& paths, const config::Scanni
 }
 
 void GateFiles::NoteFiles(const std::vector<config::Source>& sources) {
-  const FileVersions versions = store_->AllVersions().existing;
-  if (versions.empty()) return;
-  std::vector<std::string> paths;
-  for (const auto& version : versions) {
-    paths.push_back(PathAsGiven(*std::ranges::find(sources, version->source, &config::Source::name), version->path));
-  }
-  const std::size_t shared = LengthOfSharedFolder(paths);
   std::set<std::string> seen;  // A file may be given both itself and in its folder.
-  for (std::size_t index = 0; index < versions.size(); ++index) {
-    if (!seen.insert(paths[index]).second) continue;
-    const sources::Attempt attempt = sources::SplitOffAttempt(paths[index].substr(shared));
-    for (const SuiteSize& part : versions[index]->header.suites) {
-      by_suite_[part.suite].push_back(
-          {versions[index], nullptr, {.attempt = attempt.number, .job = attempt.rest}, part});
-    }
+  const std::size_t shared = sources.empty() ? 0 : LengthOfSharedFolder(sources);
+  for (const auto& version : store_->AllVersions()) {
+    const std::string path =
+        PathAsGiven(*std::ranges::find(sources, version->source, &config::Source::name), version->path);
+    if (!seen.insert(path).second) continue;
+    const sources::Placement place = sources::PlaceWithinRun(std::string_view(path).substr(shared));
+    for (const SuiteSize& part : version->header.suites)
+      by_suite_[part.suite].push_back({version, nullptr, place, part});
   }
 }
 
 void GateFiles::NoteUnreadFiles(const std::vector<config::Source>& sources) {
-  for (const runs::UnreadFile& file : runs::ListUnreadFiles(sources, *store_)) {
+  const runs::UnreadFiles unread(sources, *store_);
+  for (const auto& [folder, file] : unread.by_folder()) {
     if (file.needs_junit && by_suite_.contains(std::string(kJunitSuite))) continue;
-    const config::Source& source = *std::ranges::find(sources, file.source, &config::Source::name);
-    problems_.push_back(fmt::format("{} could not be read: {}.", PathAsGiven(source, file.path), file.problem));
+    problems_.push_back(fmt::format("{} could not be read: {}.", PathAsGiven(*file.source, file.path), file.problem));
   }
 }
 
@@ -84,13 +79,21 @@ std::vector<std::string> GateFiles::Suites() const {
   return suites;
 }
 
-Run GateFiles::LoadRun(const std::string& suite, const gate::Baseline& baseline) const {
+gate::SuiteVerdict GateFiles::Judge(const std::string& suite, const gate::Baseline& baseline,
+                                    gate::Extent extent) const {
   const config::Source source{.model_pattern = baseline.settings.model_pattern,
                               .duplicates = baseline.settings.duplicates};
-  runs::PlannedRun planned{.time = Now(), .files = by_suite_.at(suite)};
-  for (runs::RunFile& file : planned.files) file.source = &source;
-  std::ranges::sort(planned.files, {}, [](const runs::RunFile& file) { return file.place.job; });
-  return runs::LoadRun(baseline.stream, planned, {}, *store_);
+  runs::RunFiles files{by_suite_.at(suite)};
+  for (runs::RunFile& file : files.files) file.source = &source;
+  std::ranges::sort(files.files, {},
+                    [](const runs::RunFile& file) { return std::tie(file.place.job, file.place.attempt); });
+  if (std::string shards = runs::MissingShards(files); !shards.empty() && extent == gate::Extent::kWholeSuite) {
+    files.gaps.push_back({Gap::Kind::kMissingShards, std::move(shards)});
+  }
+  runs::JunitNames names;
+  Run run = runs::MergeFiles(baseline.stream, files, {}, *store_, names);
+  run.time = Now();
+  return gate::Judge(run, store_->texts(), baseline, extent);
 }
 
 }  // namespace tcid::cli

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "gate/baseline.h"
-#include "runs/planned_run.h"
+#include "gate/verdict.h"
+#include "runs/run_files.h"
 #include "store/store.h"
 
 namespace tcid::cli {
@@ -19,7 +19,7 @@ class GateFiles {
 
   // As the files name them.
   std::vector<std::string> Suites() const;
-  Run LoadRun(const std::string& suite, const gate::Baseline& baseline) const;
+  gate::SuiteVerdict Judge(const std::string& suite, const gate::Baseline& baseline, gate::Extent extent) const;
 
   // For a person: the paths that gave no results, or not all of them.
   const std::vector<std::string>& problems() const { return problems_; }

@@ -6,6 +6,7 @@
 #include "cli/progress.h"
 #include "cli/status_logger.h"
 #include "cli/stored_sources.h"
+#include "history/origin.h"
 #include "history/timeline_builder.h"
 #include "logging/log.h"
 #include "sources/placement.h"
@@ -62,6 +63,13 @@ ingest::SourceStatus StoredStatus(Store& store, const config::Source& source) {
   return status;
 }
 
+// Whether the stored runs were worked out with other sources or settings. Trying those must not change them.
+bool IsTrial(Store& store, const config::Config& config) {
+  const store::RunsOrigin stored = store.OriginOfRuns();
+  const store::RunsOrigin given = history::OriginOf(config);
+  return stored.code == given.code && (stored.sources != given.sources || stored.settings != given.settings);
+}
+
 }  // namespace
 
 ExitCode LoadedHistory::ExitStatus() const {
@@ -90,7 +98,12 @@ Result<LoadedHistory> LoadOnce(const Options& options) {
 
   LoadedHistory loaded{.config = std::make_shared<const config::Config>(std::move(*config)),
                        .store = std::move(*store)};
-  if (loaded.store->writable()) {
+  if (!loaded.store->is_read_only()) {
+    const auto from_flags = std::span(loaded.config->sources).last(options.config.sources.size());
+    if (const config::Source* stray = FindStraySource(*loaded.store, from_flags)) {
+      logging::Info("the store's history does not have the source {}, so the store is left as it is", stray->name);
+      loaded.store->LeaveAsItIs();
+    }
     ReadSources(loaded);
   } else {
     if (has_sources) logging::Info("the store is in use or read-only, so it is read as it is, and the sources are not");
@@ -98,7 +111,8 @@ Result<LoadedHistory> LoadOnce(const Options& options) {
       loaded.sources.push_back(StoredStatus(*loaded.store, source));
     }
   }
-  history::TimelineBuilder builder(*loaded.store, history::TimelineBuilder::Role::kOneShot, *loaded.config);
+  if (IsTrial(*loaded.store, *loaded.config)) loaded.store->LeaveAsItIs();
+  history::TimelineBuilder builder(*loaded.store, history::TimelineBuilder::Role::kOneShot);
   builder.Build(loaded.config, {}, Now());
   loaded.timeline = builder.AssignPublishTimes(Now());
   builder.Save();

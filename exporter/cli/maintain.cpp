@@ -8,7 +8,8 @@
 
 #include "cli/commands.h"
 #include "cli/stored_sources.h"
-#include "runs/run_plan.h"
+#include "history/placed_runs.h"
+#include "runs/load_run.h"
 #include "text/dates.h"
 #include "text/encoding.h"
 #include "text/strings.h"
@@ -19,29 +20,24 @@ namespace {
 using store::Store;
 
 struct Candidate {
-  const runs::StreamId* stream;
-  const runs::PlannedRun* run;
+  const StreamId* stream;
+  runs::OrderedRun run;
 };
 
-// A name that no other run of its stream has.
-std::string UniqueName(const runs::PlannedRun& run) {
-  return run.place().folder.empty() ? "file " + run.stable_id.name : run.place().folder;
-}
-
 // A date names the runs that are served for that day. Any other name can also pick a run that was passed over.
-std::vector<Candidate> RunsCalled(const std::map<StreamId, runs::StreamPlan>& plans, const Options& options,
-                                  const config::Config& config) {
+std::vector<Candidate> RunsCalled(store::RunsByStream& streams, const Options& options, const config::Config& config) {
   const std::optional<Time> date = text::ParseDate(options.run);
-  const auto is_named = [&](const runs::PlannedRun& run) {
-    return run.id == options.run || UniqueName(run) == options.run;
+  const auto is_named = [&](const runs::OrderedRun& run) {
+    return run.Label() == options.run || run.row->name == options.run;
   };
   std::vector<Candidate> candidates;
-  for (const auto& [stream, plan] : plans) {
-    for (const runs::PlannedRun& run : plan.runs) {
-      if (is_named(run) || Midnight(run.time) == date) candidates.push_back({&stream, &run});
+  for (auto& [stream, rows] : streams) {
+    const runs::RunOrder order = runs::OrderRuns(rows, config.sources, Now());
+    for (const runs::OrderedRun& run : order.runs) {
+      if (is_named(run) || Midnight(run.when.time) == date) candidates.push_back({&stream, run});
     }
-    for (const runs::PassedOver& other : plan.passed_over) {
-      if (!date && is_named(other.run)) candidates.push_back({&stream, &other.run});
+    for (const runs::PassedOver& other : order.passed_over) {
+      if (!date && is_named(other.run)) candidates.push_back({&stream, other.run});
     }
   }
   std::erase_if(candidates, [&](const Candidate& it) {
@@ -50,7 +46,7 @@ std::vector<Candidate> RunsCalled(const std::map<StreamId, runs::StreamPlan>& pl
            it.stream->branch != config.StreamBranch(options.branch);
   });
   // A folder's own name beats the date that it shares with others.
-  const auto is_exact = [&options](const Candidate& it) { return UniqueName(*it.run) == options.run; };
+  const auto is_exact = [&options](const Candidate& it) { return it.run.row->name == options.run; };
   if (!options.hardware.empty() && std::ranges::any_of(candidates, is_exact)) {
     std::erase_if(candidates, std::not_fn(is_exact));
   }
@@ -63,17 +59,21 @@ ExitCode Forget(const Options& options) {
   if (options.storage_path.empty()) return Refuse("forget needs --storage.path");
   auto config = config::Load(options.config);
   if (!config) return Refuse(config.error().message);
-  const auto store = Store::Open(options.storage_path, Store::Access::kEdit);
-  if (!store) return Refuse(store.error().message);
-  MatchStoredSources(**store, config->sources);
-
-  const auto plans = runs::PlanRuns((*store)->AllVersions().existing, config->sources, Now());
-  const std::vector<Candidate> candidates = RunsCalled(plans, options, *config);
+  // Only a store's owner keeps its runs, so they are brought up to date in a view of our own.
+  auto view = Store::Open(options.storage_path, Store::Access::kRead);
+  if (!view) return Refuse(view.error().message);
+  MatchStoredSources(**view, config->sources);
+  store::RunsByStream streams = history::AllRunsOf(**view, *config, Now());
+  const std::vector<Candidate> candidates = RunsCalled(streams, options, *config);
   std::set<std::string> choices;
   store::VersionsAndSuites files;
+  std::vector<std::string> done;
   for (const auto& [stream, run] : candidates) {
-    choices.insert(fmt::format("--hardware '{}' --run '{}'", stream->hardware, UniqueName(*run)));
-    for (const runs::RunFile& file : run->files) files.emplace_back(file.version->id, file.part.suite);
+    choices.insert(fmt::format("--hardware '{}' --run '{}'", stream->hardware, run.row->name));
+    const runs::RunFiles of_run = runs::LoadFiles(*stream, *run.row, config->sources, **view);
+    for (const runs::RunFile& file : of_run.files) files.emplace_back(file.version->id, file.part.suite);
+    done.push_back(fmt::format("Forgot run {} of {} ({}).", run.Label(), stream->Describe(),
+                               text::Plural(std::ssize(of_run.files), "file")));
   }
   if (choices.empty()) {
     return Refuse(
@@ -83,12 +83,11 @@ ExitCode Forget(const Options& options) {
   }
   if (choices.size() > 1) return Refuse(fmt::format("several runs match; choose one of: {}", fmt::join(choices, "; ")));
 
+  view->reset();
+  const auto store = Store::Open(options.storage_path, Store::Access::kEdit);
+  if (!store) return Refuse(store.error().message);
   (*store)->Forget(files);
-  for (const auto& [stream, run] : candidates) {
-    Print(text::Printable(fmt::format("Forgot run {} of {} ({}).", run->id, stream->Describe(),
-                                      text::Plural(std::ssize(run->files), "file"))) +
-          "\n");
-  }
+  for (const std::string& line : done) Print(text::Printable(line) + "\n");
   return kSuccess;
 }
 

@@ -14,7 +14,7 @@ using history::Timeline;
 
 bool HaveSameMetrics(const Timeline& a, const Timeline& b) {
   const auto shown = [](const Stream& stream) {
-    return std::tuple(stream.runs.back().key, stream.runs.back().next_due, stream.findings_pending,
+    return std::tuple(stream.runs.back().findings, stream.runs.back().next_due, stream.findings_pending,
                       stream.IsArriving(stream.runs.back()));
   };
   return a.config == b.config && a.awaited == b.awaited &&
@@ -26,7 +26,7 @@ bool HaveSameMetrics(const Timeline& a, const Timeline& b) {
 
 Publisher::Publisher(store::Store& store, std::shared_ptr<const config::Config> config)
     : store_(store),
-      builder_(store, history::TimelineBuilder::Role::kDaemon, *config),
+      builder_(store, history::TimelineBuilder::Role::kDaemon),
       snapshot_(std::make_shared<web::Snapshot>(
           web::Snapshot{.timeline = std::make_shared<Timeline>(Timeline{.config = std::move(config)}),
                         .runs_text = std::make_shared<web::ScrapeBody>("")})) {}
@@ -54,6 +54,8 @@ Publisher::Next Publisher::Publish(Watchers::State state, const std::stop_token&
     status.store_bytes = store_.SizeInBytes();
   } catch (const store::StoreError& error) {
     status.store_problem = error.what();
+  } catch (const std::bad_alloc&) {
+    status.store_problem = "there is not enough memory to show the runs";
   }
   if (stop.stop_requested()) return Next::kAfterAChange;
 
@@ -73,7 +75,10 @@ Publisher::Next Publisher::Publish(Watchers::State state, const std::stop_token&
     snapshot_.swap(published);
   }
   published.reset();
-  if (rebuilt && !builder_.is_rebuilding()) process::ReleaseFreeMemory();
+  if (rebuilt && !builder_.is_rebuilding()) {
+    store_.texts().FreeMemory();
+    process::ReleaseFreeMemory();
+  }
   return builder_.is_rebuilding() ? Next::kAtOnce : Next::kAfterAChange;
 }
 

@@ -84,10 +84,16 @@ class Daemon {
 
   void KeepPublishing(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
+      const auto start = std::chrono::steady_clock::now();
       const Publisher::Next next = publisher_.Publish(watchers_.Observe(), stop);
       published_.Notify();
+      if (next == Publisher::Next::kAtOnce) continue;
+      // A run is analysed again for each of its files. While those pour in, that is to take a tenth of the time at
+      // most.
+      const auto spent = std::chrono::floor<Duration>(std::chrono::steady_clock::now() - start);
+      process::Wakeup().Wait(std::min<Duration>(9 * spent, 500ms), stop);
       // Poll each second: `forget`, a hung scan and the end of a wait send no wake-up.
-      if (next == Publisher::Next::kAfterAChange) changed_.Wait(1s, stop);
+      changed_.Wait(1s, stop);
     }
   }
 

@@ -79,7 +79,7 @@ class GoTestReader {
   }
 
   void EndPackage(const std::string& package, std::optional<Status> ending, std::string_view build_output) {
-    std::move(running_[package]).AddTo(builder_, package, ending, build_output);
+    std::move(running_[package]).AddTo(builder_, package, ending, build_output, failures_[package]);
     running_.erase(package);
     ended_.insert(package);
   }
@@ -90,13 +90,14 @@ class GoTestReader {
       // "example.com/cart [example.com/cart.test]"
       EndPackage(std::string(text::Before(build, " ")), Status::kFailed, build_output_[build]);
     }
-    for (auto& [name, package] : running_) std::move(package).AddTo(builder_, name, std::nullopt, "");
+    for (auto& [name, package] : running_) std::move(package).AddTo(builder_, name, std::nullopt, "", failures_[name]);
   }
 
   simdjson::dom::parser parser_;
   ReportBuilder builder_;
   std::map<std::string, GoPackage> running_;
   std::set<std::string> ended_;
+  std::map<std::string, GoFailures> failures_;  // By package.
   std::string plain_text_;
   std::map<std::string, std::string> build_output_;  // By import path.
   std::set<std::string> unreported_builds_;          // They failed, and no package has yet ended because of them.

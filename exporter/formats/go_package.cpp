@@ -84,7 +84,7 @@ void GoPackage::SettleUnendedTests(std::optional<Status> ending) {
 }
 
 void GoPackage::AddTo(ReportBuilder& builder, std::string_view package, std::optional<Status> ending,
-                      std::string_view build_output) && {
+                      std::string_view build_output, GoFailures& failures) && {
   SettleUnendedTests(ending);
   for (std::size_t index = tests_.size(); index-- > 0;) {
     const Test& test = tests_[index];
@@ -93,20 +93,27 @@ void GoPackage::AddTo(ReportBuilder& builder, std::string_view package, std::opt
     parent.has_subtests = true;
     parent.has_failing_subtest |= test.has_failing_subtest || IsFailing(test.status.value_or(Status::kError));
   }
+  GoFailures failed_now;
   const std::int64_t failures_before = builder.failures();
   for (const Test& test : tests_) {
     const Status status = test.status.value_or(Status::kError);
+    const auto failed_before = failures.find(test.name);
+    const std::uint8_t retry = failed_before == failures.end() ? 0 : failed_before->second;
+    if (IsFailing(status)) failed_now[test.name] = std::min(retry + 1, UINT8_MAX);
     if (!test.has_subtests) {
       builder.AddTest(package, {.classname = package,
                                 .name = test.name,
                                 .status = status,
+                                .retry = retry,
                                 .seconds = test.seconds,
                                 .message = status == Status::kSkipped ? GoSkipReason(test.output) : test.output});
     } else if (!test.has_failing_subtest) {
       builder.AddContainer(package, package.empty() ? test.name : fmt::format("{}::{}", package, test.name), status,
-                           test.output);
+                           test.output, retry);
     }
   }
+  failed_now.merge(failures);
+  failures = std::move(failed_now);
   if (ending == Status::kFailed && builder.failures() == failures_before) {
     builder.AddContainer(package, package, Status::kError, fmt::format("{}{}", build_output, output_));
   }

@@ -16,6 +16,9 @@ namespace tcid::formats {
 // Keeps the start and the end of output that grows long.
 void AppendGoOutput(std::string_view more, std::string& output);
 
+// By a test's name, in how many starts of its package it has failed. gotestsum starts a package again for its retries.
+using GoFailures = std::map<std::string, std::uint8_t, std::less<>>;
+
 // The events of one package of `go test -json`, from its start to its end. Those of parallel tests interleave.
 class GoPackage {
  public:
@@ -24,8 +27,9 @@ class GoPackage {
 
   // Adds the tests that have no subtests, and the parents that have no failing one. If no test failed and the package
   // did, that is one error. `ending` is empty if the output stops before the package's end.
+  // A test that is among `failures`, which are those of the package's earlier starts, is being retried.
   void AddTo(ReportBuilder& builder, std::string_view package, std::optional<Status> ending,
-             std::string_view build_output) &&;
+             std::string_view build_output, GoFailures& failures) &&;
 
  private:
   // One execution of a test or subtest.

@@ -73,12 +73,12 @@ std::string SkipText(pugi::xml_node skipped) {
   return text::Abridge(text::Trim(reason), kMaxLabelBytes);
 }
 
-struct Outcome {
+struct CaseEnding {
   Status status = Status::kPassed;
   std::string message;
 };
 
-Outcome OutcomeOf(const CaseElement& element) {
+CaseEnding EndingOf(const CaseElement& element) {
   if (element.error) return {Status::kError, FailureText(element.error)};
   if (element.failure) return {Status::kFailed, FailureText(element.failure)};
   if (!element.skipped && element.status.empty() && element.result.empty()) return {Status::kPassed};
@@ -124,7 +124,7 @@ class JunitReader {
     ReadProperties(suite.child("properties"), report_.properties);
     const pugi::xml_node error = suite.child("error");
     if (const pugi::xml_node broken = error ? error : suite.child("failure")) {
-      Add({.suite = index, .status = Status::kError, .message = FailureText(broken)});
+      Add({.group = index, .status = Status::kError, .message = FailureText(broken)});
     }
     while (const pugi::xml_node child = suite.first_child()) {
       const std::string_view tag = child.name();
@@ -145,11 +145,11 @@ class JunitReader {
   }
 
   void ReadCase(const CaseElement& element, std::uint32_t suite) {
-    const Outcome outcome = OutcomeOf(element);
+    const CaseEnding outcome = EndingOf(element);
     if (element.properties) ReadProperties(element.properties, case_properties_);
     // pytest leaves a nameless record behind for a test that did not finish.
     if (outcome.status == Status::kPassed && element.name.empty() && element.classname.empty()) return;
-    Add({.suite = suite,
+    Add({.group = suite,
          .classname = element.classname,
          .name = element.name,
          .file = element.file.empty() ? std::string() : text::Abridge(element.file, kMaxLabelBytes),
@@ -161,7 +161,7 @@ class JunitReader {
 
   void Add(const Case& record) {
     has_failures_ |= IsFailing(record.status);
-    report_.cases.Add(record);
+    report_.Add(record);
   }
 
   static void ReadProperties(pugi::xml_node list, std::map<std::string, std::string>& properties) {
@@ -180,19 +180,21 @@ class JunitReader {
   bool has_failures_ = false;
 };
 
-Result<void> CheckCases(const CaseList& cases) {
+Result<void> CheckCases(const Report& report) {
   std::unordered_set<std::string_view> classes;
   std::string_view last_class;
-  for (const Case record : cases) {
-    if (record.classname.size() + record.name.size() > kMaxTestIdBytes) {
+  for (const Record& record : report.records) {
+    const std::string_view classname = record.ClassnameIn(report.Text(record.name));
+    const std::string_view name = record.NameIn(report.Text(record.name));
+    if (classname.size() + name.size() > kMaxTestIdBytes) {
       return Fail(Fault::kOverLimit,
                   fmt::format(R"(the test id "{}" is over the limit of {} bytes)",
-                              text::Abridge(fmt::format("{}{}", record.classname, record.name), 40), kMaxTestIdBytes));
+                              text::Abridge(fmt::format("{}{}", classname, name), 40), kMaxTestIdBytes));
     }
     // Some runners give each test a classname of its own, and those never become models.
-    if (record.classname == last_class || record.classname == record.name) continue;
-    last_class = record.classname;
-    if (!text::Contains(record.classname, " ")) classes.insert(record.classname);
+    if (classname == last_class || classname == name) continue;
+    last_class = classname;
+    if (!text::Contains(classname, " ")) classes.insert(classname);
     if (classes.size() > kMaxModels) {
       return Fail(Fault::kOverLimit, fmt::format("has more than the limit of {} models or classes", kMaxModels));
     }
@@ -213,7 +215,7 @@ bool IsJunit(const Input& input) {
 
 Result<Report> ParseJunit(const Input& input) {
   Report report = JunitReader().Read(input.xml());
-  if (const auto checked = CheckCases(report.cases); !checked) return Fail(checked.error());
+  if (const auto checked = CheckCases(report); !checked) return Fail(checked.error());
   return report;
 }
 

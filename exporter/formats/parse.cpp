@@ -38,7 +38,7 @@ constexpr std::array kParsers{
     Parser{Format::kNunit, "NUnit 3 XML", IsNunit, ParseNunit, 1},
     Parser{Format::kXunit, "xUnit.net XML", IsXunit, ParseXunit, 1},
     Parser{Format::kCtrf, "CTRF", IsCtrf, ParseCtrf, 1},
-    Parser{Format::kGoTest, "go test -json", IsGoTest, ParseGoTest, 1},
+    Parser{Format::kGoTest, "go test -json", IsGoTest, ParseGoTest, 2},
     Parser{Format::kTap, "TAP", IsTap, ParseTap, 1},
     Parser{Format::kVerdicts, "bisect verdicts", IsVerdicts, ParseVerdicts, 1},
     Parser{Format::kReportFolder, "pytest report folder", IsReportFolder, ParseReportFolder, 0},
@@ -72,9 +72,14 @@ Result<void> CheckNames(const Job& job) {
     return Fail(Fault::kOverLimit, fmt::format(R"(the model name "{}" is over the limit of {} bytes)",
                                                text::Abridge(job.model, 40), kMaxModelNameBytes));
   }
-  if (std::ranges::any_of(job.failures, [](const Failure& f) { return f.test.size() > kMaxTestIdBytes; })) {
-    return Fail(Fault::kOverLimit,
-                fmt::format(R"(a test id in "{}" is over the limit of {} bytes)", job.model, kMaxTestIdBytes));
+  return {};
+}
+
+Result<void> CheckFailedIds(const Report& report) {
+  for (const Record& record : report.records) {
+    if (!IsFailing(record.status) || report.Text(record.name).size() <= kMaxTestIdBytes) continue;
+    return Fail(Fault::kOverLimit, fmt::format(R"(a test id in "{}" is over the limit of {} bytes)",
+                                               report.jobs.at(record.group).model, kMaxTestIdBytes));
   }
   return {};
 }
@@ -107,6 +112,9 @@ Result<Report> Parse(Drop drop) {
   for (const Job& job : report->jobs) {
     if (const auto checked = CheckNames(job); !checked) return Fail(checked.error());
     CountModel(job, report->header.suites);
+  }
+  if (!HasCases(parser->format)) {
+    if (const auto checked = CheckFailedIds(*report); !checked) return Fail(checked.error());
   }
   LimitNotes(report->header.notes);
   return report;

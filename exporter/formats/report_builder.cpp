@@ -22,10 +22,11 @@ void ReportBuilder::AddTest(std::string_view model, Case test) {
   Add(model, test);
 }
 
-void ReportBuilder::AddContainer(std::string_view model, std::string_view id, Status status, std::string_view message) {
+void ReportBuilder::AddContainer(std::string_view model, std::string_view id, Status status, std::string_view message,
+                                 std::uint8_t retry) {
   if (status == Status::kSkipped) return;
   if (model.empty() && !suites_.empty()) model = suites_.begin()->first;
-  Add(model, {.classname = id, .status = status, .message = message});
+  Add(model, {.classname = id, .status = status, .retry = retry, .message = message});
 }
 
 void ReportBuilder::Add(std::string_view model, Case record) {
@@ -36,7 +37,7 @@ void ReportBuilder::Add(std::string_view model, Case record) {
                               text::Abridge(record.name.empty() ? record.classname : record.name, 40),
                               kMaxTestIdBytes));
   }
-  if (std::cmp_greater_equal(report_.cases.size(), kMaxCount)) {
+  if (std::cmp_greater_equal(report_.records.size(), kMaxCount)) {
     return refuse(fmt::format("has more than the limit of {} tests", kMaxCount));
   }
   const auto [suite, is_new] = suites_.try_emplace(text::Abridge(model, kMaxModelNameBytes),
@@ -47,11 +48,11 @@ void ReportBuilder::Add(std::string_view model, Case record) {
   const std::string file = text::Abridge(record.file, kMaxLabelBytes);
   const std::string message = text::Abridge(record.status == Status::kPassed ? "" : text::Trim(record.message),
                                             IsFailing(record.status) ? kMaxMessageBytes : kMaxLabelBytes);
-  record.suite = suite->second;
+  record.group = suite->second;
   record.file = file;
   record.message = message;
   if (!(record.seconds >= 0.0 && record.seconds < 1e9)) record.seconds.reset();
-  report_.cases.Add(record);
+  report_.Add(record);
   failures_ += IsFailing(record.status) ? 1 : 0;
 }
 

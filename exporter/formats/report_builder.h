@@ -26,7 +26,8 @@ class ReportBuilder {
   // nothing in it has failed. If it failed itself, it counts as a test. If it passed, it is not counted, but is known
   // to have passed should it fail later. It is stored as a record with `id` for its classname, and no name.
   // With no `model` it goes to the file's first model by name, so that no model exists only while something is broken.
-  void AddContainer(std::string_view model, std::string_view id, Status status, std::string_view message = "");
+  void AddContainer(std::string_view model, std::string_view id, Status status, std::string_view message = "",
+                    std::uint8_t retry = 0);
 
   // The earliest time is kept. Text is ISO 8601, with or without a zone, and is passed over if it is not.
   void NoteStart(std::string_view time);

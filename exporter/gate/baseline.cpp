@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "gate/flaky.h"
-#include "history/index/test_index.h"
+#include "history/questions/past_results.h"
 #include "history/when.h"
 #include "results/suites.h"
 #include "text/strings.h"
@@ -57,7 +56,7 @@ std::size_t ChooseRun(const Stream& stream, const BaselineQuery& query, std::vec
   return (early_enough > 0 ? early_enough : stream.runs.size()) - 1;
 }
 
-void AddModels(const history::Timeline& timeline, history::RunKey run, Baseline& baseline) {
+void AddModels(const history::Timeline& timeline, history::FindingsId run, Baseline& baseline) {
   const auto models = timeline.findings->ModelsOf(run);
   const std::vector<analysis::ModelTests> tests = timeline.findings->TestsOf(run);
   for (std::size_t index = 0; index < tests.size(); ++index) {
@@ -69,47 +68,46 @@ void AddModels(const history::Timeline& timeline, history::RunKey run, Baseline&
   }
 }
 
-void AddTestsThatRan(history::TestIndex& index, std::size_t position, Baseline& baseline) {
-  const auto add = [&baseline](std::string_view name, std::string_view test, const history::IndexedResult& result) {
-    if (result.outcome == history::Outcome::kSkipped) return;
-    BaselineModel& model = baseline.models[std::string(name)];
-    model.names_passes = model.names_passes || result.outcome == history::Outcome::kPassed;
-    model.tests[std::string(test)].ran = true;
-  };
-  for (std::size_t slice = 0; slice < history::kSlices; ++slice)
-    index.ForEachTest({position, position + 1}, slice, add);
+void AddTestsThatRan(const RunResults& results, text::Texts& texts, Baseline& baseline) {
+  for (const RunResults::Model& in_run : results.models()) {
+    BaselineModel& model = baseline.models[texts.Get(in_run.name)];
+    for (const TestResult& result : history::NamedTests(results, in_run)) {
+      if (result.outcome == Outcome::kSkipped) continue;
+      model.names_passes = model.names_passes || result.outcome == Outcome::kPassed;
+      model.Add(texts.Get(result.shown())).ran = true;
+    }
+  }
 }
 
 // A letter for each run in which the test passed or failed.
-std::string PassesAndFailures(const std::vector<history::IndexedResult>& results) {
+std::string PassesAndFailures(const std::vector<TestResult>& results, analysis::FailsAs fails_as) {
   std::string outcomes;
-  for (const history::IndexedResult& result : results) {
-    if (IsFailing(result.outcome)) outcomes += analysis::kFail;
-    if (result.outcome == history::Outcome::kPassed || result.outcome == history::Outcome::kNotFailed) {
-      outcomes += result.retried ? analysis::kRetried : analysis::kPass;
-    }
+  for (const TestResult& result : results) {
+    const char letter = analysis::LetterOf(result, result.outcome, fails_as);
+    if (analysis::IsFailure(letter)) outcomes += analysis::kFail;
+    if (letter == analysis::kPass) outcomes += result.flaky ? analysis::kRetried : analysis::kPass;
   }
   return outcomes;
 }
 
-void AddRecentFailures(const history::Timeline& timeline, const Stream& stream, history::TestIndex& index,
-                       std::size_t position, Baseline& baseline) {
-  const history::RunRange recent{position + 1 - std::min(position + 1, kRunsLookedAt), position + 1};
-  std::set<std::string, std::less<>> ids;
-  index.ForEachFailure(recent, [&ids](const history::IndexedFailure& failure) { ids.emplace(failure.test); });
-  // A test that always passes on its retry is never among the failures.
-  const analysis::Rankings rankings = timeline.findings->RankingsOf(stream.runs[position].key);
-  for (const analysis::FlakyTest& test : rankings.flaky_tests.items) ids.insert(test.test);
-
-  for (const auto& [name, named] : index.NamedResults(ids, recent)) {
-    const std::string outcomes = PassesAndFailures(index.ResultInEachRun(name.model, named, recent));
-    BaselineTest& test = baseline.models[name.model].tests[name.test];
-    test.failing = outcomes.ends_with(analysis::kFail);
-    test.flaky = IsFlaky(outcomes, timeline.config->analysis.thresholds);
+void AddRecentFailures(const analysis::TestHistory& history, const history::Timeline& timeline, Baseline& baseline) {
+  for (const auto& [model, of_model] : history.models()) {
+    for (const analysis::TestRow& row : of_model.rows) {
+      const std::string outcomes = PassesAndFailures(history.ResultsInAllModes(model, row.test), row.fails_as);
+      BaselineTest& test = baseline.models[timeline.texts().Get(model)].Add(timeline.texts().Get(row.shown()));
+      test.failing = outcomes.ends_with(analysis::kFail);
+      test.flaky = IsFlaky(outcomes, timeline.config->analysis.thresholds);
+    }
   }
 }
 
 }  // namespace
+
+std::vector<const BaselineModel::Test*> BaselineModel::InReportOrder() const {
+  std::vector<const Test*> ordered(tests.size());
+  for (const Test& test : tests) ordered.at(test.second.order) = &test;
+  return ordered;
+}
 
 int UnnamedFailures(const Counts& counts, std::size_t named, bool names_errors) {
   if (names_errors) return 0;
@@ -144,10 +142,10 @@ Baseline LoadBaseline(const history::Timeline& timeline, const BaselineQuery& qu
   if (!run.summary->gaps.empty() || stream->IsArriving(run))
     baseline.notes.emplace_back("The baseline run is not whole.");
 
-  history::TestIndex index(timeline, *stream);
-  AddModels(timeline, run.key, baseline);
-  AddTestsThatRan(index, position, baseline);
-  AddRecentFailures(timeline, *stream, index, position, baseline);
+  const analysis::TestHistory history = history::HistoryBefore(timeline, *stream, position + 1, kRunsLookedAt);
+  AddModels(timeline, run.findings, baseline);
+  AddTestsThatRan(history.Results(0), timeline.texts(), baseline);
+  AddRecentFailures(history, timeline, baseline);
   return baseline;
 }
 

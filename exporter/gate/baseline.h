@@ -12,8 +12,9 @@
 namespace tcid::gate {
 
 struct BaselineTest {
-  bool ran = false;      // The base run names it as passing or failing.
-  bool failing = false;  // Its last result up to the base run is a failure.
+  std::size_t order = 0;  // Among its model's tests.
+  bool ran = false;       // The base run names it as passing or failing.
+  bool failing = false;   // Its last result up to the base run is a failure.
   bool flaky = false;
 };
 
@@ -23,10 +24,17 @@ struct BaselineModel {
   bool names_passes = false;
   int unnamed_failures = 0;                                // Counted by the files, but not named.
   std::map<std::string, BaselineTest, std::less<>> tests;  // Those that ran, and those that failed lately.
+
+  using Test = decltype(tests)::value_type;
+  // A test that is new comes after all the others.
+  BaselineTest& Add(std::string id) {
+    return tests.try_emplace(std::move(id), BaselineTest{tests.size()}).first->second;
+  }
+  std::vector<const Test*> InReportOrder() const;
 };
 
 struct BaseRun {
-  analysis::RunMark mark;
+  RunMark mark;
   std::string when;  // Names it on the pages.
   std::string job_url;
 };

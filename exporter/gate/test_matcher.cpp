@@ -1,39 +1,80 @@
 #include "gate/test_matcher.h"
 
 #include <algorithm>
+#include <map>
+#include <unordered_set>
 
 #include "analysis/renamed_tests.h"
 
 namespace tcid::gate {
+namespace {
 
-TestMatcher::TestMatcher(const Baseline& baseline, TestIdForm ids) : baseline_(baseline), ids_(ids) {
+std::vector<MatchedTest> TestsThatRan(const ModelResult& job, text::Texts& texts) {
+  std::vector<MatchedTest> tests;
+  for (const TestResult& result : job.results) {
+    if (result.outcome == Outcome::kSkipped) continue;
+    if (!tests.empty() && tests.back().result.test.IsSameInAnyMode(result.test)) {
+      tests.back().result.Merge(result);
+    } else {
+      tests.push_back({texts.Get(result.shown()), result});
+    }
+  }
+  return tests;
+}
+
+void Match(const std::vector<MatchedTest*>& tests, const std::vector<const BaselineModel*>& models, TestIdForm ids) {
+  std::unordered_set<const BaselineTest*> taken;
+  std::vector<MatchedTest*> came;
+  std::vector<std::string> came_ids;
+  for (MatchedTest* test : tests) {
+    for (const BaselineModel* model : models) {
+      const auto same = model->tests.find(test->id);
+      if (same == model->tests.end()) continue;
+      test->matches.push_back({&same->first, &same->second});
+      taken.insert(&same->second);
+    }
+    if (!test->matches.empty()) continue;
+    came.push_back(test);
+    came_ids.push_back(test->id);
+  }
+  if (came.empty()) return;
+
+  std::vector<MatchedTest::InBaseline> gone;
+  std::vector<std::string> gone_ids;
+  for (const BaselineModel* model : models) {
+    for (const BaselineModel::Test* test : model->InReportOrder()) {
+      if (taken.contains(&test->second)) continue;
+      gone.push_back({&test->first, &test->second});
+      gone_ids.push_back(test->first);
+    }
+  }
+  const auto matches = analysis::MatchRenamedTests(gone_ids, came_ids, ids);
+  for (std::size_t index = 0; index < came.size(); ++index) {
+    for (const std::size_t match : matches[index]) came[index]->matches.push_back(gone[match]);
+  }
+}
+
+}  // namespace
+
+std::vector<std::vector<MatchedTest>> MatchTests(const Run& run, text::Texts& texts, const Baseline& baseline) {
+  std::vector<std::vector<MatchedTest>> by_model;
+  by_model.reserve(run.models.size());
+  std::vector<MatchedTest*> of_new_models;
+  for (const ModelResult& job : run.models) {
+    std::vector<MatchedTest*> tests;
+    for (MatchedTest& test : by_model.emplace_back(TestsThatRan(job, texts))) tests.push_back(&test);
+    if (const auto known = baseline.models.find(job.name); known != baseline.models.end()) {
+      Match(tests, {&known->second}, run.ids);
+    } else {
+      of_new_models.insert(of_new_models.end(), tests.begin(), tests.end());
+    }
+  }
+  std::vector<const BaselineModel*> gone_models;
   for (const auto& [name, model] : baseline.models) {
-    for (const auto& [id, test] : model.tests) by_stem_.emplace(StemOf(id), Match{&name, &id, &test});
+    if (!std::ranges::binary_search(run.models, name, {}, &ModelResult::name)) gone_models.push_back(&model);
   }
-}
-
-std::vector<TestMatcher::Match> TestMatcher::Find(const std::string& model, std::string_view id) const {
-  const auto known_model = baseline_.models.find(model);
-  const bool has_model = known_model != baseline_.models.end();
-  if (has_model) {
-    const auto exact = known_model->second.tests.find(id);
-    if (exact != known_model->second.tests.end()) return {{&known_model->first, &exact->first, &exact->second}};
-  }
-  std::vector<Match> matches;
-  for (auto [it, end] = by_stem_.equal_range(StemOf(id)); it != end; ++it) {
-    const Match& match = it->second;
-    if ((!has_model || *match.model == model) && MayBeSame(id, *match.id)) matches.push_back(match);
-  }
-  return matches;
-}
-
-std::string_view TestMatcher::StemOf(std::string_view id) const {
-  return ids_ == TestIdForm::kMayBeCut ? CutId(id) : analysis::SuffixedId(id).plain;
-}
-
-bool TestMatcher::MayBeSame(std::string_view a, std::string_view b) const {
-  if (ids_ == TestIdForm::kMayBeCut) return a == b || a == CutId(b) || b == CutId(a);
-  return analysis::SuffixedId(a).IsRenamed(analysis::SuffixedId(b));
+  Match(of_new_models, gone_models, run.ids);
+  return by_model;
 }
 
 }  // namespace tcid::gate

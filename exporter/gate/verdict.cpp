@@ -13,34 +13,33 @@
 namespace tcid::gate {
 namespace {
 
+constexpr std::size_t kMostNotes = 10;
+
 // If an id may stand for several tests, each of them must have an excuse.
-FailureKind KindOf(const std::vector<TestMatcher::Match>& matches) {
-  const auto is_failing = [](const TestMatcher::Match& it) { return it.test->failing; };
-  const auto has_excuse = [](const TestMatcher::Match& it) { return it.test->failing || it.test->flaky; };
+FailureKind KindOf(const std::vector<MatchedTest::InBaseline>& matches) {
+  const auto is_failing = [](const MatchedTest::InBaseline& it) { return it.test->failing; };
+  const auto has_excuse = [](const MatchedTest::InBaseline& it) { return it.test->failing || it.test->flaky; };
   if (matches.empty() || !std::ranges::all_of(matches, has_excuse)) return FailureKind::kNew;
   return std::ranges::all_of(matches, is_failing) ? FailureKind::kAlreadyFailing : FailureKind::kFlaky;
 }
 
 class RunJudge {
  public:
-  RunJudge(const Run& run, const Baseline& baseline)
+  RunJudge(const Run& run, text::Texts& texts, const Baseline& baseline)
       : run_(run),
+        texts_(texts),
         baseline_(baseline),
-        matcher_(baseline, run.ids),
         known_issues_(baseline.settings.known_issues, run),
         verdict_{.stream = baseline.stream, .base = baseline.run, .notes = baseline.notes} {}
 
   SuiteVerdict Judge(Extent extent) && {
-    for (const ModelResult& job : run_.models) {
+    std::vector<std::vector<MatchedTest>> tests = MatchTests(run_, texts_, baseline_);
+    for (std::size_t index = 0; index < tests.size(); ++index) {
+      const ModelResult& job = run_.models[index];
       verdict_.counts += job.counts;
-      SortFailures(job);
+      SortTests(job, std::move(tests[index]));
       CountUnnamedFailures(job);
       CheckEnding(job);
-      for (const auto& [mode, passes] : job.passes) {
-        passes.ForEach([&](std::string_view id) {
-          for (const TestMatcher::Match& match : matcher_.Find(job.name, id)) passed_.insert(match.test);
-        });
-      }
     }
     for (const auto& [name, model] : baseline_.models) FollowTests(name, model);
     CheckWholeRun(extent);
@@ -61,22 +60,22 @@ class RunJudge {
     return model == baseline_.models.end() ? nullptr : &model->second;
   }
 
-  void SortFailures(const ModelResult& job) {
-    const std::string* last = nullptr;  // A test that fails in both GPU modes is listed once.
-    for (const Failure& failure : job.failures) {
-      if (last != nullptr && *last == failure.test) continue;
-      last = &failure.test;
-      const std::vector<TestMatcher::Match> matches = matcher_.Find(job.name, failure.test);
-      for (const TestMatcher::Match& match : matches) failed_.insert(match.test);
+  void SortTests(const ModelResult& job, std::vector<MatchedTest> tests) {
+    for (const MatchedTest& test : tests) {
+      for (const auto& match : test.matches) (IsFailing(test.result.outcome) ? failed_ : passed_).insert(match.test);
+    }
+    std::erase_if(tests, [](const MatchedTest& test) { return !IsFailing(test.result.outcome); });
+    std::ranges::sort(tests, {}, &MatchedTest::id);
+    for (const auto& [id, result, matches] : tests) {
       Add(KindOf(matches),
-          {job.name, failure.test, failure.message, job.links[failure.mode],
+          {job.name, id, texts_.Get(result.message), job.links[result.test.mode],
            matches.empty() ? "" : *matches.front().id},
-          known_issues_.Covering(job.name, &failure.test));
+          known_issues_.Covering(job.name, &id));
     }
   }
 
   void CountUnnamedFailures(const ModelResult& job) {
-    const int unnamed = UnnamedFailures(job.counts, job.failures.size(), !job.passes.empty());
+    const int unnamed = UnnamedFailures(job.counts, job.CountNamedFailures(), !job.detailed_modes.empty());
     if (unnamed == 0) return;
     // The baseline may have had collated reports, which do name the errors.
     const BaselineModel* base = InBaseline(job);
@@ -102,7 +101,8 @@ class RunJudge {
   void FollowTests(const std::string& name, const BaselineModel& model) {
     const auto job = std::ranges::lower_bound(run_.models, name, {}, &ModelResult::name);
     const bool is_present = job != run_.models.end() && job->name == name;
-    const bool by_name = run_.ids == TestIdForm::kWhole || (model.names_passes && is_present && !job->passes.empty());
+    const bool by_name =
+        run_.ids == TestIdForm::kWhole || (model.names_passes && is_present && !job->detailed_modes.empty());
     const std::int64_t ran = is_present ? job->counts.Ran() : 0;
     if (!by_name) {
       expected_ += model.counts.Ran();
@@ -124,7 +124,10 @@ class RunJudge {
 
   void CheckWholeRun(Extent extent) {
     std::vector<std::string>& problems = verdict_.problems;
-    for (const Gap& gap : run_.gaps) problems.push_back(fmt::format("The run is incomplete: {}.", gap.words));
+    for (const Gap& gap : run_.gaps) problems.push_back(fmt::format("The run is incomplete: {}.", gap.Describe()));
+    for (const Ambiguity& ambiguity : run_.ambiguities) {
+      if (verdict_.notes.size() < kMostNotes) verdict_.notes.push_back(ambiguity.Describe() + ".");
+    }
     if (run_.suspect_files > 0) {
       problems.push_back(fmt::format("The header of {} counts failures that no test case shows.",
                                      text::Plural(run_.suspect_files, "file")));
@@ -145,8 +148,8 @@ class RunJudge {
   }
 
   const Run& run_;
+  text::Texts& texts_;
   const Baseline& baseline_;
-  const TestMatcher matcher_;
   analysis::KnownIssues known_issues_;
   SuiteVerdict verdict_;
   std::unordered_set<const BaselineTest*> passed_;
@@ -162,8 +165,8 @@ std::string_view Name(FailureKind kind) {
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
-SuiteVerdict Judge(const Run& run, const Baseline& baseline, Extent extent) {
-  return RunJudge(run, baseline).Judge(extent);
+SuiteVerdict Judge(const Run& run, text::Texts& texts, const Baseline& baseline, Extent extent) {
+  return RunJudge(run, texts, baseline).Judge(extent);
 }
 
 std::size_t GateVerdict::Count(FailureKind kind) const {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gate/baseline.h"
-#include "history/index/test_index.h"
+#include "history/questions/past_results.h"
 #include "results/run.h"
 
 // Tells which of a run's failures are its own. docs/branches.md has the rules for users.
@@ -46,7 +46,8 @@ struct SuiteVerdict {
 
 enum class Extent : std::uint8_t { kWholeSuite, kSubset };
 
-SuiteVerdict Judge(const Run& run, const Baseline& baseline, Extent extent);
+// `texts` are those of the run.
+SuiteVerdict Judge(const Run& run, text::Texts& texts, const Baseline& baseline, Extent extent);
 
 struct GateVerdict {
   std::vector<SuiteVerdict> suites;

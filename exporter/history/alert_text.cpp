@@ -24,7 +24,7 @@ std::string FirstTests(const analysis::Break& broken) {
   return fmt::format("{}{}", fmt::join(names, ", "), more > 0 ? fmt::format(" and {} more", more) : "");
 }
 
-std::string RunAndCommit(const analysis::RunMark& run) {
+std::string RunAndCommit(const RunMark& run) {
   const std::string id = text::Abridge(run.id, kMaxLabelBytes);
   return run.commit.empty() ? id : fmt::format("{}, commit {}", id, text::Abridge(run.commit, kMaxLabelBytes));
 }

@@ -22,10 +22,10 @@ inline constexpr std::string_view kSkipJumpAlert = "TcidSkipJump";
 
 struct Alert {
   std::string_view name;
-  runs::StreamId stream;  // With no suite for a hardware that has never delivered.
-  std::string model;      // Empty for an alert about a whole run.
-  std::string reason;     // Of TcidModelIncomplete.
-  std::string owner;      // May be empty.
+  StreamId stream;     // With no suite for a hardware that has never delivered.
+  std::string model;   // Empty for an alert about a whole run.
+  std::string reason;  // Of TcidModelIncomplete.
+  std::string owner;   // May be empty.
   bool important = true;
   IncidentId incident;
   std::string summary;                    // For a person: "3 tests began to fail".
@@ -50,7 +50,7 @@ std::vector<Alert> AlertsOf(const RunView& view);
 
 // When a run is overdue. That depends on the clock, so Prometheus compares the time itself.
 struct DueRun {
-  runs::StreamId stream;  // With no suite for a hardware that has never delivered.
+  StreamId stream;  // With no suite for a hardware that has never delivered.
   Time due;
 
   bool IsOverdue(Time now) const { return now > due; }

@@ -1,75 +1,67 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <stop_token>
 #include <string>
 
-#include "history/full_rebuild.h"
 #include "history/publishing.h"
 #include "history/retention.h"
+#include "runs/gaps.h"
 
 namespace tcid::history {
 
-// Keeps the runs of every stream in step with the store's files and with the configuration.
+// Keeps the runs of every tracked stream in step with the store's files and with the configuration.
 //
-// A change to recent runs is applied at once. Anything else starts a FullRebuild. Until that is finished the runs stay
-// as they were, under the configuration that they had, and go on taking in new drops.
+// A daemon analyses a long stretch of runs in steps. Until that is finished a stream shows the findings that it had,
+// under the configuration that it had, and goes on taking in new drops.
 // Not thread-safe. Any method may throw StoreError.
 class Catalog {
  public:
-  // All must outlive it.
-  Catalog(store::Store& store, FindingsCache& findings, UnusedFindings& unused, Role role);
+  // Both must outlive it.
+  Catalog(store::Store& store, StoredFindings& findings, Role role);
 
-  // Streams with files from a source in `importing` are pending.
+  // Streams with runs from a source in `importing` are pending.
   void Refresh(const std::shared_ptr<const config::Config>& config, const std::set<std::string>& importing, Time now,
                const std::stop_token& stop);
 
-  // What the store lacks. It grows until MarkSaved is called.
-  store::RunsUpdate& CollectUnsaved();
-  void MarkSaved() { unsaved_ = {}; }
+  // How many files retention has removed since the last call.
+  std::size_t TakeExpiredFiles() { return std::exchange(expired_files_, 0); }
 
-  // Grows whenever the streams change.
+  // Grows whenever what the streams show changes.
   std::int64_t revision() const { return revision_; }
-  // Whether every stream is whole, and follows the present configuration.
-  bool IsUpToDate() const { return config_ && !needs_rebuild_ && !HasPendingStream(); }
-  // The name of some branch that has runs and is not tracked. Empty if there is none.
-  std::string AnUntrackedBranch() const;
-  bool is_rebuilding() const { return rebuild_ != nullptr; }
-  const std::shared_ptr<const config::Config>& config() const { return config_; }
-  StreamHistories& streams() { return streams_; }
+  // Whether every stream shows all its runs, as they now are.
+  bool is_up_to_date() const { return is_up_to_date_; }
+  bool is_rebuilding() const { return is_rebuilding_; }
+  // That of the findings which the streams show.
+  const std::shared_ptr<const config::Config>& config() const { return shown_.config; }
+  const runs::UnreadFiles& unread() const { return unread_; }
+  std::map<StreamId, StreamHistory>& streams() { return streams_; }
 
  private:
-  Workspace workspace() const { return {config_.get(), &store_, &findings_, &unread_}; }
-  void RefreshUnreadFiles(const std::shared_ptr<const config::Config>& config);
-  void UpdateGaps(Time now, const std::stop_token& stop);
-  void Restore(const std::shared_ptr<const config::Config>& config, Time now);
-  void ApplyChanges(const std::set<std::string>& importing, Time now, const std::stop_token& stop);
-  void Update(StreamHistory& history, const std::function<bool()>& update);
-  void Rebuild(FullRebuild::Inputs inputs, const std::stop_token& stop);
-  Time Cutoff(const config::Config& config, Time now) const;
-  bool HasPendingStream() const;
+  void Configure(const std::shared_ptr<const config::Config>& config);
+  void PlaceChangedFiles(Time now);
+  void Analyse(const std::set<std::string>& importing, Time now, const std::stop_token& stop);
 
   store::Store& store_;
-  FindingsCache& findings_;
-  UnusedFindings& unused_;
   const Role role_;
+  std::atomic<FindingsId> last_findings_;
+  const Workspace workspace_;
   RetentionClock retention_clock_;
 
-  std::shared_ptr<const config::Config> config_;  // That of streams_.
-  std::vector<runs::UnreadFile> unread_;
-  std::pair<std::shared_ptr<const config::Config>, std::int64_t> unread_as_of_;  // The settings and the store's writes.
-  StreamHistories streams_;
-  std::set<StreamId> outdated_gaps_;  // The streams that were last planned before unread_ changed.
+  Settings wanted_;
+  Settings shown_;
+  store::RunsOrigin origin_;
+  runs::UnreadFiles unread_;
+  std::optional<std::int64_t> unread_as_of_;  // The store's count of writes.
+  std::map<StreamId, StreamHistory> streams_;
+  bool has_rows_ = false;  // Whether streams_ has the rows that the store has.
   std::int64_t revision_ = 0;
-  std::int64_t last_change_ = 0;
-  std::int64_t last_version_ = 0;  // A version with a higher id is new.
-  std::set<std::string> importing_;
-  bool needs_rebuild_ = false;
-  std::unique_ptr<FullRebuild> rebuild_;
-  store::RunsUpdate unsaved_;
+  std::size_t expired_files_ = 0;
+  bool is_up_to_date_ = false;
+  bool is_rebuilding_ = false;
 };
 
 }  // namespace tcid::history

@@ -14,19 +14,15 @@ std::optional<Time> DueAfter(Time time, const config::Source& source, Duration d
 
 }  // namespace
 
-std::vector<std::optional<Time>> NextDueAfterEach(std::span<const runs::PlannedRun> runs) {
+std::optional<Time> NextDueAfter(std::span<const runs::OrderedRun> runs, runs::Sources sources) {
   // A few stray files among date folders must not switch the overdue alert off.
   constexpr std::size_t kMostStrayRuns = 7;
-  std::map<const config::Source*, std::size_t> last_in_date_folder;
-  std::vector<std::optional<Time>> due;
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    const runs::PlannedRun& run = runs[index];
-    if (run.place().date && !run.place().folder.empty()) last_in_date_folder[&run.source()] = index;
-    const auto dated = last_in_date_folder.find(&run.source());
-    const bool is_daily = dated != last_in_date_folder.end() && index - dated->second <= kMostStrayRuns;
-    due.push_back(DueAfter(run.time, run.source(), is_daily ? kDay : Duration(0)));
-  }
-  return due;
+  const std::string& source = runs.back().row->outline.source;
+  const bool is_daily = std::ranges::any_of(runs.last(std::min(runs.size(), kMostStrayRuns + 1)), [&](const auto& run) {
+    const RunOutline& outline = run.row->outline;
+    return outline.date && !outline.is_loose && outline.source == source;
+  });
+  return DueAfter(runs.back().when.time, *runs::FindSource(sources, source), is_daily ? kDay : Duration(0));
 }
 
 std::map<std::string, Time> FirstDueByHardware(const config::Config& config,

@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "runs/planned_run.h"
+#include "runs/ordering.h"
 #include "store/records.h"
 
 // When runs are overdue.
 namespace tcid::history {
 
-// For each of a stream's runs, when the one after it is overdue. Empty where none is expected.
-std::vector<std::optional<Time>> NextDueAfterEach(std::span<const runs::PlannedRun> runs);
+// When the run after these, which are a stream's oldest, is overdue. Empty if none is expected.
+std::optional<Time> NextDueAfter(std::span<const runs::OrderedRun> runs, runs::Sources sources);
 
 // For each configured hardware that expects runs, when its first one is overdue.
 std::map<std::string, Time> FirstDueByHardware(const config::Config& config,

@@ -3,18 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
-#include <tuple>
 
 #include "analysis/baseline.h"
-#include "runs/gaps.h"
-#include "runs/transformers_files.h"
 #include "text/strings.h"
 
 namespace tcid::history {
 namespace {
 
-using runs::PlannedRun;
 using RecentRuns = std::span<const RecentRun>;
 
 struct Missing {
@@ -24,27 +19,11 @@ struct Missing {
 
 RecentRuns LastOf(RecentRuns runs, std::size_t count) { return runs.last(std::min(runs.size(), count)); }
 
-// The attempts of one file count once, or a run would seem small after one that was run again.
-std::size_t CountFiles(const PlannedRun& run) {
-  std::set<std::tuple<const config::Source*, std::string_view, std::string_view>> files;
-  for (const runs::RunFile& file : run.files) {
-    files.emplace(file.source, file.place.job,
-                  file.place.stated || file.place.attempt > 0 ? std::string_view() : file.version->path);
-  }
-  return files.size();
-}
-
-bool HasMode(const PlannedRun& run, GpuMode mode) {
-  return std::ranges::any_of(run.files, [mode](const runs::RunFile& file) {
-    return file.version->header.mode == mode || file.place.mode == mode;
-  });
-}
-
-std::optional<Missing> MissingKnownFiles(const PlannedRun& run, const PlannedRun& last) {
-  if (runs::HasResultsFile(run)) return std::nullopt;
-  if (auto name = runs::AwaitedResultsFile(run, last)) return Missing{MissingPart::kResultsFile, std::move(*name)};
+std::optional<Missing> MissingKnownFiles(const RunOutline& run, const RunOutline& last) {
+  if (!run.results_file.empty()) return std::nullopt;
+  if (!last.results_file.empty()) return Missing{MissingPart::kResultsFile, last.results_file};
   for (const GpuMode mode : kGpuModes) {
-    if (HasMode(last, mode) && !HasMode(run, mode)) {
+    if (last.has_mode[mode] && !run.has_mode[mode]) {
       return Missing{MissingPart::kGpuMode, fmt::format("the {}-GPU results", Name(mode))};
     }
   }
@@ -60,8 +39,8 @@ std::optional<Missing> MissingComparedWith(const RecentRun& run, const RecentRun
     return Missing{MissingPart::kModels, fmt::format("{} of the usual {} models", lacking, models)};
   }
   const std::int64_t lacking = TestsOf(earlier) - TestsOf(run);
-  const bool lacks_files = CountFiles(*run.planned) < CountFiles(*earlier.planned);
-  if (lacking <= 0 || runs::HasResultsFile(*run.planned) || (!lacks_files && 10 * lacking <= TestsOf(earlier))) {
+  const bool lacks_files = run.outline->files < earlier.outline->files;
+  if (lacking <= 0 || !run.outline->results_file.empty() || (!lacks_files && 10 * lacking <= TestsOf(earlier))) {
     return std::nullopt;
   }
   return Missing{MissingPart::kTests, fmt::format("{} of the usual {} tests", lacking, TestsOf(earlier))};
@@ -84,7 +63,7 @@ std::optional<Missing> MissingFromUsualSize(const RecentRun& run, RecentRuns fin
 // How long a run must have been quiet before nothing more is expected.
 Duration QuietEnough(const config::Source& source, RecentRuns finished) {
   const double usual = analysis::Median(LastOf(finished, 7), [](const RecentRun& run) {
-    return (run.planned->LastArrival() - run.planned->FirstArrival()).count();
+    return (run.outline->last_arrival - run.outline->first_arrival).count();
   });
   constexpr Duration kLeast = std::chrono::seconds(30);
   return std::max(kLeast + source.scan_interval, 3 * Duration(static_cast<Duration::rep>(usual)));
@@ -92,26 +71,25 @@ Duration QuietEnough(const config::Source& source, RecentRuns finished) {
 
 // Empty if the run lacks nothing, so that there is no need to wait.
 std::optional<ArrivingRun> WaitFor(const RecentRun& run, RecentRuns finished) {
-  const PlannedRun& planned = *run.planned;
-  if (planned.IsStatedToBeWhole()) return std::nullopt;
-  const Time at_the_latest = planned.FirstArrival() + planned.source().wait;
+  const RunOutline& outline = *run.outline;
+  if (outline.is_stated_whole) return std::nullopt;
+  const Time at_the_latest = outline.first_arrival + run.source->wait;
   const auto wait = [&run](Missing missing, Time until) {
     return ArrivingRun{run.entry, missing.part, std::move(missing.words), until};
   };
-  if (std::string shards = runs::MissingShards(planned); !shards.empty()) {
-    return wait({MissingPart::kShards, std::move(shards)}, at_the_latest);
+  for (const Gap& gap : outline.gaps) {
+    if (gap.kind == Gap::Kind::kMissingShards) return wait({MissingPart::kShards, gap.words}, at_the_latest);
   }
   if (finished.empty()) return std::nullopt;
+  const RunOutline& last = *finished.back().outline;
   // With all its shards in, a run waits only if it has fewer files than the last, as when a matrix lacks a whole cell.
-  if (planned.ShardsDeclared() > 0 && CountFiles(planned) >= CountFiles(*finished.back().planned)) return std::nullopt;
-  // Nothing more can arrive in a source that is one file.
-  const PlannedRun& last = *finished.back().planned;
-  if (last.files.size() == 1 && last.files.front().version->named_directly) return std::nullopt;
+  if (outline.declares_shards && outline.files >= last.files) return std::nullopt;
+  if (last.is_one_named_file) return std::nullopt;
 
-  if (const auto missing = MissingKnownFiles(planned, last)) return wait(*missing, at_the_latest);
+  if (const auto missing = MissingKnownFiles(outline, last)) return wait(*missing, at_the_latest);
   const auto missing = MissingFromUsualSize(run, finished);
   if (!missing) return std::nullopt;
-  return wait(*missing, std::min(at_the_latest, planned.LastArrival() + QuietEnough(planned.source(), finished)));
+  return wait(*missing, std::min(at_the_latest, outline.last_arrival + QuietEnough(*run.source, finished)));
 }
 
 std::size_t AfterLastServed(RecentRuns runs) {
@@ -140,7 +118,7 @@ std::vector<ArrivingRun> NotPublishedYet(RecentRuns runs, Time now) {
   if (served == 0) return {};
   // A daemon that took in the newest runs and has not published them is still waiting, whatever the time is. If a
   // command added any of them, the daemon has decided nothing, and the clock does.
-  const auto arrived_live = [](const RecentRun& run) { return run.planned->ArrivedLive(); };
+  const auto arrived_live = [](const RecentRun& run) { return run.outline->arrived_live; };
   const bool daemon_is_waiting = runs.size() > 1 && std::ranges::all_of(runs.subspan(served), arrived_live);
   return StillArriving(runs, daemon_is_waiting ? Time::min() : now);
 }

@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "history/timeline.h"
+#include "results/run_row.h"
 
 // A run's files can take hours to arrive. This tells when a run is finished. docs/sources.md has the rules for users.
 namespace tcid::history {
 
 struct RecentRun {
-  const runs::PlannedRun* planned = nullptr;
+  const RunOutline* outline = nullptr;
+  const config::Source* source = nullptr;
   PastRun entry;
   bool was_served = false;
 };

@@ -50,7 +50,7 @@ IncidentId IncidentOfCause(const RunView& view, analysis::Signature cause) {
   return MakeIncidentId(cause, start);
 }
 
-IncidentId IncidentOfRun(std::string_view alert_name, const runs::StreamId& stream, Time run_time) {
+IncidentId IncidentOfRun(std::string_view alert_name, const StreamId& stream, Time run_time) {
   return MakeIncidentId(analysis::SignatureOfRun(alert_name, stream.hardware, stream.suite + stream.branch, {run_time}),
                         run_time);
 }

@@ -19,6 +19,6 @@ struct IncidentId {
 IncidentId IncidentOfCause(const RunView& view, analysis::Signature cause);
 
 // The incident of all the alerts of one name that began in one run.
-IncidentId IncidentOfRun(std::string_view alert_name, const runs::StreamId& stream, Time run_time);
+IncidentId IncidentOfRun(std::string_view alert_name, const StreamId& stream, Time run_time);
 
 }  // namespace tcid::history

@@ -42,12 +42,12 @@ class IncidentList {
   }
 
  private:
-  Incident& Add(const IncidentId& id, const runs::StreamId& stream, const std::string& model) {
+  Incident& Add(const IncidentId& id, const StreamId& stream, const std::string& model) {
     Incident& incident = by_id_.try_emplace(id.id, Incident{.id = id.id, .start = id.start}).first->second;
     incident.start = std::min(incident.start, id.start);
     incident.hardwares.insert(stream.hardware);
     if (model.empty()) return incident;
-    std::vector<runs::StreamId>& streams = incident.models[model];
+    std::vector<StreamId>& streams = incident.models[model];
     if (std::ranges::find(streams, stream) == streams.end()) streams.push_back(stream);
     return incident;
   }

@@ -15,7 +15,7 @@ struct Incident {
   Time start;
   std::string message;  // The final exception of one of its failures, or else what its alerts say.
   int tests = 0;        // That fail, summed over hardwares.
-  std::map<std::string, std::vector<runs::StreamId>> models;  // With the streams in which each is affected.
+  std::map<std::string, std::vector<StreamId>> models;  // With the streams in which each is affected.
   std::set<std::string> hardwares;
   std::set<std::string> owners;
   std::set<std::string_view> alert_names;

@@ -29,7 +29,7 @@ LeftBehind HowFarBehind(const Timeline& timeline, const Stream& stream, const Pa
   const auto main_suite = MainSuiteOf(stream.id.suite);
   if (!main_suite) return {};
   const auto main = std::ranges::find(
-      timeline.streams, runs::StreamId{stream.id.hardware, std::string(*main_suite), stream.id.branch}, &Stream::id);
+      timeline.streams, StreamId{stream.id.hardware, std::string(*main_suite), stream.id.branch}, &Stream::id);
   const PastRun* main_run = main == timeline.streams.end() ? nullptr : RunAt(*main, at);
   if (main_run == nullptr) return {};
   const auto runs_up_to = [&main](Time time) { return static_cast<std::ptrdiff_t>(main->runs.CountUpTo(time)); };
@@ -50,13 +50,13 @@ Time QuietBefore(const Timeline& timeline, Time at) {
 RunView::RunView(const LatestRuns& latest, const Stream& stream, const PastRun& run)
     : latest_(latest), timeline_(latest.timeline()), stream_(stream), run_(run), next_due_(run.next_due) {}
 
-const FindingsCache::Models& RunView::models() const {
-  if (!models_) models_ = timeline_.findings->ModelsOf(run_.key);
+const StoredFindings::Models& RunView::models() const {
+  if (!models_) models_ = timeline_.findings->ModelsOf(run_.findings);
   return *models_;
 }
 
 const std::vector<analysis::ModelTests>& RunView::tests() const {
-  if (!tests_) tests_ = timeline_.findings->TestsOf(run_.key);
+  if (!tests_) tests_ = timeline_.findings->TestsOf(run_.findings);
   return *tests_;
 }
 
@@ -100,9 +100,27 @@ std::vector<bool> RunView::HardwareOnly(std::size_t model) const {
   return only_here;
 }
 
-std::vector<std::string> RunView::NeverRun(std::size_t model) const {
-  if (tests()[model].skipped.empty()) return {};
-  return analysis::NeverRun(Describe(model, Depth::kTests), PeersOf(model, Depth::kTests));
+std::vector<ShownId> RunView::SkippedTests(std::size_t model) const {
+  if (summary().ids != TestIdForm::kWhole || models()[model].counts.Of(Status::kSkipped) == 0) return {};
+  if (!results_) results_ = timeline_.findings->ResultsOf(run_.findings, StoredFindings::Times::kWithout);
+  std::vector<ShownId> skipped;
+  results_->ForEach(results_->FindModel(models()[model].id), [&skipped](const TestResult& result) {
+    if (result.outcome == Outcome::kSkipped) skipped.push_back(result.shown());
+  });
+  std::ranges::sort(skipped);
+  skipped.erase(std::unique(skipped.begin(), skipped.end()), skipped.end());
+  return skipped;
+}
+
+std::vector<ShownId> RunView::NeverRun(std::size_t model) const {
+  std::vector<ShownId> tests = SkippedTests(model);
+  for (const RunView* peer : peers_) {
+    const auto there = tests.empty() ? std::nullopt : peer->FindModel(models()[model].model);
+    if (!there) continue;
+    const std::vector<ShownId> skipped_there = peer->SkippedTests(*there);
+    std::erase_if(tests, [&](ShownId test) { return !std::ranges::binary_search(skipped_there, test); });
+  }
+  return tests;
 }
 
 const std::vector<analysis::NoLongerFailing>& RunView::NoLongerFailing(std::size_t model) const {

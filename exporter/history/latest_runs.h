@@ -24,7 +24,7 @@ class RunView {
   const Stream& stream() const { return stream_; }
   const PastRun& run() const { return run_; }
   const analysis::RunSummary& summary() const { return *run_.summary; }
-  const FindingsCache::Models& models() const;
+  const StoredFindings::Models& models() const;
   const std::vector<analysis::ModelTests>& tests() const;
   // When the next run is overdue. Empty if none is expected.
   std::optional<Time> next_due() const { return next_due_; }
@@ -40,7 +40,7 @@ class RunView {
   Time IncompleteSince(std::size_t model) const;
   int IncompleteModels(analysis::Scope scope) const;
   std::vector<bool> HardwareOnly(std::size_t model) const;  // In step with the model's failing tests.
-  std::vector<std::string> NeverRun(std::size_t model) const;
+  std::vector<ShownId> NeverRun(std::size_t model) const;   // The named skips that every other hardware skips too.
   const std::vector<analysis::NoLongerFailing>& NoLongerFailing(std::size_t model) const;
 
   // How many failing tests of each rank get a series.
@@ -52,6 +52,7 @@ class RunView {
   analysis::ModelOnHardware Describe(std::size_t model, Depth depth) const;
   std::vector<analysis::ModelOnHardware> PeersOf(std::size_t model, Depth depth) const;
 
+  std::vector<ShownId> SkippedTests(std::size_t model) const;  // Sorted. Only JUnit and the like count.
   const analysis::Completeness& CompletenessOf(std::size_t model) const;
 
   const LatestRuns& latest_;
@@ -62,8 +63,9 @@ class RunView {
   std::optional<Time> next_due_;
   analysis::PerRank quota_{};
   mutable std::unique_ptr<RunView> arriving_;
-  mutable std::shared_ptr<const FindingsCache::Models> models_;
+  mutable std::shared_ptr<const StoredFindings::Models> models_;
   mutable std::optional<std::vector<analysis::ModelTests>> tests_;
+  mutable std::optional<RunResults> results_;
   mutable std::vector<analysis::Completeness> completeness_;
 };
 

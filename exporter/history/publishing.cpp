@@ -10,93 +10,100 @@ namespace {
 // A warning is shown for as long as its run is among this many of the newest.
 constexpr std::size_t kRunsWithWarnings = 10;
 constexpr std::size_t kRunsToCompareWith = 32;
+// A new run can move the publish times of this many before it, as when old runs are uploaded one by one.
+constexpr std::size_t kRunsThatMayMove = 64;
 
-std::vector<std::string> RecentWarnings(const runs::StreamPlan& plan) {
-  const auto recent = std::span(plan.runs).last(std::min(plan.runs.size(), kRunsWithWarnings));
+// Where the last `count` of `size` begin.
+std::size_t StartOfLast(std::size_t count, std::size_t size) { return size - std::min(size, count); }
+
+std::vector<std::string> RecentWarnings(const StreamHistory& history) {
+  const runs::RunOrder& order = history.order();
+  const std::size_t first = StartOfLast(kRunsWithWarnings, order.runs.size());
   std::vector<std::string> warnings;
-  const auto add = [&warnings](const runs::PlannedRun& run) {
-    warnings.insert(warnings.end(), run.warnings.begin(), run.warnings.end());
+  const auto add = [&warnings](const runs::OrderedRun& run) {
+    std::ranges::move(run.Warnings(), std::back_inserter(warnings));
   };
-  std::ranges::for_each(recent, add);
-  for (const runs::PassedOver& other : plan.passed_over) {
-    if (recent.size() == plan.runs.size() || other.run.time >= recent.front().time) add(other.run);
+  std::ranges::for_each(std::span(order.runs).subspan(first), add);
+  for (const runs::PassedOver& other : order.passed_over) {
+    if (first == 0 || other.run.when.time >= order.runs[first].when.time) add(other.run);
+  }
+  const RunList& runs = history.runs();
+  for (std::size_t index = StartOfLast(kRunsWithWarnings, runs.size()); index < runs.size(); ++index) {
+    for (const Ambiguity& ambiguity : runs[index].summary->ambiguities) warnings.push_back(ambiguity.Describe());
   }
   return warnings;
 }
 
 }  // namespace
 
-void Publishing::DecideWhatToHoldBack(const StreamHistory& history, Time now) {
+void Publishing::DecideWhatToHoldBack(StreamHistory& history, runs::Sources sources, Time now) {
   Held& held = held_[history.id()];
-  if (role_ != Role::kDaemon && store_.writable()) return;
-  const RunSequence sequence = history.Sequence();
+  if (role_ != Role::kDaemon && !store_.is_read_only()) return;
+  const RunList& runs = history.runs();
   std::vector<RecentRun> recent;
-  for (std::size_t index = sequence.runs.size() - std::min(sequence.runs.size(), kRunsToCompareWith);
-       index < sequence.runs.size(); ++index) {
-    const runs::PlannedRun& run = sequence.runs[index];
-    recent.push_back({.planned = &run,
-                      .entry = history.runs()[sequence.older_runs + index],
-                      .was_served = PublishTimeOf(history.id(), run.stable_id).has_value()});
+  for (std::size_t index = StartOfLast(kRunsToCompareWith, runs.size()); index < runs.size(); ++index) {
+    if (const RunRow* row = history.RowOf(runs[index])) {
+      recent.push_back(
+          {&row->outline, runs::FindSource(sources, row->outline.source), runs[index], row->published_at.has_value()});
+    }
   }
   held.arriving = role_ == Role::kDaemon ? StillArriving(recent, now) : NotPublishedYet(recent, now);
   held.runs = recent.size() > 1 ? held.arriving.size() : 0;
-  for (const runs::PlannedRun& run : sequence.runs.last(held.runs)) held.unpublished.insert(run.stable_id);
+  for (const ArrivingRun& arriving : std::span(held.arriving).first(held.runs))
+    held.unpublished.insert(arriving.run.number);
 }
 
-std::optional<Stream> Publishing::Show(const StreamHistory& history) const {
+std::optional<Stream> Publishing::Show(const StreamHistory& history, runs::Sources sources) const {
   if (history.runs().empty()) return std::nullopt;
   const Held& hold = held_.at(history.id());
   Stream stream{.id = history.id(),
-                .source = &history.plan().runs.back().source(),
+                .source = runs::FindSource(sources, history.order().runs.back().row->outline.source),
                 .runs = history.runs(),
                 .arriving = hold.arriving,
-                .unread_newer = history.plan().unread_newer,
                 .findings_pending = history.is_pending(),
-                .warnings = RecentWarnings(history.plan())};
+                .warnings = RecentWarnings(history)};
   stream.runs.Truncate(stream.runs.size() - hold.runs);
   if (stream.findings_pending) {
-    const PastRun newest = stream.runs.back();
+    PastRun newest = stream.runs.back();
     stream.runs.Truncate(0);
-    stream.runs.Append(newest);
+    stream.runs.Append(std::move(newest));
   }
   return stream;
 }
 
 void Publishing::AssignPublishTimes(StreamHistory& history, Time now) {
   Held& held = held_.at(history.id());
-  const RunSequence sequence = history.Sequence();
-  const auto served = sequence.runs.first(sequence.runs.size() - held.runs);
+  const RunList& runs = history.runs();
+  const std::size_t served = runs.size() - held.runs;
+  const std::size_t first = StartOfLast(kRunsThatMayMove, std::min(history.TakeFirstChangedEntry(), served));
   std::vector<RunTimes> inputs;
-  // The run before the sequence, so that the first of it is published after that.
-  if (sequence.older_runs > 0) {
-    const PastRun& previous = history.runs()[sequence.older_runs - 1];
-    inputs.push_back({.own = previous.time, .stored = previous.published_at});
-  }
-  const std::ptrdiff_t first = std::ssize(inputs);
-  for (const runs::PlannedRun& run : served) {
-    const std::optional<Time> stored = PublishTimeOf(history.id(), run.stable_id);
-    inputs.push_back({run.time, stored, !stored && (run.ArrivedLive() || held.unpublished.contains(run.stable_id))});
+  // The run before these, so that the first of them is published after it.
+  if (first > 0) inputs.push_back({.own = runs[first - 1].time, .stored = runs[first - 1].published_at});
+  for (std::size_t index = first; index < served; ++index) {
+    const RunRow* row = history.RowOf(runs[index]);
+    const std::optional<Time> stored = row == nullptr ? runs[index].published_at : row->published_at;
+    inputs.push_back(
+        {runs[index].time, stored, !stored && (row->outline.arrived_live || held.unpublished.contains(row->number))});
   }
   std::vector<Time> times = PublishTimes(inputs, now);
-  times.erase(times.begin(), times.begin() + first);
-  history.SetPublishTimes(times);
+  if (first > 0) times.erase(times.begin());
+  history.SetPublishTimes(first, times);
   if (role_ != Role::kDaemon || history.is_pending()) return;
-  for (std::size_t index = 0; index < served.size(); ++index) {
-    if (inputs[first + index].stored != times[index]) unsaved_[{history.id(), served[index].stable_id}] = times[index];
-    held.unpublished.erase(served[index].stable_id);
+  for (std::size_t index = first; index < served; ++index) {
+    RunRow* row = history.RowOf(runs[index]);
+    if (row != nullptr && row->published_at != runs[index].published_at) {
+      row->published_at = unsaved_[row->number] = runs[index].published_at;
+    }
+    held.unpublished.erase(runs[index].number);
   }
 }
 
-std::vector<store::PublishTime> Publishing::Unsaved() const {
-  std::vector<store::PublishTime> times;
-  times.reserve(unsaved_.size());
-  for (const auto& [run, time] : unsaved_) times.push_back({run.first, run.second, time});
-  return times;
-}
-
-std::optional<Time> Publishing::PublishTimeOf(const StreamId& stream, const StableRunId& run) const {
-  const auto unsaved = unsaved_.find({stream, run});
-  return unsaved == unsaved_.end() ? store_.PublishTimeOf(stream, run) : unsaved->second;
+void Publishing::SavePublishTimes() {
+  if (unsaved_.empty()) return;
+  store_.WriteRuns([this](store::RunWriter& writer) {
+    for (const auto& [run, time] : unsaved_) writer.SetPublishTime(run, time);
+  });
+  unsaved_.clear();
 }
 
 }  // namespace tcid::history

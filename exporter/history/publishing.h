@@ -21,27 +21,23 @@ class Publishing {
   Publishing(store::Store& store, Role role) : store_(store), role_(role) {}
 
   // Call for each stream before Show and AssignPublishTimes.
-  void DecideWhatToHoldBack(const StreamHistory& history, Time now);
+  void DecideWhatToHoldBack(StreamHistory& history, runs::Sources sources, Time now);
   // The stream as it is served. Empty if it has no run.
-  std::optional<Stream> Show(const StreamHistory& history) const;
+  std::optional<Stream> Show(const StreamHistory& history, runs::Sources sources) const;
   void AssignPublishTimes(StreamHistory& history, Time now);
-
-  std::vector<store::PublishTime> Unsaved() const;
-  void MarkSaved() { unsaved_.clear(); }
+  void SavePublishTimes();
 
  private:
   struct Held {
     std::vector<ArrivingRun> arriving;
-    std::size_t runs = 0;               // How many of the newest are held back. Never all of them.
-    std::set<StableRunId> unpublished;  // The runs that have been held back, and not been published since.
+    std::size_t runs = 0;                // How many of the newest are held back. Never all of them.
+    std::set<std::int64_t> unpublished;  // The runs that have been held back, and not been published since.
   };
-
-  std::optional<Time> PublishTimeOf(const StreamId& stream, const StableRunId& run) const;
 
   store::Store& store_;
   const Role role_;
   std::map<StreamId, Held> held_;
-  std::map<std::pair<StreamId, StableRunId>, Time> unsaved_;
+  std::map<std::int64_t, Time> unsaved_;  // By the run's number.
 };
 
 }  // namespace tcid::history

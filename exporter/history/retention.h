@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 
 #include "store/store.h"
 
@@ -14,17 +15,18 @@ class RetentionClock {
  public:
   explicit RetentionClock(store::Store& store) : store_(store), last_version_at_start_(store.LastVersion()) {}
 
-  // Call when files may have been backfilled. It reads the store.
-  void Refresh() { last_arrival_ = store_.LatestArrival(last_version_at_start_); }
+  // Call when files may have been backfilled.
+  void NoteNewFiles() { has_new_files_ = true; }
 
-  // Time::min() if everything is kept.
-  Time Cutoff(Duration retention, Time now) const;
+  // Time::min() if everything is kept. It may read the store.
+  Time Cutoff(Duration retention, Time now);
 
  private:
   store::Store& store_;
   const std::int64_t last_version_at_start_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  Time last_arrival_;
+  std::optional<Time> last_arrival_;
+  bool has_new_files_ = false;
 };
 
 }  // namespace tcid::history

@@ -18,8 +18,8 @@ std::size_t RunList::CountUpTo(Time time) const {
   return std::ranges::upper_bound(*this, time, {}, &PastRun::time) - begin();
 }
 
-void RunList::Append(const PastRun& run) {
-  last_.push_back(run);
+void RunList::Append(PastRun run) {
+  last_.push_back(std::move(run));
   if (last_.size() == kChunkSize) shared_.push_back(std::make_shared<std::vector<PastRun>>(std::exchange(last_, {})));
 }
 

@@ -8,14 +8,16 @@
 #include <string>
 #include <vector>
 
-#include "history/findings_cache.h"
+#include "history/stored_findings.h"
 
 namespace tcid::history {
 
 struct PastRun {
-  RunKey key = 0;
+  FindingsId findings = 0;
   SummaryRef summary;
-  Time time;  // The same as the summary's, without loading it.
+  std::int64_t number = 0;   // Of its row.
+  std::uint64_t inputs = 0;  // What it was analysed from.
+  Time time;                 // The same as the summary's, without loading it.
   std::optional<Time> next_due;
   Time published_at;  // From when /metrics shows it. Strictly increasing within a stream.
   std::string id;     // The same as the summary's, too.
@@ -71,7 +73,7 @@ class RunList {
   std::size_t CountBefore(Time time) const;
   std::size_t CountUpTo(Time time) const;
 
-  void Append(const PastRun& run);
+  void Append(PastRun run);
   // Keeps the first `count`, which must be at most size().
   void Truncate(std::size_t count);
 

@@ -1,265 +1,273 @@
 #include "history/stream_history.h"
 
 #include <algorithm>
-#include <tuple>
+#include <map>
+#include <unordered_set>
 #include <utility>
 
-#include "findings_version.h"
 #include "history/due_times.h"
-#include "history/run_keys.h"
+#include "text/hasher.h"
 
 namespace tcid::history {
 namespace {
 
-using runs::PlannedRun;
-using runs::RunFile;
-using runs::StreamPlan;
+using runs::OrderedRun;
 
-constexpr std::size_t kRecentRuns = 64;
-// The oldest of the recent runs must come out as before. That shows that no change reaches further back.
-constexpr std::size_t kRunsThatMustStay = 8;
+// Up to this many runs are analysed without a pause, however long they take.
+constexpr std::size_t kFewRuns = 16;
+// While older runs are being analysed, a change to one of this many newest runs is still shown at once.
+constexpr std::size_t kNewRuns = 32;
 // Two, to tell whether the newer is finished.
 constexpr std::size_t kRunsWhilePending = 2;
+constexpr std::size_t kBytesInOneWrite = 4 << 20;
 
-bool HasAny(const PlannedRun& run, const std::set<std::int64_t>& ids) {
-  return std::ranges::any_of(run.files, [&ids](const RunFile& file) { return ids.contains(file.version->id); });
+bool Shows(const PastRun& entry, const OrderedRun& run) {
+  return entry.number == run.row->number && entry.inputs == InputsOf(run);
 }
 
-std::vector<RunFile> FilesAfter(const StreamPlan& plan, const std::set<std::int64_t>& changed,
-                                std::vector<RunFile> files) {
-  plan.ForEachRun([&](const PlannedRun& run) {
-    std::ranges::copy_if(run.files, std::back_inserter(files),
-                         [&changed](const RunFile& file) { return !changed.contains(file.version->id); });
-  });
-  return files;
-}
+// The analysis can go on only after a run that has kept its state. The newest few do, since they are analysed again as
+// their files arrive. Of the others about one in 64 does, chosen by a hash so that it does not depend on their order.
+constexpr std::size_t kNewestRunsWithState = 3;
 
-// The ids of the files in the run `last` and in the runs after it.
-std::set<std::int64_t> FilesFrom(const StableRunId& last, const StreamPlan& plan) {
-  std::set<std::int64_t> ids;
-  for (auto run = std::ranges::find(plan.runs, last, &PlannedRun::stable_id); run != plan.runs.end(); ++run) {
-    for (const RunFile& file : run->files) ids.insert(file.version->id);
+bool KeepsStateForGood(const OrderedRun& run) { return text::HashOf(run.row->number) % 64 == 0; }
+
+// On the Hub, another run can take the place of a day's run. The day has been served since the first of them was.
+void SharePublishTimesOfDays(store::RunRows& rows) {
+  std::map<Time, Time> published;
+  for (const auto& [number, row] : rows) {
+    if (!row.day || !row.published_at) continue;
+    Time& first = published.try_emplace(*row.day, *row.published_at).first->second;
+    first = std::min(first, *row.published_at);
   }
-  return ids;
-}
-
-std::size_t RunsBefore(Time cutoff, const StreamPlan& plan) {
-  // The latest run stays, however old, or an overdue hardware would simply disappear.
-  const std::size_t older = std::ranges::lower_bound(plan.runs, cutoff, {}, &PlannedRun::time) - plan.runs.begin();
-  return older == plan.runs.size() && older > 0 ? older - 1 : older;
+  for (auto& [number, row] : rows) {
+    if (row.day && !row.published_at && published.contains(*row.day)) row.published_at = published.at(*row.day);
+  }
 }
 
 }  // namespace
 
-StreamHistory::StreamHistory(StreamId id, Workspace workspace) : id_(std::move(id)), workspace_(workspace) {
-  if (auto cut = workspace.store->CutOf(id_)) cut_ = std::make_shared<const store::RetentionCut>(std::move(*cut));
-  for (const store::RunEntry& run : workspace.store->RunsOf(id_)) {
-    runs_.Append({run.findings_key,
-                  {*workspace.findings, run.findings_key},
-                  run.time,
-                  run.next_due,
-                  run.published_at,
-                  run.id,
-                  run.arrived_at});
+void StreamHistory::Change(store::RunRows rows, runs::Sources sources, Time now) {
+  if (rows_.empty()) {
+    rows_ = std::move(rows);
+    return PutInOrder(sources, now);
   }
-  saved_runs_ = runs_.size();
-}
-
-StreamPlan StreamHistory::Plan(std::vector<RunFile> files, Time now) const {
-  StreamPlan plan = runs::PlanStream(std::move(files), now);
-  runs::NoteGaps(id_, *workspace_.unread, workspace_.config->sources, plan);
-  return plan;
-}
-
-bool StreamHistory::Restore(const store::StreamRecord& record, std::vector<RunFile> recent_files, Time now) {
-  older_runs_ = record.older_runs;
-  older_forgotten_runs_.insert(record.forgotten_runs.begin(), record.forgotten_runs.end());
-  if (older_runs_ > runs_.size()) return false;
-  plan_ = Plan(std::move(recent_files), now);
-  keys_ = KeysFor(plan_);
-  return older_runs_ + keys_.size() == runs_.size() && (keys_.empty() || keys_.back() == runs_.back().key);
-}
-
-StreamPlan StreamHistory::PlanAll(std::vector<RunFile> files, Time now, Time expire_before) {
-  plan_ = Plan(std::move(files), now);
-  const Time too_late = cut_ ? std::min(expire_before, cut_->time) : Time::min();
-  StreamPlan expired = plan_.TakeOldest(RunsBefore(too_late, plan_), too_late);
-  keys_ = KeysFor(plan_);
-  return expired;
-}
-
-void StreamHistory::TakeInPlan() {
-  const RunSequence sequence = Sequence();
-  const std::vector<std::optional<Time>> due = NextDueAfterEach(sequence.runs);
-  const std::size_t first = older_runs_ == 0 ? 0 : kRunsThatMustStay;
-  std::vector<PastRun> entries;
-  for (std::size_t index = first; index < keys_.size(); ++index) {
-    const PlannedRun& run = sequence.runs[index];
-    const std::size_t position = older_runs_ + index;
-    const Time published_at = position < runs_.size() ? runs_[position].published_at : run.time;
-    entries.push_back({keys_[index],
-                       {*workspace_.findings, keys_[index]},
-                       run.time,
-                       due[index],
-                       published_at,
-                       run.id,
-                       run.LastFileTime()});
+  std::vector<runs::ChangedRow> changed;
+  for (auto& [number, row] : rows) {
+    const auto [known, is_new] = rows_.try_emplace(number);
+    RunRow& kept = known->second;
+    if (!is_new && kept.outline == row.outline && kept.start == row.start) continue;
+    if (kept.published_at) row.published_at = kept.published_at;  // It may not have been saved yet.
+    kept = std::move(row);
+    changed.push_back({&kept, is_new});
   }
-  SetEntries(older_runs_ + first, entries);
-  has_unsaved_ = true;
+  if (changed.empty()) return;
+  if (const std::optional<std::size_t> first = runs::ExtendOrder(changed, order_)) return NoteChangeAt(*first);
+  PutInOrder(sources, now);
 }
 
-StreamPlan StreamHistory::Expire(Time cutoff) {
-  const std::size_t count = RunsBefore(cutoff, plan_);
-  if (count == 0) return plan_.TakeOldest(0, cutoff);
-  const RunSequence sequence = Sequence();
-  StreamAnalyzer analyzer(sequence, workspace_);
-  analyzer.RewindTo(count);
-  analyzer.AnalyzeUpTo(count, {});
-  cut_ = std::make_shared<const store::RetentionCut>(
-      store::RetentionCut{.runs = (sequence.cut == nullptr ? 0 : sequence.cut->runs) + static_cast<std::int64_t>(count),
-                          .time = plan_.runs[count - 1].time,
-                          .findings_key = keys_[count - 1],
-                          .settings_key = KeyOfSettings(id_, workspace_.config->analysis),
-                          .state_layout = std::string(kStateLayoutVersion),
-                          .state = PackState(analyzer.state())});
-  has_unsaved_cut_ = true;
-  const auto removed = static_cast<std::ptrdiff_t>(count);
-  keys_.erase(keys_.begin(), keys_.begin() + removed);
-  SetEntries(0, {runs_.begin() + removed, runs_.end()});
-  return plan_.TakeOldest(count, cutoff);
-}
-
-bool StreamHistory::Update(const std::set<std::int64_t>& changed, const std::vector<RunFile>& added, Time now,
-                           const std::stop_token& stop) {
-  const StreamPlan plan = Plan(FilesAfter(plan_, changed, added), now);
-  if (Adopt(plan, changed, stop)) return true;
-  if (plan_.runs.empty()) return false;
-
-  // A new drop need not wait just because it came together with a change to an old run.
-  std::set<std::int64_t> newest = FilesFrom(plan_.runs.back().stable_id, plan);
-  for (const RunFile& file : plan_.runs.back().files) newest.insert(file.version->id);
-  std::erase_if(newest, [&changed](std::int64_t id) { return !changed.contains(id); });
-  std::vector<RunFile> files = added;
-  std::erase_if(files, [&newest](const RunFile& file) { return !newest.contains(file.version->id); });
-  if (!files.empty()) Adopt(Plan(FilesAfter(plan_, newest, std::move(files)), now), newest, stop);
-  return false;
-}
-
-void StreamHistory::MakePending(const std::stop_token& stop) {
-  is_pending_ = true;
-  older_runs_ = 0;
-  keys_.clear();
-  Adopt(plan_, {}, stop);
-}
-
-bool StreamHistory::Adopt(StreamPlan plan, const std::set<std::int64_t>& changed, const std::stop_token& stop) {
-  std::vector<RunKey> keys = KeysFor(plan);
-  if (!is_pending_ && !LeavesOlderRunsAlone(plan, keys, changed)) return false;
-  std::size_t first_changed = std::ranges::mismatch(keys, keys_).in1 - keys.begin();
-  // A run that has become the newest needs a checkpoint, with which the index of tests ends.
-  if (!keys.empty() && keys.size() < keys_.size()) first_changed = std::min(first_changed, keys.size() - 1);
-  StreamAnalyzer analyzer({id_, std::span(plan.runs).last(keys.size()), keys, older_runs_, CutBefore(plan)},
-                          workspace_);
-  if (first_changed < keys.size()) {
-    if (!analyzer.RewindTo(first_changed) || !analyzer.AnalyzeUpTo(keys.size(), {.stop = stop})) return false;
+void StreamHistory::PutInOrder(runs::Sources sources, Time now) {
+  std::erase_if(rows_, [](const auto& it) { return it.second.outline.files == 0 && !it.second.published_at; });
+  SharePublishTimesOfDays(rows_);
+  order_ = runs::OrderRuns(rows_, sources, now);
+  NoteChangeAt(0);
+  no_longer_in_order_.clear();
+  for (const runs::PassedOver& other : order_.passed_over) {
+    if (other.run.row->analysis.findings != 0) no_longer_in_order_.push_back(other.run.row->number);
   }
-  plan_ = std::move(plan);
-  keys_ = std::move(keys);
-  TakeInPlan();
+  for (const auto& [number, row] : rows_) {
+    if (row.outline.forgotten && row.analysis.findings != 0) no_longer_in_order_.push_back(number);
+  }
+}
+
+void StreamHistory::NoteChangeAt(std::size_t position) {
+  holding_ = std::min(holding_, position);
+  first_not_shown_ = std::min(first_not_shown_.value_or(position), position);
+}
+
+bool StreamHistory::FindingsHold(std::size_t position) const {
+  const RunAnalysis& analysis = order_.runs[position].row->analysis;
+  const bool follows = position == 0 ? analysis.follows <= RunAnalysis::kFirstRun
+                                     : analysis.follows == order_.runs[position - 1].row->analysis.findings;
+  return analysis.findings != 0 && follows && analysis.settings == settings_ &&
+         analysis.inputs == InputsOf(order_.runs[position]);
+}
+
+bool StreamHistory::IsAnalysed(const Settings& settings) {
+  if (std::exchange(settings_, settings.hash) != settings.hash) NoteChangeAt(0);
+  while (holding_ < order_.runs.size() && FindingsHold(holding_)) ++holding_;
+  return holding_ == order_.runs.size() && no_longer_in_order_.empty();
+}
+
+bool StreamHistory::Analyse(const Settings& settings, const Pause& pause) {
+  // Taken out, so that one which fails is not used again.
+  std::unique_ptr<Analyzer> analyzer = std::move(analyzer_);
+  std::vector<store::AnalysedRun> analysed;
+  if (!no_longer_in_order_.empty()) Save(analysed);
+  if (IsAnalysed(settings)) return true;
+
+  const std::vector<OrderedRun>& runs = order_.runs;
+  const auto findings_at = [&runs](std::size_t position) { return runs[position].row->analysis.findings; };
+  if (!analyzer || holding_ == 0 || analyzer->last_findings() != findings_at(holding_ - 1) ||
+      analyzer->settings().config != settings.config) {
+    analyzer = std::make_unique<Analyzer>(id_, settings, workspace_);
+    NoteChangeAt(analyzer->ResumeAfter(holding_, findings_at));
+    if (holding_ == 0) analyzer->ResumeAfterExpiredRuns(runs.front().when.time);
+  }
+  NoteChangeAt(holding_);
+  std::size_t next = holding_;
+  for (std::size_t bytes = 0; next < runs.size() && !pause.stop.stop_requested(); ++next) {
+    if (next >= holding_ + kFewRuns && std::chrono::steady_clock::now() >= pause.at) break;
+    const bool keeps_state = next + kNewestRunsWithState >= runs.size() || KeepsStateForGood(runs[next]);
+    analysed.push_back(
+        analyzer->Analyse(runs[next], keeps_state ? Analyzer::KeepState::kYes : Analyzer::KeepState::kNo));
+    for (const std::string& part : analysed.back().parts) bytes += part.size();
+    if (bytes < kBytesInOneWrite) continue;
+    Save(analysed);
+    bytes = 0;
+  }
+  std::vector<FindingsId> no_longer_new;
+  for (std::size_t at = holding_ - std::min(holding_, kNewestRunsWithState); at < holding_; ++at) {
+    if (at + kNewestRunsWithState < runs.size() && !KeepsStateForGood(runs[at]))
+      no_longer_new.push_back(findings_at(at));
+  }
+  Save(analysed, no_longer_new);
+  holding_ = next;
+  if (holding_ < runs.size()) analyzer_ = std::move(analyzer);
+  return holding_ == runs.size();
+}
+
+void StreamHistory::Save(std::vector<store::AnalysedRun>& analysed, const std::vector<FindingsId>& unneeded_states) {
+  workspace_.store.WriteRuns([&](store::RunWriter& writer) {
+    for (const std::int64_t run : no_longer_in_order_) writer.DropFindings(run);
+    for (const store::AnalysedRun& run : analysed) writer.SaveFindings(run);
+    for (const FindingsId findings : unneeded_states) writer.DeleteState(findings);
+  });
+  for (const std::int64_t run : std::exchange(no_longer_in_order_, {})) rows_.at(run).analysis = {};
+  for (const store::AnalysedRun& run : std::exchange(analysed, {})) rows_.at(run.mark.number).analysis = run.analysis;
+}
+
+bool StreamHistory::ShowAll(runs::Sources sources) {
+  if (!first_not_shown_) return false;
+  SetEntries(*first_not_shown_, *first_not_shown_, sources);
+  first_not_shown_.reset();
+  is_pending_ = false;
   return true;
 }
 
-bool StreamHistory::LeavesOlderRunsAlone(const StreamPlan& plan, const std::vector<RunKey>& keys,
-                                         const std::set<std::int64_t>& changed) const {
-  if (older_runs_ == 0) return !cut_ || CutBefore(plan) != nullptr;
-  if (keys.size() <= kRunsThatMustStay || keys[kRunsThatMustStay - 1] != keys_[kRunsThatMustStay - 1]) return false;
-
-  // Only all the numbers so far can tell whether the numbering starts again.
-  const auto restarts = [](const StreamPlan& it) {
-    return std::ranges::count_if(it.runs, &PlannedRun::restarts_numbering);
-  };
-  bool leaves_alone = restarts(plan) == restarts(plan_);
-  plan.ForEachRun([&](const PlannedRun& run) {
-    if (!leaves_alone || !HasAny(run, changed)) return;
-    const std::optional<std::int64_t> position = workspace_.store->PositionOf(id_, run.stable_id);
-    leaves_alone =
-        !(position && std::cmp_less(*position, older_runs_)) && !older_forgotten_runs_.contains(run.stable_id);
-  });
-  return leaves_alone;
+bool StreamHistory::ShowNewRuns(const Settings& settings) {
+  if (is_pending_) return ShowAsPending(settings);
+  const std::vector<OrderedRun>& runs = order_.runs;
+  for (std::size_t position = runs.size() - std::min(runs.size(), kNewRuns); position < runs.size(); ++position) {
+    for (std::size_t entry = runs_.size() - std::min(runs_.size(), 2 * kNewRuns); entry < runs_.size(); ++entry) {
+      if (Shows(runs_[entry], runs[position])) return ShowFrom(position, entry, settings);
+    }
+  }
+  return ShowAsPending(settings);
 }
 
-void StreamHistory::SetPublishTimes(const std::vector<Time>& times) {
-  std::vector<PastRun> entries(runs_.begin() + static_cast<std::ptrdiff_t>(older_runs_), runs_.end());
+bool StreamHistory::ShowAsPending(const Settings& settings) {
+  const bool was_pending = std::exchange(is_pending_, true);
+  first_not_shown_ = 0;
+  if (!was_pending) runs_.Truncate(0);
+  return ShowFrom(order_.runs.size() - std::min(order_.runs.size(), kRunsWhilePending), 0, settings) || !was_pending;
+}
+
+// The list from `entry` on is to show the runs from `position` on.
+bool StreamHistory::ShowFrom(std::size_t position, std::size_t entry, const Settings& settings) {
+  const std::vector<OrderedRun>& runs = order_.runs;
+  for (; position < runs.size() && entry < runs_.size() && Shows(runs_[entry], runs[position]); ++entry) ++position;
+  if (position == runs.size() && entry == runs_.size()) return false;
+
+  Analyzer analyzer(id_, settings, workspace_);
+  const auto findings_at = [this](std::size_t index) { return runs_[index].findings; };
+  const bool is_whole_stream = position == 0 && entry == 0 && !runs.empty();
+  if (is_whole_stream) analyzer.ResumeAfterExpiredRuns(runs.front().when.time);
+  // Findings for the meantime may as well leave out the few runs after the last state.
+  analyzer.ResumeAfter(entry, findings_at);
+  std::vector<store::AnalysedRun> analysed;
+  for (const OrderedRun& run : std::span(runs).subspan(position)) {
+    store::AnalysedRun& meanwhile = analysed.emplace_back(analyzer.Analyse(run, Analyzer::KeepState::kYes));
+    if (is_whole_stream) continue;
+    // These findings are only for the meantime: they hold under no settings, and begin or end no streak for good.
+    meanwhile.analysis.settings = 0;
+    meanwhile.changes = {};
+  }
+  NoteChangeAt(std::min(position, entry));
+  Save(analysed);
+  SetEntries(entry, position, settings.config->sources);
+  return true;
+}
+
+void StreamHistory::SetEntries(std::size_t entry, std::size_t position, runs::Sources sources) {
+  runs_.Truncate(entry);
+  first_changed_entry_ = std::min(first_changed_entry_, entry);
+  for (; position < order_.runs.size(); ++position) {
+    const OrderedRun& run = order_.runs[position];
+    const RunRow& row = *run.row;
+    runs_.Append({.findings = row.analysis.findings,
+                  .summary = {workspace_.findings, row.analysis.findings},
+                  .number = row.number,
+                  .inputs = row.analysis.inputs,
+                  .time = run.when.time,
+                  .next_due = NextDueAfter(std::span(order_.runs).first(position + 1), sources),
+                  .published_at = row.published_at.value_or(run.when.time),
+                  .id = run.Label(),
+                  .arrived_at = row.outline.last_file_time});
+  }
+}
+
+void StreamHistory::SetPublishTimes(std::size_t first, const std::vector<Time>& times) {
+  std::vector<PastRun> entries(runs_.begin() + static_cast<std::ptrdiff_t>(first), runs_.end());
+  if (std::ranges::equal(times, std::span(entries).first(times.size()), {}, {}, &PastRun::published_at)) return;
   for (std::size_t index = 0; index < times.size(); ++index) entries[index].published_at = times[index];
-  SetEntries(older_runs_, entries);
+  runs_.Truncate(first);
+  for (PastRun& entry : entries) runs_.Append(std::move(entry));
 }
 
-void StreamHistory::SetEntries(std::size_t first, const std::vector<PastRun>& entries) {
-  const auto fields = [](const PastRun& run) {
-    return std::tie(run.key, run.next_due, run.published_at, run.arrived_at);
-  };
-  const auto [stored, entry] = std::ranges::mismatch(runs_.begin() + static_cast<std::ptrdiff_t>(first), runs_.end(),
-                                                     entries.begin(), entries.end(), {}, fields, fields);
-  if (stored == runs_.end() && entry == entries.end()) return;
-  runs_.Truncate(stored - runs_.begin());
-  saved_runs_ = std::min(saved_runs_, runs_.size());
-  has_unsaved_ = true;
-  std::for_each(entry, entries.end(), [this](const PastRun& run) { runs_.Append(run); });
+RunRow* StreamHistory::RowOf(const PastRun& run) {
+  const auto row = rows_.find(run.number);
+  return row == rows_.end() || row->second.outline.files == 0 ? nullptr : &row->second;
 }
 
-std::optional<store::StreamUpdate> StreamHistory::TakeUnsaved() {
-  if (!has_unsaved_) return std::nullopt;
-  store::StreamUpdate update{.unchanged_runs = static_cast<std::int64_t>(saved_runs_)};
-  for (std::size_t index = saved_runs_; index < runs_.size() && !is_pending_; ++index) {
-    const PastRun& run = runs_[index];
-    update.rows.push_back({.entry = {run.key, run.time, run.published_at, run.next_due, run.id, run.arrived_at},
-                           .stable_id = plan_.runs[index - older_runs_].stable_id,
-                           .commit = run.summary->Info("commit"),
-                           .job_url = run.summary->job_url});
+// The newest run stays, however old, or an overdue hardware would simply disappear.
+std::size_t StreamHistory::RunsBefore(Time cutoff) const {
+  const auto older = std::ranges::partition_point(order_.runs, [cutoff](auto& run) { return run.when.time < cutoff; });
+  return older - order_.runs.begin() - (older == order_.runs.end() && !order_.runs.empty() ? 1 : 0);
+}
+
+std::size_t StreamHistory::ExpireLateRuns(Time cutoff, runs::Sources sources, Time now) {
+  const std::size_t older = RunsBefore(cutoff);
+  if (older == 0) return 0;
+  const auto first_kept = std::ranges::find(order_.runs, RunAnalysis::kExpiredRun,
+                                            [](const OrderedRun& run) { return run.row->analysis.follows; });
+  if (first_kept == order_.runs.end()) return 0;
+  return ExpireOldest(std::min<std::size_t>(older, first_kept - order_.runs.begin()), Time::min(), sources, now);
+}
+
+std::size_t StreamHistory::Expire(Time cutoff, runs::Sources sources, Time now) {
+  return ExpireOldest(RunsBefore(cutoff), cutoff, sources, now);
+}
+
+// The others are the rows that are not in the order: passed over, forgotten, or without files.
+std::size_t StreamHistory::ExpireOldest(std::size_t count, Time others_before, runs::Sources sources, Time now) {
+  if (count == 0) return 0;
+  std::vector<std::int64_t> expired;
+  std::unordered_set<std::int64_t> in_order;
+  for (const OrderedRun& run : order_.runs) {
+    if (expired.size() < count) expired.push_back(run.row->number);
+    in_order.insert(run.row->number);
   }
-  KeepOnlyRecentFiles();
-  has_unsaved_ = false;
-  if (is_pending_) return std::nullopt;
-  saved_runs_ = runs_.size();
-  if (std::exchange(has_unsaved_cut_, false)) update.new_cut = *cut_;
-  update.record = {.id = id_,
-                   .older_runs = static_cast<std::int64_t>(older_runs_),
-                   .forgotten_runs = {older_forgotten_runs_.begin(), older_forgotten_runs_.end()}};
-  plan_.ForEachRun([&update](const PlannedRun& run) {
-    for (const RunFile& file : run.files) update.record.recent_files.push_back(file.version->id);
-  });
-  return update;
-}
-
-void StreamHistory::KeepOnlyRecentFiles() {
-  if (plan_.runs.size() <= kRecentRuns) return;
-  const std::size_t count = plan_.runs.size() - kRecentRuns;
-  for (const PlannedRun& run : plan_.TakeOldest(count, plan_.runs[count].time).forgotten) {
-    older_forgotten_runs_.insert(run.stable_id);
+  for (const auto& [number, row] : rows_) {
+    const Time time = row.outline.files > 0 ? row.outline.when.time : row.published_at.value_or(Time());
+    if (time < others_before && !in_order.contains(number)) expired.push_back(number);
   }
-  if (is_pending_) return;
-  keys_ = std::vector(keys_.begin() + static_cast<std::ptrdiff_t>(count), keys_.end());
-  older_runs_ += count;
-}
-
-RunSequence StreamHistory::Sequence() const {
-  return {id_, std::span(plan_.runs).last(keys_.size()), keys_, older_runs_, CutBefore(plan_)};
-}
-
-// If retention was raised and an older history has been added since, the cut no longer marks the stream's start.
-const store::RetentionCut* StreamHistory::CutBefore(const StreamPlan& plan) const {
-  if (!cut_ || is_pending_ || plan.runs.empty()) return nullptr;
-  const Time start = older_runs_ > 0 ? runs_.front().time : plan.runs.front().time;
-  return start >= cut_->time ? cut_.get() : nullptr;
-}
-
-std::vector<RunKey> StreamHistory::KeysFor(const StreamPlan& plan) const {
-  if (older_runs_ > 0) return KeysOf(plan.runs, runs_[older_runs_ - 1].key);
-  const RunKey settings = KeyOfSettings(id_, workspace_.config->analysis);
-  const store::RetentionCut* cut = CutBefore(plan);
-  const std::size_t count = is_pending_ ? std::min(plan.runs.size(), kRunsWhilePending) : plan.runs.size();
-  return KeysOf(std::span(plan.runs).last(count), cut == nullptr ? settings : KeyAfter(*cut, settings));
+  RunRow& next = *order_.runs[count].row;
+  std::size_t files = 0;
+  workspace_.store.WriteRuns([&](store::RunWriter& writer) { files = writer.Expire(expired, next.number); });
+  next.analysis.follows = RunAnalysis::kExpiredRun;
+  for (const std::int64_t run : expired) rows_.erase(run);
+  PutInOrder(sources, now);
+  return files;
 }
 
 }  // namespace tcid::history

@@ -1,80 +1,91 @@
 #pragma once
 
-#include <cstdint>
+#include <chrono>
 #include <memory>
 #include <optional>
-#include <set>
 #include <stop_token>
 #include <vector>
 
-#include "history/analyze_runs.h"
+#include "history/analyzer.h"
 #include "history/run_list.h"
-#include "runs/run_plan.h"
 
 namespace tcid::history {
 
-// One stream's runs: a short entry for each, and the files of only the recent ones.
+// When to stop analysing, with runs left.
+struct Pause {
+  std::chrono::steady_clock::time_point at = std::chrono::steady_clock::time_point::max();
+  std::stop_token stop;
+};
+
+// One stream's runs: their rows, their order, and the list of them that timelines get.
 //
-// A new file is grouped and ordered together with the recent runs alone, so its cost does not depend on the length of
-// the history. If the result might differ from that of planning every run, Update says so.
+// A run's findings hold while its files, the settings and the findings of the run before it stay the same. So whatever
+// has changed, there is one thing to do: analyse the runs from the first whose findings no longer hold.
 // Any method may throw StoreError.
 class StreamHistory {
  public:
-  // With the entries that the store has, and no files.
-  StreamHistory(StreamId id, Workspace workspace);
+  StreamHistory(StreamId id, Workspace workspace) : id_(std::move(id)), workspace_(workspace) {}
+  StreamHistory(const StreamHistory&) = delete;
+  StreamHistory& operator=(const StreamHistory&) = delete;
 
-  // Goes on from a stored record. False if its runs no longer come out as they are stored.
-  bool Restore(const store::StreamRecord& record, std::vector<runs::RunFile> recent_files, Time now);
+  // Takes in rows that are new or have changed. One that has no files is no run.
+  void Change(store::RunRows rows, runs::Sources sources, Time now);
 
-  // Plans every run. Analyse Sequence() next, and then call TakeInPlan. Runs before `expire_before` that also lie
-  // before the retention cut came too late to be analysed, and are returned.
-  runs::StreamPlan PlanAll(std::vector<runs::RunFile> files, Time now, Time expire_before);
-  void TakeInPlan();
-  // Removes the runs before `cutoff` but never the newest, and returns them. Only directly after TakeInPlan.
-  runs::StreamPlan Expire(Time cutoff);
+  // Whether the findings of all runs hold under `settings`.
+  bool IsAnalysed(const Settings& settings);
+  // Analyses the runs whose findings do not. Returns whether none is left.
+  bool Analyse(const Settings& settings, const Pause& pause);
 
-  // Replaces the recent files whose ids are in `changed` with `added`, and analyses the runs that differ.
-  // False if some of the changes concern older runs; those are left out, and the stream needs PlanAll.
-  bool Update(const std::set<std::int64_t>& changed, const std::vector<runs::RunFile>& added, Time now,
-              const std::stop_token& stop);
+  // These three bring runs() up to date, and return whether it has changed.
+  // For when Analyse has returned true.
+  bool ShowAll(runs::Sources sources);
+  // For until then. The list keeps the findings that it has, and new runs are analysed on top of those.
+  bool ShowNewRuns(const Settings& settings);
+  // The list has only the newest runs, analysed as if there were no others.
+  bool ShowAsPending(const Settings& settings);
 
-  // From now on it has only its newest runs, analysed as if there were no others.
-  void MakePending(const std::stop_token& stop);
+  // These remove runs for good, but never the newest, and return how many files they have removed.
+  // The runs before `cutoff` that also lie before runs which have expired. They came too late to be analysed.
+  std::size_t ExpireLateRuns(Time cutoff, runs::Sources sources, Time now);
+  // All runs before `cutoff`. Only for when Analyse has returned true.
+  std::size_t Expire(Time cutoff, runs::Sources sources, Time now);
 
-  // `times` are for the first runs of Sequence().
-  void SetPublishTimes(const std::vector<Time>& times);
-  // What the store lacks, if anything. Also lets go of the files of all but the recent runs.
-  std::optional<store::StreamUpdate> TakeUnsaved();
+  // The first position in runs() that has changed since the last call.
+  std::size_t TakeFirstChangedEntry() { return std::exchange(first_changed_entry_, runs_.size()); }
+  // `times` are for runs() from `first` on.
+  void SetPublishTimes(std::size_t first, const std::vector<Time>& times);
 
   const StreamId& id() const { return id_; }
   bool is_pending() const { return is_pending_; }
   const RunList& runs() const { return runs_; }
-  const runs::StreamPlan& plan() const { return plan_; }
-  RunSequence Sequence() const;
+  const runs::RunOrder& order() const { return order_; }
+  // Null if the run has lost its files since it was put in runs().
+  RunRow* RowOf(const PastRun& run);
 
  private:
-  runs::StreamPlan Plan(std::vector<runs::RunFile> files, Time now) const;
-  const store::RetentionCut* CutBefore(const runs::StreamPlan& plan) const;
-  std::vector<RunKey> KeysFor(const runs::StreamPlan& plan) const;
-  bool Adopt(runs::StreamPlan plan, const std::set<std::int64_t>& changed, const std::stop_token& stop);
-  bool LeavesOlderRunsAlone(const runs::StreamPlan& plan, const std::vector<RunKey>& keys,
-                            const std::set<std::int64_t>& changed) const;
-  void SetEntries(std::size_t first, const std::vector<PastRun>& entries);
-  void KeepOnlyRecentFiles();
+  void PutInOrder(runs::Sources sources, Time now);
+  void NoteChangeAt(std::size_t position);
+  bool FindingsHold(std::size_t position) const;
+  void Save(std::vector<store::AnalysedRun>& analysed, const std::vector<FindingsId>& unneeded_states = {});
+  bool ShowFrom(std::size_t position, std::size_t entry, const Settings& settings);
+  void SetEntries(std::size_t entry, std::size_t position, runs::Sources sources);
+  std::size_t RunsBefore(Time cutoff) const;
+  std::size_t ExpireOldest(std::size_t count, Time others_before, runs::Sources sources, Time now);
 
-  StreamId id_;
+  const StreamId id_;
   Workspace workspace_;
-  std::shared_ptr<const store::RetentionCut> cut_;
-  RunList runs_;
-  std::size_t older_runs_ = 0;  // How many of runs_ come before those that keys_ are for.
-  runs::StreamPlan plan_;
-  std::vector<RunKey> keys_;                    // Of plan_'s runs, or while pending of its last two.
-  std::set<StableRunId> older_forgotten_runs_;  // A file that lands in one of their folders must not revive it.
-  bool is_pending_ = false;
+  store::RunRows rows_;
+  runs::RunOrder order_;
+  std::vector<std::int64_t> no_longer_in_order_;  // Runs whose findings are yet to be dropped.
 
-  bool has_unsaved_ = false;
-  bool has_unsaved_cut_ = false;
-  std::size_t saved_runs_ = 0;
+  std::uint64_t settings_ = 0;
+  std::size_t holding_ = 0;  // The findings of this many runs, from the oldest, are known to hold under those settings.
+  std::unique_ptr<Analyzer> analyzer_;  // Only during a pause.
+
+  RunList runs_;
+  std::optional<std::size_t> first_not_shown_ = 0;  // runs_ agrees with order_ before this position, or else wholly.
+  std::size_t first_changed_entry_ = 0;
+  bool is_pending_ = false;
 };
 
 }  // namespace tcid::history

@@ -8,9 +8,8 @@
 
 #include "analysis/findings.h"
 #include "config/config.h"
-#include "history/findings_cache.h"
 #include "history/run_list.h"
-#include "runs/planned_run.h"
+#include "history/stored_findings.h"
 
 namespace tcid::history {
 
@@ -25,7 +24,7 @@ struct ArrivingRun {
 };
 
 struct Stream {
-  runs::StreamId id;
+  StreamId id;
   const config::Source* source = nullptr;  // Of the newest run. It points into the timeline's configuration.
   RunList runs;                            // Oldest first. Never empty.
   // Oldest first. They are held back, and so not among `runs`, unless the stream has no other.
@@ -34,13 +33,15 @@ struct Stream {
   bool findings_pending = false;  // The earlier runs are still being imported or analysed, and only the newest is here.
   std::vector<std::string> warnings;  // About recent runs: times that cannot be right, and ambiguous layouts.
 
-  bool IsArriving(const PastRun& run) const { return !arriving.empty() && arriving.front().run.key == run.key; }
+  bool IsArriving(const PastRun& run) const {
+    return !arriving.empty() && arriving.front().run.findings == run.findings;
+  }
 };
 
 // Every run that is served, now or for the past. Immutable once it is published, and then safe to share.
 struct Timeline {
   std::shared_ptr<const config::Config> config;
-  std::shared_ptr<FindingsCache> findings;
+  std::shared_ptr<StoredFindings> findings;
   store::Store* store = nullptr;        // Null, like the findings, until the first timeline has been built.
   std::vector<Stream> streams;          // By hardware, suite and branch. Only tracked branches have any.
   std::map<std::string, Time> awaited;  // Hardware that has never delivered, and when it is overdue.
@@ -48,6 +49,7 @@ struct Timeline {
   // Set if the default branch has no run although this untracked one has, which suggests that `branches` is wrong.
   std::string untracked_instead_of_default;
 
+  text::Texts& texts() const { return store->texts(); }
   // The times at which some run was published, in order.
   std::vector<Time> ChangeTimes() const;
   // The default branch, whose name is empty, and then the other branches that have a stream.

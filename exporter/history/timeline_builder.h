@@ -5,11 +5,11 @@
 #include <set>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "history/catalog.h"
 #include "history/publishing.h"
 #include "history/timeline.h"
-#include "history/unused_findings.h"
 
 namespace tcid::history {
 
@@ -21,9 +21,8 @@ class TimelineBuilder {
  public:
   using Role = history::Role;
 
-  // The store must outlive the builder and every timeline. A one-shot command saves nothing unless `config` is what the
-  // stored runs were worked out with, so that trying a setting leaves the store as it is.
-  TimelineBuilder(store::Store& store, Role role, const config::Config& config);
+  // The store must outlive the builder and every timeline.
+  TimelineBuilder(store::Store& store, Role role);
 
   // A draft, in which new runs have no publish time yet. Streams with files from a source in `importing` get their
   // newest run only. Empty if a stop is requested, or if nothing has changed since the last timeline.
@@ -43,15 +42,13 @@ class TimelineBuilder {
 
   store::Store& store_;
   const Role role_;
-  const FindingsCache::Saving saving_;
-  const std::shared_ptr<FindingsCache> findings_;
-  UnusedFindings unused_;
+  const std::shared_ptr<StoredFindings> findings_;
   Catalog catalog_;
   Publishing publishing_;
+  std::vector<std::weak_ptr<const Timeline>> published_;  // Those that may still be in use, oldest first.
   std::int64_t published_revision_ = 0;
   Time end_of_wait_ = Time::max();  // When a run that is held back is published anyway.
   Time last_expiry_;
-  bool has_unsaved_ = false;
 };
 
 }  // namespace tcid::history

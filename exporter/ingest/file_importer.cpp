@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "formats/parse.h"
-#include "sources/junit_path.h"
+#include "sources/cell.h"
 #include "text/strings.h"
 
 namespace tcid::ingest {
@@ -72,8 +72,8 @@ void FileImporter::RecordMembers(const Arrival& archive, store::FileStates& stat
 store::FileState FileImporter::Record(const Arrival& arrival) {
   store::FileState state = arrival.before;
   if (arrival.outcome == ReadOutcome::kReadAgain) {
-    writer_.ReplaceFacts({.id = state.version, .header = arrival.header, .tests = arrival.tests},
-                         arrival.packed_report);
+    writer_.ReplaceFacts({.id = state.version, .header = arrival.facts.header, .tests = arrival.facts.tests},
+                         arrival.facts.packed_report);
   } else if (arrival.outcome == ReadOutcome::kNewContent) {
     const bool may_be_renamed = state.hash == 0 && !arrival.entry.stated;
     if (const auto renamed = may_be_renamed ? TakeOverFromFormerName(arrival) : std::nullopt) {
@@ -88,7 +88,7 @@ store::FileState FileImporter::Record(const Arrival& arrival) {
   }
   state.stated = arrival.entry.stated;
   if (state.stated && state.hash == 0) state.modified = arrival.entry.modified.value_or(Now());
-  if (!arrival.packed_report.empty()) state.format = arrival.header.format;
+  if (!arrival.facts.packed_report.empty()) state.format = arrival.facts.header.format;
   // Also if there was nothing to read again, as in a report folder that has been emptied.
   if (!arrival.problem) state.parser_version = formats::ParserVersion(state.format);
   state.stamp = StampOf(arrival.entry, arrival.problem);
@@ -112,8 +112,8 @@ std::optional<store::FileState> FileImporter::TakeOverFromFormerName(const Arriv
     if (!was_loose && !AreInSameRun(*place, arrival.place)) continue;
     writer_.MoveVersion(state.version, arrival.entry.path);
     if (HasOutdatedFacts(state)) {
-      writer_.ReplaceFacts({.id = state.version, .header = arrival.header, .tests = arrival.tests},
-                           arrival.packed_report);
+      writer_.ReplaceFacts({.id = state.version, .header = arrival.facts.header, .tests = arrival.facts.tests},
+                           arrival.facts.packed_report);
     }
     writer_.RemoveState(path);
     return state;
@@ -143,11 +143,12 @@ void FileImporter::AddVersion(const Arrival& arrival, store::FileState& state) {
                                       .arrived = backfill ? std::min(written, now) : now,
                                       .backfilled = backfill,
                                       .named_directly = arrival.entry.named_directly,
-                                      .header = arrival.header,
-                                      .tests = arrival.tests,
+                                      .is_rewrite = !is_first,
+                                      .header = arrival.facts.header,
+                                      .tests = arrival.facts.tests,
                                       .branch = arrival.branch,
                                       .stated = arrival.entry.stated},
-                                     arrival.packed_report);
+                                     arrival.facts.packed_report);
   added_.push_back(&arrival);
 }
 
@@ -162,9 +163,9 @@ void FileImporter::RemoveWipedFiles(std::span<const Arrival* const> in_one_run) 
   };
   store::FileStates gone = writer_.GoneFiles(first.place.run_id);
   const auto is_another_cell = [&](const auto& file) {
-    const sources::JunitPath gone_path(file.first);
+    const sources::Cell gone_path(file.first);
     return std::ranges::all_of(in_one_run, [&gone_path](const Arrival* arrival) {
-      return OnDifferentPlatforms(gone_path, sources::JunitPath(arrival->entry.path));
+      return OnDifferentPlatforms(gone_path, sources::Cell(arrival->entry.path));
     });
   };
   std::erase_if(gone, is_elsewhere);
@@ -180,7 +181,7 @@ void FileImporter::RemoveWipedFiles(std::span<const Arrival* const> in_one_run) 
   const auto add = [&repeated](const TestSample& tests) {
     repeated.insert(tests.hashes().begin(), tests.hashes().end());
   };
-  for (const Arrival* arrival : in_one_run) add(arrival->tests);
+  for (const Arrival* arrival : in_one_run) add(arrival->facts.tests);
   for (const auto& [name, state] : present) add(writer_.TestsOf(state.version));
 
   std::map<std::string, TestSample> gone_tests;

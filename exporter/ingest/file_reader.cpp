@@ -9,7 +9,6 @@
 #include "formats/parse.h"
 #include "process/heap.h"
 #include "sources/archive/unpack.h"
-#include "store/facts.h"
 #include "text/encoding.h"
 #include "text/strings.h"
 #include "version.h"
@@ -19,21 +18,6 @@ namespace {
 
 std::unique_lock<std::mutex> LockIfLarge(std::mutex& mutex, const sources::Entry& entry) {
   return IsLarge(entry) ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
-}
-
-// Of the tests that ran, since some tools have each shard list the others' tests as skipped. In the formats that do not
-// name every test, a model's job stands for its tests.
-TestSample SampleOf(const Report& report) {
-  std::vector<std::uint32_t> hashes;
-  const auto add = [&hashes](std::string_view first, std::string_view second, std::uint64_t kind) {
-    hashes.push_back(static_cast<std::uint32_t>(text::Fingerprint(first) * 31 + text::Fingerprint(second) + kind));
-  };
-  for (const Case& test : report.cases) {
-    if (test.status != Status::kSkipped) add(test.classname, test.name, 0);
-  }
-  const auto format = static_cast<std::uint64_t>(report.header.format);
-  for (const Job& job : report.jobs) add(job.suite, job.model, (format << 8) + static_cast<std::uint64_t>(job.mode));
-  return TestSample(hashes);
 }
 
 std::string BranchProperty(const Report& report) {
@@ -47,7 +31,9 @@ std::string BranchProperty(const Report& report) {
 
 Counts CountsOf(const Report& report) {
   Counts counts = Counts::Zero();
-  for (const Case& test : report.cases) counts.Add(test.status, 1);
+  if (HasCases(report.header.format)) {
+    for (const Record& record : report.records) counts.Add(record.status, 1);
+  }
   for (const Job& job : report.jobs) counts += job.counts;
   return counts;
 }
@@ -67,7 +53,7 @@ ReadOutcome NotRead(const Error& problem, Arrival& arrival) {
   return ReadOutcome::kNotRead;
 }
 
-ReadOutcome ParseDrop(Drop drop, Arrival& arrival) {
+ReadOutcome ParseDrop(Drop drop, text::Texts& texts, Arrival& arrival) {
   arrival.hash = HashOf(drop);
   const bool had_results = arrival.before.hash != 0;
   const bool is_same = arrival.before.hash == arrival.hash;
@@ -78,7 +64,7 @@ ReadOutcome ParseDrop(Drop drop, Arrival& arrival) {
   // Shared by all sources, and taken only now, so that a read which hangs holds up no other source.
   static std::mutex large_parse;
   const auto parsing = LockIfLarge(large_parse, arrival.entry);
-  const auto report = formats::Parse(std::move(drop));
+  auto report = formats::Parse(std::move(drop));
   if (!report) {
     arrival.problem = report.error();
     // A file of another kind is ignored, unless the source names it or its path has held results before.
@@ -87,11 +73,9 @@ ReadOutcome ParseDrop(Drop drop, Arrival& arrival) {
     }
     return ReadOutcome::kRejected;
   }
-  arrival.header = report->header;
-  arrival.tests = SampleOf(*report);
   arrival.branch = BranchProperty(*report);
   arrival.counts = CountsOf(*report);
-  arrival.packed_report = store::PackReport(*report);
+  arrival.facts = store::FactsOf(std::move(*report), texts);
   return is_same ? ReadOutcome::kReadAgain : ReadOutcome::kNewContent;
 }
 
@@ -141,7 +125,7 @@ ReadOutcome FileReader::ReadAndParse(Arrival& arrival, const std::stop_token& st
   if (arrival.entry.is_archive) return Unpack(arrival, stop);
   auto drop = source_.Read(arrival.entry, stop);
   if (!drop) return NotRead(drop.error(), arrival);
-  return ParseDrop(std::move(*drop), arrival);
+  return ParseDrop(std::move(*drop), texts_, arrival);
 }
 
 // Members are parsed as they come, so that only one is in memory at a time.
@@ -158,7 +142,7 @@ ReadOutcome FileReader::Unpack(Arrival& archive, const std::stop_token& stop) {
     Arrival& member = members[entry.path] = {.entry = entry, .place = *place};
     if (const auto seen = archive.members_before.find(entry.path); seen != archive.members_before.end())
       member.before = seen->second;
-    member.outcome = entry.problem ? NotRead(*entry.problem, member) : ParseDrop(std::move(drop), member);
+    member.outcome = entry.problem ? NotRead(*entry.problem, member) : ParseDrop(std::move(drop), texts_, member);
   };
   auto ignored = sources::archive::Unpack(**stream, archive.entry, settings_, limits_, take, stop);
   if (!ignored) {

@@ -9,6 +9,7 @@
 
 #include "sources/placement.h"
 #include "sources/source.h"
+#include "store/file_facts.h"
 #include "store/records.h"
 
 namespace tcid::ingest {
@@ -36,11 +37,9 @@ struct Arrival {
   ReadOutcome outcome = ReadOutcome::kNotTried;
   std::optional<Error> problem;
   std::uint64_t hash = 0;
-  ReportHeader header;
-  TestSample tests;
+  store::FileFacts facts;
   std::string branch;
   Counts counts;  // Of its records, before the run's files are merged.
-  std::string packed_report;
   std::vector<Arrival> members;
   std::vector<sources::Ignored> ignored_members;
 };
@@ -54,9 +53,10 @@ store::FileStates StatesOfMembers(const std::string& archive, const store::FileS
 // Reads and parses one source's files. Thread-safe.
 class FileReader {
  public:
-  // The arguments must outlive it.
-  FileReader(sources::EntryReader& source, const config::Source& settings, const config::Limits& limits)
-      : source_(source), settings_(settings), limits_(limits) {}
+  // The arguments must outlive it. Hold Store::KeepTexts() until what it reads is stored.
+  FileReader(sources::EntryReader& source, const config::Source& settings, const config::Limits& limits,
+             text::Texts& texts)
+      : source_(source), settings_(settings), limits_(limits), texts_(texts) {}
 
   void Read(Arrival& arrival, const std::stop_token& stop);
 
@@ -67,6 +67,7 @@ class FileReader {
   sources::EntryReader& source_;
   const config::Source& settings_;
   const config::Limits& limits_;
+  text::Texts& texts_;
   std::mutex large_read_;
 };
 

@@ -35,7 +35,7 @@ SourceScanner::SourceScanner(config::Source settings, const config::Scanning& sc
       store_(store),
       on_change_(std::move(on_change)),
       source_(sources::Open(settings_, scanning)),
-      reader_(*source_, settings_, scanning_.limits),
+      reader_(*source_, settings_, scanning_.limits, store.texts()),
       failed_(sources::TraitsOf(settings_).is_remote ? FailedFiles::Cost::kCostlyToRead
                                                      : FailedFiles::Cost::kCheapToRead),
       settling_(mode == Mode::kWatch && !sources::TraitsOf(settings_).is_remote ? scanning.settle : Duration(0)),
@@ -106,6 +106,7 @@ Result<void> SourceScanner::ScanListing(sources::Listing listing, const std::sto
   for (int most_runs = 2; !rest.empty() && failed_batches < 2 && !stop.stop_requested(); most_runs = 32) {
     const std::span<Arrival> batch = NextBatch(rest, most_runs);
     rest = rest.subspan(batch.size());
+    const auto texts_kept = store_.KeepTexts();
     Read(batch, stop);
     const Result<void> imported = Import(batch, states, stop);
     failed_batches = imported ? 0 : failed_batches + 1;
@@ -154,7 +155,7 @@ Result<void> SourceScanner::Import(std::span<Arrival> batch, store::FileStates& 
 
   Result<void> outcome;
   for (Arrival& arrival : batch) {
-    std::string().swap(arrival.packed_report);
+    std::string().swap(arrival.facts.packed_report);
     failed_.NoteOutcome(arrival);
     if (arrival.outcome == ReadOutcome::kUnavailable && outcome) outcome = Fail(arrival.problem.value_or(Error()));
     if (arrival.outcome != ReadOutcome::kNotTried) NoteWhatWasRead(arrival);
@@ -165,7 +166,7 @@ Result<void> SourceScanner::Import(std::span<Arrival> batch, store::FileStates& 
 void SourceScanner::NoteWhatWasRead(Arrival& arrival) {
   const std::string location = Locate(arrival.entry.path);
   if (!arrival.problem) logging::Debug("read {}", location);
-  for (const std::string& note : arrival.header.notes) logging::Warn("{}: {}", location, note);
+  for (const std::string& note : arrival.facts.header.notes) logging::Warn("{}: {}", location, note);
   for (Arrival& member : std::exchange(arrival.members, {})) NoteWhatWasRead(member);
   const std::vector<sources::Ignored> ignored = std::exchange(arrival.ignored_members, {});
   if (mode_ == Mode::kOnce) ignored_.insert(ignored_.end(), ignored.begin(), ignored.end());

@@ -17,7 +17,7 @@ std::span<const Item> FirstFew(const analysis::Ranking<Item>& ranking) {
 // A whole model's `test` is empty, and so left out.
 template <auto List>
 void RankedRatios(const history::RunView& view, Sink& sink) {
-  const analysis::Rankings rankings = view.latest().timeline().findings->RankingsOf(view.run().key);
+  const analysis::Rankings rankings = view.latest().timeline().findings->RankingsOf(view.run().findings);
   for (const auto& item : FirstFew(rankings.*List)) {
     sink.Add({{"model", item.model}, {"test", TestLabel(item.test)}}, item.Ratio());
   }

@@ -43,6 +43,7 @@ void MassFailure(const RunView& view, Sink& sink) {
   sink.Add({}, view.summary().mass_failure ? view.summary().broken_models : 0);
 }
 void RunTimestamp(const RunView& view, Sink& sink) { sink.Add({}, UnixSeconds(view.summary().time)); }
+void AmbiguousFiles(const RunView& view, Sink& sink) { sink.Add({}, view.summary().ambiguous_files); }
 void SuspectFiles(const RunView& view, Sink& sink) { sink.Add({}, view.summary().suspect_files); }
 void FindingsPending(const RunView& view, Sink& sink) { sink.Add({}, view.stream().findings_pending ? 1 : 0); }
 
@@ -97,6 +98,8 @@ std::vector<Gauge> RunGauges() {
        DependsOn::kOtherStreams, OmittedFailingTests},
       {"tcid_run_suspect_files", "JUnit files whose header claims failures although no case failed.",
        DependsOn::kCounts, SuspectFiles},
+      {"tcid_run_ambiguous_files", "Files with the same tests whose paths do not say how they belong together.",
+       DependsOn::kCounts, AmbiguousFiles},
       {"tcid_run_findings_pending", "1 while a first import holds back the findings, otherwise 0.", DependsOn::kCounts,
        FindingsPending},
       {"tcid_run_info", "The latest run's id, commit and environment.", DependsOn::kCounts, RunInfo},

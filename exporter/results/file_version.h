@@ -22,6 +22,7 @@ struct FileVersion {
   Time arrived;
   bool backfilled = false;      // Came with its source's first import, or through a one-shot command.
   bool named_directly = false;  // Its source is this one file.
+  bool is_rewrite = false;      // Its path has had other content before.
   ReportHeader header;
   TestSample tests;
   std::string branch;                  // What a property in the file says. May be empty.

@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "results/case_list.h"
 #include "results/counts.h"
-#include "results/test_list.h"
+#include "results/text_list.h"
 #include "results/time.h"
 #include "results/verdict.h"
 
@@ -31,26 +30,50 @@ enum class Format : std::uint8_t {
   kTap
 };
 
-// Whether a report has a record for each test, in `cases`. Such formats are all read into the shape of JUnit, and the
+// Whether a report has a record for each test. Such formats are all read into the shape of JUnit, and the
 // rules for JUnit apply to them. The others are the transformers CI's.
 inline bool HasCases(Format format) { return format == Format::kJunit || format > Format::kVerdicts; }
 
 // How a job's report ends, from best to worst.
 enum class JobEnding : std::uint8_t { kFinished, kCrashed, kMalformed };
 
-struct Failure {
-  std::string test;
+// What a file says about one test, as a parser hands it over. It does not own its text.
+struct Case {
+  std::uint32_t group = 0;  // An index into Report::junit_suites or, in a transformers file, into Report::jobs.
+  std::string_view classname;
+  std::string_view name;
+  std::string_view file;
+  Status status = Status::kPassed;
   GpuMode mode = GpuMode::kUnknown;
-  Status status = Status::kFailed;
-  std::string message;
-  // A module that could not be collected, not a test. Set when files are merged, and not stored.
-  bool is_module = false;
+  bool flaky = false;
+  std::uint8_t retry = 0;  // 1 if the file says that this is the first retry of a failure, and so on.
+  std::optional<double> seconds;
+  std::string_view message;
+};
 
-  bool operator==(const Failure&) const = default;
+// A Case as it is kept, with ids in place of its texts.
+struct Record {
+  TextId name{};  // "classname::name", or just one of the two if the other is empty or the same.
+  TextId file{};
+  TextId message{};
+  std::uint32_t group = 0;
+  std::uint32_t classname_size = 0;
+  double seconds = -1;  // Negative if unknown.
+  Status status = Status::kPassed;
+  GpuMode mode = GpuMode::kUnknown;
+  bool flaky = false;
+  std::uint8_t retry = 0;
+  bool has_name = false;  // Besides its classname, although that may be the same.
+
+  // The two parts of the text that `name` stands for.
+  std::string_view ClassnameIn(std::string_view text) const { return text.substr(0, classname_size); }
+  std::string_view NameIn(std::string_view text) const;
+
+  bool operator==(const Record&) const = default;
 };
 
 struct Skip {
-  std::string reason;
+  TextId reason{};
   int count = 0;
 
   bool operator==(const Skip&) const = default;
@@ -66,9 +89,7 @@ struct Job {
   PerMode<Counts> by_mode;  // What a results file splits.
   std::optional<double> seconds;
   PerMode<std::string> links;
-  std::vector<Failure> failures;
   std::vector<Skip> skips;
-  TestList passes;
 
   bool operator==(const Job&) const = default;
 };
@@ -113,11 +134,20 @@ struct Report {
   ReportHeader header;
   std::vector<Job> jobs;
   std::vector<JunitSuite> junit_suites;
-  CaseList cases;
+  std::vector<Record> records;
   std::map<std::string, std::string> properties;
   bool suspect = false;                // A JUnit header claims failures although no case failed.
   std::string title;                   // The name of a root <testsuites>, such as "vitest tests".
   std::vector<BisectedTest> bisected;  // Only in Format::kVerdicts, which has nothing else.
+
+  // A report that has just been parsed has its own texts, and its ids index this list. Storing it replaces them with
+  // the ids of the store's text::Texts, and empties the list.
+  TextList texts;
+
+  // These copy the text.
+  void Add(const Case& test);
+  TextId AddText(std::string_view text);
+  std::string_view Text(TextId id) const { return id == TextId::kEmpty ? "" : texts[NumberOf(id) - 1]; }
 
   bool operator==(const Report&) const = default;
 };

@@ -2,11 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "results/report.h"
-#include "results/test_result.h"
+#include "results/test.h"
 
 namespace tcid {
 
@@ -18,25 +19,40 @@ struct ModelResult {
   PerMode<Counts> by_mode;  // All unknown for a mode that is not known to have run.
   std::optional<double> seconds;
   PerMode<std::string> links;
-  std::vector<Failure> failures;           // By test and mode, each pair once.
+  std::vector<TestResult> results;         // Of the tests that the files name. Sorted by test, each once.
+  std::set<GpuMode> detailed_modes;        // Those in which passes and errors are named, and not only failures.
   std::optional<std::vector<Skip>> skips;  // Empty if the files give no reasons.
-  std::vector<std::string> skipped_tests;  // Sorted. Only JUnit names them.
-  std::map<GpuMode, TestList> passes;      // For the modes in which passes and errors are named.
   int flaky = 0;
-  std::vector<std::string> retried_tests;   // Those that passed on a retry. Sorted.
-  std::vector<TestResult> results;          // Of each test that the lists above name, in no particular order.
   std::map<std::string, Verdict> verdicts;  // By the test's cut id.
+
+  std::int64_t CountNamedFailures() const {
+    return std::ranges::count_if(results, [](const TestResult& it) { return IsFailing(it.outcome); });
+  }
 };
 
 // Something that a run is known to lack.
 struct Gap {
   enum class Kind : std::uint8_t { kMissingShards, kUnreadFile };
   Kind kind = Kind::kMissingShards;
-  std::string words;  // For a person: "it lacks shard 2 of 4".
+  std::string words;  // For a person: "shard 2 of 4", or which file could not be read and why.
+
+  std::string Describe() const { return kind == Kind::kMissingShards ? "it lacks " + words : words; }
+  bool operator==(const Gap&) const = default;
+};
+
+// Two files with the same tests, whose paths do not say how they belong together.
+struct Ambiguity {
+  std::string first_path;
+  std::string second_path;
+  std::string words;  // How they were read.
+
+  std::string Describe() const { return first_path + " and " + second_path + " have the same tests, and " + words; }
+  bool operator==(const Ambiguity&) const = default;
 };
 
 // One hardware, one suite, one run folder.
 struct Run {
+  std::int64_t number = 0;  // Of its row in the store.
   std::string hardware;
   std::string suite;
   std::string id;
@@ -46,6 +62,7 @@ struct Run {
   std::vector<ModelResult> models;          // By name.
   int suspect_files = 0;
   std::vector<Gap> gaps;
+  std::vector<Ambiguity> ambiguities;
   TestIdForm ids = TestIdForm::kWhole;
   std::vector<std::string> notes;  // For a person: which files and records were counted as one, and why.
 };

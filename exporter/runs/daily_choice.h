@@ -1,13 +1,11 @@
 #pragma once
 
-#include <vector>
-
-#include "runs/run_plan.h"
+#include "runs/ordering.h"
 
 namespace tcid::runs {
 
-// In the Hub's layouts a day has one run, but branch runs and other GPUs land in the same dataset.
-// Moves those from `runs`, which are in order, to `passed_over`.
-void KeepDailyRuns(std::vector<PlannedRun>& runs, std::vector<PassedOver>& passed_over);
+// In the Hub's layouts a day has one run, but branch runs and other GPUs land in the same dataset. This passes those
+// over. The runs must be in order. docs/hub.md has the rules for users.
+void KeepDailyRuns(Sources sources, RunOrder& order);
 
 }  // namespace tcid::runs

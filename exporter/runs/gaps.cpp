@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "results/suites.h"
-#include "runs/stated_shards.h"
-#include "runs/transformers_files.h"
+#include "runs/missing_shards.h"
+#include "sources/cell.h"
+#include "sources/selection.h"
 #include "text/encoding.h"
+#include "text/strings.h"
 
 namespace tcid::runs {
 namespace {
@@ -27,9 +28,26 @@ bool StandsInForArchive(const sources::Placement& later, const sources::Placemen
          archive(*later.stated) == archive(*earlier.stated);
 }
 
-bool WouldBePartOf(const PlannedRun& run, const StreamId& stream, const UnreadFile& file,
-                   const sources::Placement& place) {
-  const auto is_same_source = [&file](const RunFile& it) { return it.source->name == file.source; };
+// Its files may have other names than the first attempt's had. Without a shard, an archive counts as one.
+bool IsLaterAttemptOfShard(const sources::Placement& later, const sources::Placement& earlier) {
+  if (!later.stated || !earlier.stated) return false;
+  const bool is_same_archive = !later.stated->member.empty() && later.stated->name == earlier.stated->name;
+  if (later.shard.empty() && !is_same_archive) return false;
+  // The cells of a matrix may share a job's name, and each has shards of its own.
+  return later.attempt > earlier.attempt && later.shard == earlier.shard && later.stated->job == earlier.stated->job &&
+         !OnDifferentPlatforms(sources::Cell(later.job), sources::Cell(earlier.job));
+}
+
+// A file that cannot be read has no property to name its branch, so it then goes by its run folder alone.
+bool IsOfStream(const StreamId& stream, const UnreadFile& file) {
+  const sources::Placement& place = file.place;
+  return place.hardware == stream.hardware && (file.source->branches.StreamBranch(place.branch) == stream.branch ||
+                                               (place.branch.empty() && !place.folder.empty()));
+}
+
+bool WouldBePartOf(const RunFiles& run, const StreamId& stream, const UnreadFile& file) {
+  const sources::Placement& place = file.place;
+  const auto is_same_source = [&file](const RunFile& it) { return it.source == file.source; };
   // The last good content of its path stands in for it, and so does a later attempt of its job.
   const auto stands_in = [&](const RunFile& it) {
     const bool is_later_attempt = (it.place.job == place.job && it.place.attempt > place.attempt) ||
@@ -44,78 +62,71 @@ bool WouldBePartOf(const PlannedRun& run, const StreamId& stream, const UnreadFi
   if (file.needs_junit && (run.Has(Format::kJunit) || run.Has(Format::kCtrf))) return false;
   if (!place.suite.empty()) return place.suite == stream.suite;
   if (place.stated && !run.place().suite.empty()) return false;
-  if (HasResultsFile(run)) return false;
+  // The transformers CI writes its results file once, when the run is over, with every count and every failure of its
+  // suite. So no file that is missing could hide a failure.
+  if (run.Has(Format::kResults)) return false;
   const std::optional<std::string_view> suite = SuiteInPath(file.path);
   return run.HasCases() ? !suite : suite == stream.suite;
 }
 
 // Whether a file that belongs to no run, or is a bad rewrite of a loose one, came after the stream's last run.
-bool SeemsNewerThan(const PlannedRun& last, const StreamId& stream, const UnreadFile& file,
-                    const sources::Placement& place) {
-  const sources::Placement& last_place = last.place();
+bool SeemsNewerThan(const OrderedRun& last, const StreamId& stream, const UnreadFile& file, store::Store& store) {
+  const RunOutline& run = last.row->outline;
+  const sources::Placement& place = file.place;
   const std::string_view suite =
       place.suite.empty() ? SuiteInPath(file.path).value_or(kJunitSuite) : std::string_view(place.suite);
-  if (suite != stream.suite || file.source != last.source().name) return false;
-  if (place.stated && place.stated->time) return *place.stated->time > last.time;
-  if (place.stated && (place.numbers.empty() || last_place.numbers.empty())) return file.arrived > last.LastArrival();
+  if (suite != stream.suite || file.source->StoreKey() != run.source) return false;
+  if (place.stated && place.stated->time) return *place.stated->time > last.when.time;
+  if (place.stated && (place.numbers.empty() || run.numbers.empty())) return file.arrived > run.last_arrival;
   if (place.folder.empty() && !place.date) {
-    return std::ranges::any_of(last.files, [&file](const RunFile& it) { return it.version->path == file.path; });
+    return std::ranges::any_of(store.FilesOfRun(last.row->number),
+                               [&](const auto& it) { return it->path == file.path; });
   }
   // A folder that is named by a commit alone has neither, and says nothing of its age.
-  return std::tie(place.date, place.numbers) > std::tie(last_place.date, last_place.numbers);
+  return std::tie(place.date, place.numbers) > std::tie(run.date, run.numbers);
 }
 
 }  // namespace
 
-std::vector<UnreadFile> ListUnreadFiles(std::span<const config::Source> sources, store::Store& store) {
-  std::vector<UnreadFile> files;
+UnreadFiles::UnreadFiles(Sources sources, store::Store& store) {
   for (const config::Source& source : sources) {
     for (const auto& [path, state] : store.FilesWithProblems(source.StoreKey())) {
-      if (IsNamedLikeVerdicts(path, source)) continue;
-      files.push_back({.source = source.name,
-                       .path = path,
-                       .problem = state.problem->message,
-                       .needs_junit = state.problem->fault == Fault::kNeedsJunit});
-      if (!state.stated) continue;
-      files.back().stated = *state.stated;
-      files.back().arrived = state.modified;
+      auto place = sources::Place(path, state.stated, source);
+      if (!place || sources::Select(path, source) == DropKind::kVerdicts) continue;
+      const std::string folder = place->folder;
+      by_folder_.emplace(folder,
+                         UnreadFile{&source, path, state.problem->message, state.problem->fault == Fault::kNeedsJunit,
+                                    std::move(*place), state.modified});
+      fingerprint_ += text::Fingerprint(fmt::format("{}\n{}\n{}", source.StoreKey(), path, state.problem->message));
     }
   }
-  return files;
 }
 
-void NoteGaps(const StreamId& stream, std::span<const UnreadFile> unread, std::span<const config::Source> sources,
-              StreamPlan& plan) {
-  if (plan.runs.empty()) return;
-  std::map<std::string_view, PlannedRun*> by_folder;  // The newest run stands for all that have no folder.
-  for (PlannedRun& run : plan.runs) by_folder[run.place().folder] = &run;
-  for (const UnreadFile& file : unread) {
-    const auto source = std::ranges::find(sources, file.source, &config::Source::name);
-    if (source == sources.end()) continue;
-    const StatedPlacePtr stated = file.stated ? std::make_shared<const StatedPlace>(*file.stated) : nullptr;
-    const auto place = sources::Place(file.path, stated, *source);
-    if (!place || place->hardware != stream.hardware) continue;
-    // A file that cannot be read has no property to name its branch, so it then goes by the run folder alone.
-    const bool is_of_branch = source->branches.StreamBranch(place->branch) == stream.branch;
-    if (!is_of_branch && (!place->branch.empty() || place->folder.empty() || !by_folder.contains(place->folder)))
-      continue;
-    const auto run = by_folder.find(place->folder);
-    if (stated && run != by_folder.end() && place->suite == run->second->place().suite) {
-      run->second->unread.push_back(stated);
-    }
-    if (run != by_folder.end() && WouldBePartOf(*run->second, stream, file, *place)) {
-      if (run->second->gaps.size() < kMostGapsNamed)
-        run->second->gaps.push_back({Gap::Kind::kUnreadFile, DescribeUnread(file)});
-    } else if ((run == by_folder.end() || place->folder.empty()) && plan.unread_newer.size() < kMostGapsNamed &&
-               SeemsNewerThan(plan.runs.back(), stream, file, *place)) {
-      plan.unread_newer.push_back(DescribeUnread(file));
+void UnreadFiles::NoteGaps(const StreamId& stream, Position position, RunFiles& run) const {
+  const bool takes_files = !run.place().folder.empty() || position == Position::kNewestLooseRun;
+  for (auto [it, end] = by_folder_.equal_range(run.place().folder); takes_files && it != end; ++it) {
+    const UnreadFile& file = it->second;
+    if (!IsOfStream(stream, file)) continue;
+    if (file.place.stated && file.place.suite == run.place().suite) run.unread.push_back(file.place.stated);
+    if (run.gaps.size() < kMostGapsNamed && WouldBePartOf(run, stream, file)) {
+      run.gaps.push_back({Gap::Kind::kUnreadFile, DescribeUnread(file)});
     }
   }
-  for (PlannedRun& run : plan.runs) {
-    if (std::string shards = MissingShards(run); !shards.empty()) {
-      run.gaps.insert(run.gaps.begin(), {Gap::Kind::kMissingShards, "it lacks " + shards});
-    }
+  if (const std::string shards = MissingShards(run); !shards.empty()) {
+    run.gaps.insert(run.gaps.begin(), {Gap::Kind::kMissingShards, shards});
   }
+}
+
+std::vector<std::string> UnreadFiles::NewerThan(const OrderedRun& last, const StreamId& stream,
+                                                store::Store& store) const {
+  std::vector<std::string> newer;
+  for (const auto& [folder, file] : by_folder_) {
+    const bool is_of_branch = file.source->branches.StreamBranch(file.place.branch) == stream.branch;
+    if (newer.size() == kMostGapsNamed || !is_of_branch || !IsOfStream(stream, file)) continue;
+    if (!SeemsNewerThan(last, stream, file, store)) continue;
+    if (folder.empty() || !store.HasRun(stream, folder)) newer.push_back(DescribeUnread(file));
+  }
+  return newer;
 }
 
 }  // namespace tcid::runs

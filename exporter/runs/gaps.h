@@ -1,34 +1,47 @@
 #pragma once
 
-#include <span>
+// Finds what a run is known to lack: shards that were declared, and files that could not be read.
+
+#include <map>
 #include <string>
 #include <vector>
 
-#include "runs/missing_shards.h"
-#include "runs/run_plan.h"
+#include "runs/ordering.h"
+#include "runs/run_files.h"
 #include "store/store.h"
 
-// Finds what a run is known to lack: shards that were declared, and files that could not be read.
 namespace tcid::runs {
 
 // A result file that was rejected, or is in a format for which there is no parser.
 struct UnreadFile {
-  std::string source;
+  const config::Source* source = nullptr;
   std::string path;
   std::string problem;
   bool needs_junit = false;  // See Fault::kNeedsJunit.
-  std::optional<StatedPlace> stated;
+  sources::Placement place;
   Time arrived;  // Known only for a stated file.
-
-  bool operator==(const UnreadFile&) const = default;
 };
 
-// Those that lie in `sources` at present.
-std::vector<UnreadFile> ListUnreadFiles(std::span<const config::Source> sources, store::Store& store);
+// Those that lie in some sources at present. The sources must outlive it.
+class UnreadFiles {
+ public:
+  UnreadFiles() = default;
+  UnreadFiles(Sources sources, store::Store& store);
 
-// Fills in the `gaps` of each run and the plan's `unread_newer`. A loose file that could not be read counts against the
-// newest run.
-void NoteGaps(const StreamId& stream, std::span<const UnreadFile> unread, std::span<const config::Source> sources,
-              StreamPlan& plan);
+  const std::multimap<std::string, UnreadFile>& by_folder() const { return by_folder_; }
+  // Changes whenever the list does.
+  std::uint64_t fingerprint() const { return fingerprint_; }
+
+  // Fills in `gaps` and `unread`. A loose file that could not be read counts against the newest run of loose files.
+  enum class Position { kNewestLooseRun, kOther };
+  void NoteGaps(const StreamId& stream, Position position, RunFiles& run) const;
+
+  // For a person: the files that seem to be of a run after the stream's last, of which nothing could be read.
+  std::vector<std::string> NewerThan(const OrderedRun& last, const StreamId& stream, store::Store& store) const;
+
+ private:
+  std::multimap<std::string, UnreadFile> by_folder_;
+  std::uint64_t fingerprint_ = 0;
+};
 
 }  // namespace tcid::runs

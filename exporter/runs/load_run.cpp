@@ -1,36 +1,49 @@
 #include "runs/load_run.h"
 
-#include "runs/merge.h"
-#include "runs/stated_shards.h"
+#include "runs/merge/merge.h"
 
 namespace tcid::runs {
 
-Run LoadRun(const StreamId& stream, const PlannedRun& planned, const config::Analysis& settings, store::Store& store,
-            JunitNames* names) {
+RunFiles LoadFiles(const StreamId& stream, const RunRow& run, Sources sources, store::Store& store) {
+  std::optional<RunFiles> files = FilesOfRun(stream, run.name, store.FilesOfRun(run.number), sources);
+  if (!files) throw store::StoreError("a run was removed while it was being read");
+  files->gaps = run.outline.gaps;
+  return std::move(*files);
+}
+
+Run MergeFiles(const StreamId& stream, const RunFiles& files, const config::Analysis& settings, store::Store& store,
+               JunitNames& names) {
   std::vector<RunPart> parts;
-  parts.reserve(planned.files.size());
-  for (const RunFile* file : FilesToMerge(planned)) {
-    parts.push_back({.report = store.LoadReport(file->version->id),
-                     .path = file->version->path,
-                     .suite = file->part.suite,
-                     .model = file->place.model,
-                     .mode = file->place.mode,
-                     .model_pattern = file->source->model_pattern,
-                     .duplicates = file->source->duplicates,
-                     .attempt = file->place.attempt,
-                     .job = file->place.job});
+  parts.reserve(files.files.size());
+  for (const RunFile& file : files.files) {
+    parts.push_back({.report = store.LoadReport(file.version->id),
+                     .path = file.version->path,
+                     .suite = file.part.suite,
+                     .place = file.place,
+                     .model_pattern = file.source->model_pattern,
+                     .duplicates = file.source->duplicates});
   }
-  Run run = Merge(std::move(parts), settings.junit_properties, names);
+  Run run = Merge(std::move(parts), settings.junit_properties, store.texts(), names);
   run.hardware = stream.hardware;
   run.suite = stream.suite;
-  run.id = planned.id;
-  run.time = planned.time;
-  run.gaps = planned.gaps;
-  if (!planned.place().commit.empty()) run.info.emplace("commit", planned.place().commit);
-  if (std::string commit = planned.StatedText(&StatedPlace::commit); !commit.empty())
+  run.gaps = files.gaps;
+  if (!files.place().commit.empty()) run.info.emplace("commit", files.place().commit);
+  if (std::string commit = files.StatedText(&StatedPlace::commit); !commit.empty())
     run.info["commit"] = std::move(commit);
-  if (std::string link = planned.StatedText(&StatedPlace::job_url); !link.empty()) run.job_url = std::move(link);
+  if (std::string link = files.StatedText(&StatedPlace::job_url); !link.empty()) run.job_url = std::move(link);
   return run;
+}
+
+Run LoadRun(const StreamId& stream, const OrderedRun& run, const config::Config& config, store::Store& store,
+            JunitNames& names) {
+  const RunRow& row = *run.row;
+  Run merged = MergeFiles(stream, LoadFiles(stream, row, config.sources, store), config.analysis, store, names);
+  merged.number = row.number;
+  merged.id = run.Label();
+  merged.time = run.when.time;
+  if (run.is_commit) merged.info.emplace("commit", merged.id);
+  if (row.start.ambiguity) merged.ambiguities.push_back(*row.start.ambiguity);
+  return merged;
 }
 
 }  // namespace tcid::runs

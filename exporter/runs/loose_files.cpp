@@ -1,14 +1,12 @@
 #include "runs/loose_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
-#include <set>
-#include <span>
-#include <utility>
+#include <tuple>
 
-#include "runs/transformers_files.h"
+#include "sources/cell.h"
 #include "sources/path_names.h"
 #include "text/dates.h"
 #include "text/strings.h"
@@ -19,13 +17,25 @@ namespace {
 using namespace std::chrono_literals;
 
 // Two files with the same tests are two runs if they are this far apart. Closer ones may be cells of a matrix.
+constexpr Duration kBetweenNumberedFolders = 1min;
 constexpr Duration kBetweenNumberedFiles = 1h;
-// Likewise for any two files.
 constexpr Duration kBetweenAnyFiles = 12h;
 
 using SourceAndPath = std::pair<const config::Source*, std::string>;
 
 SourceAndPath PathOf(const RunFile& file) { return {file.source, file.version->path}; }
+
+std::optional<Time> StartedAt(const RunFile& file) {
+  const std::optional<Time> stated = file.version->header.AnyTimestamp();
+  return stated >= kEarliestPossibleTime && stated <= file.version->arrived + 30 * kDay ? stated : std::nullopt;
+}
+
+// By their timestamps if both have one.
+Duration Apart(const RunFile& a, const RunFile& b) {
+  const std::optional<Time> a_started = StartedAt(a);
+  const std::optional<Time> b_started = StartedAt(b);
+  return std::chrono::abs(a_started && b_started ? *a_started - *b_started : a.Written() - b.Written());
+}
 
 // Files with the same tests almost surely share one of these, which spares comparing each file with every other.
 std::span<const std::uint32_t> FirstTestsOf(const RunFile& file) {
@@ -33,144 +43,122 @@ std::span<const std::uint32_t> FirstTestsOf(const RunFile& file) {
   return std::span(hashes).first(std::min<std::size_t>(hashes.size(), 6));
 }
 
-// Copying or unpacking writes many files within a minute, in any order. Their timestamps then tell the real one.
-void SortCopiedFilesByTimestamp(std::vector<RunFile>& files, const FileTimes& times) {
+// Of files that were copied together, the timestamps tell the real order.
+void SortLooseFiles(std::vector<RunFile>& files) {
+  std::ranges::sort(files, {}, [](const RunFile& file) {
+    return std::make_tuple(PlaceAmongLooseFiles(file), file.Written(), std::cref(file.version->path),
+                           std::cref(file.version->source), file.version->id);
+  });
   for (auto first = files.begin(); first != files.end();) {
     std::set<SourceAndPath> paths;
-    const Time until = times.Written(*first) + 1min;
     const auto end = std::find_if(first, files.end(), [&](const RunFile& file) {
-      return times.Written(file) > until || !paths.insert(PathOf(file)).second;
+      return PlaceAmongLooseFiles(file) > PlaceAmongLooseFiles(*first) + kCopiedTogether ||
+             file.place.date != first->place.date || !paths.insert(PathOf(file)).second;
     });
-    const auto started = [&times](const RunFile& file) { return times.Started(file); };
-    if (std::all_of(first, end, started)) std::ranges::stable_sort(first, end, {}, started);
+    if (std::all_of(first, end, StartedAt)) std::ranges::stable_sort(first, end, {}, StartedAt);
     first = end;
   }
 }
 
-// A pattern under which each of the files that are named like this one is a run.
-std::string PatternFor(const RunFile& file) {
-  std::string pattern;
-  bool has_group = false;
-  for (const char c : sources::WithoutNumbers(file.version->path)) {
-    if (c == '#') {
-      pattern += std::exchange(has_group, true) ? "[0-9a-f]+" : "(?P<run>[0-9a-f]+)";
-    } else {
-      pattern += fmt::format("{}{}", text::Contains(R"(\.^$*+?()[]{}|)", {&c, 1}) ? "\\" : "", c);
-    }
-  }
-  return pattern;
+// How far apart two files with the same tests must be for each to be a run.
+Duration BetweenRuns(const RunFile& a, const RunFile& b) {
+  if (sources::WithoutNumbers(a.version->path) != sources::WithoutNumbers(b.version->path)) return kBetweenAnyFiles;
+  if (a.place.time_of_day != b.place.time_of_day) return Duration(0);
+  const bool only_folders_differ = text::FileName(a.version->path) == text::FileName(b.version->path);
+  const bool is_same_cell = sources::Cell(a.place.job).words == sources::Cell(b.place.job).words;
+  return only_folders_differ && is_same_cell ? kBetweenNumberedFolders : kBetweenNumberedFiles;
 }
 
-class LooseRuns {
+// The run that loose files are joining.
+class PresentRun {
  public:
-  explicit LooseRuns(const FileTimes& times) : times_(times) {}
-
   void Add(RunFile file) {
-    const std::optional<Time> date = file.place.date;
-    const auto dated = date ? by_date_.find(*date) : by_date_.end();
-    std::size_t target = runs_.size();
-    if (dated != by_date_.end()) target = dated->second;
-    if (!date && !runs_.empty()) target = present_;
-
-    const std::optional<std::string> reason = target == runs_.size() ? std::nullopt : WhyItStartsARun(file, target);
-    if (target == runs_.size() || reason) {
-      target = runs_.size();
-      runs_.push_back({.stable_id = {StableRunId::Kind::kFirstFile, std::to_string(file.version->id)}});
-      if (reason) runs_.back().notes.push_back(fmt::format("{} starts this run: {}.", file.version->path, *reason));
-    } else {
-      WarnIfAmbiguous(file, target);
-    }
-    last_run_of_[PathOf(file)] = target;
-    for (const std::uint32_t test : FirstTestsOf(file))
-      first_holder_.try_emplace({target, test}, runs_[target].files.size());
-    runs_[target].files.push_back(std::move(file));
-    if (date) by_date_[*date] = target;
-    if (!date || *date == by_date_.rbegin()->first) present_ = target;
+    paths_.insert(PathOf(file));
+    if (!date_) date_ = file.place.date;
+    for (const std::uint32_t test : FirstTestsOf(file)) first_holder_.try_emplace(test, files_.size());
+    files_.push_back(std::move(file));
   }
 
-  std::vector<PlannedRun> Take() && { return std::move(runs_); }
+  // Empty if the file joins this run.
+  std::optional<RunStart> WhyItStartsARun(const RunFile& file) const {
+    const auto because = [&file](const std::string& reason) {
+      return RunStart{fmt::format("{} starts this run: {}.", file.version->path, reason)};
+    };
+    if (files_.empty() || (date_ && file.place.date && date_ != file.place.date)) return RunStart();
+    if (file.HoldsVerdicts()) return std::nullopt;
+    if (paths_.contains(PathOf(file))) return because("it was written again");
+    // A path that earlier runs have had is a part of every run, however late it comes.
+    if (file.version->is_rewrite || file.place.attempt > 1 || sources::Cell(file.place.job).retry > 0)
+      return std::nullopt;
+
+    if (const RunFile* same = WithSameTests(file); same != nullptr && Apart(file, *same) >= BetweenRuns(file, *same)) {
+      const std::string& other = same->version->path;
+      const std::string apart = text::FormatDuration(Apart(file, *same));
+      RunStart start = because(fmt::format("it has the same tests as {}, and they are {} apart", other, apart));
+      if (BetweenRuns(file, *same) == kBetweenNumberedFolders && Apart(file, *same) < kBetweenNumberedFiles) {
+        start.ambiguity = {other, file.version->path, fmt::format("are taken for two runs, only {} apart", apart)};
+      }
+      return start;
+    }
+    const RunFile& previous = files_.back();
+    const Duration pause = std::min(Apart(file, previous), file.Written() - previous.Written());
+    if ((date_ && file.place.date) || previous.source != file.source ||
+        pause < std::max(kBetweenAnyFiles, file.source->wait)) {
+      return std::nullopt;
+    }
+    return because(fmt::format("it came {} after the last file", text::FormatDuration(pause)));
+  }
+
+  std::vector<RunFile> TakeFiles() { return std::exchange(*this, {}).files_; }
 
  private:
-  // By their timestamps if both have one.
-  Duration Apart(const RunFile& a, const RunFile& b) const {
-    const std::optional<Time> a_started = times_.Started(a);
-    const std::optional<Time> b_started = times_.Started(b);
-    return std::chrono::abs(a_started && b_started ? *a_started - *b_started : times_.Written(a) - times_.Written(b));
-  }
-
-  // The first file of the run that holds the same tests, and is not known to be another shard or
-  // attempt.
-  const RunFile* SameTestsIn(std::size_t run, const RunFile& file) const {
-    const auto is_same = [&file](const RunFile& other) {
-      return other.source == file.source && other.version->header.format == file.version->header.format &&
-             other.place.attempt == file.place.attempt && other.place.shard == file.place.shard &&
-             other.place.model == file.place.model && other.place.mode == file.place.mode &&
-             other.version->tests.HasSameTestsAs(file.version->tests);
+  // The first file of the run that holds the same tests, and is not known to be another shard or attempt.
+  const RunFile* WithSameTests(const RunFile& file) const {
+    const auto role = [](const RunFile& it) {
+      return std::tie(it.source, it.version->header.format, it.place.attempt, it.place.shard, it.place.model,
+                      it.place.mode);
     };
     for (const std::uint32_t test : FirstTestsOf(file)) {
-      const auto holder = first_holder_.find({run, test});
-      if (holder != first_holder_.end() && is_same(runs_[run].files[holder->second])) {
-        return &runs_[run].files[holder->second];
-      }
+      const auto holder = first_holder_.find(test);
+      if (holder == first_holder_.end()) continue;
+      const RunFile& other = files_[holder->second];
+      if (role(other) == role(file) && other.version->tests.HasSameTestsAs(file.version->tests)) return &other;
     }
     return nullptr;
   }
 
-  static bool AreNamedAlike(const RunFile& a, const RunFile& b) {
-    return sources::WithoutNumbers(a.version->path) == sources::WithoutNumbers(b.version->path);
-  }
-
-  std::optional<std::string> WhyItStartsARun(const RunFile& file, std::size_t present) const {
-    if (HoldsVerdicts(file)) return std::nullopt;
-    const auto last = last_run_of_.find(PathOf(file));
-    if (last != last_run_of_.end()) {
-      // A path that earlier runs have had is a part of every run, however late it comes.
-      return last->second == present ? std::optional<std::string>("it was written again") : std::nullopt;
-    }
-    if (file.place.attempt > 1) return std::nullopt;
-    const PlannedRun& run = runs_[present];
-    if (const RunFile* same = SameTestsIn(present, file)) {
-      const Duration apart = Apart(file, *same);
-      if (apart >= (AreNamedAlike(file, *same) ? kBetweenNumberedFiles : kBetweenAnyFiles)) {
-        return fmt::format("it has the same tests as {}, and they are {} apart", same->version->path,
-                           text::FormatDuration(apart));
-      }
-    }
-    const RunFile& previous = run.files.back();
-    const Duration pause = std::min(Apart(file, previous), times_.Written(file) - times_.Written(previous));
-    if (file.place.date || previous.source != file.source || pause < std::max(kBetweenAnyFiles, file.source->wait)) {
-      return std::nullopt;
-    }
-    return fmt::format("it came {} after the last file", text::FormatDuration(pause));
-  }
-
-  void WarnIfAmbiguous(const RunFile& file, std::size_t present) {
-    PlannedRun& run = runs_[present];
-    if (file.source->pattern || !run.warnings.empty() || last_run_of_.contains(PathOf(file))) return;
-    const RunFile* same = SameTestsIn(present, file);
-    if (same == nullptr || same->version->hash == file.version->hash) return;  // A copy counts once.
-    run.warnings.push_back(
-        fmt::format("{} and {} have the same tests, and are counted as parts of one run. If each is a run, give the "
-                    "source pattern: '{}'. If not, pattern: '.*\\.xml' ends this warning",
-                    same->version->path, file.version->path,
-                    AreNamedAlike(file, *same) ? PatternFor(file) : R"((?P<run>.*)\.xml)"));
-  }
-
-  const FileTimes& times_;
-  std::vector<PlannedRun> runs_;
-  std::map<SourceAndPath, std::size_t> last_run_of_;
-  std::map<std::pair<std::size_t, std::uint32_t>, std::size_t> first_holder_;  // A file's index, by run and test.
-  std::map<Time, std::size_t> by_date_;
-  std::size_t present_ = 0;
+  std::vector<RunFile> files_;
+  std::optional<Time> date_;
+  std::set<SourceAndPath> paths_;
+  std::map<std::uint32_t, std::size_t> first_holder_;  // A file's index, by test.
 };
 
 }  // namespace
 
-std::vector<PlannedRun> GroupLooseFiles(std::vector<RunFile> files, const FileTimes& times) {
-  SortCopiedFilesByTimestamp(files, times);
-  LooseRuns runs(times);
-  for (RunFile& file : files) runs.Add(std::move(file));
-  return std::move(runs).Take();
+Time PlaceAmongLooseFiles(const RunFile& file) {
+  const sources::Placement& place = file.place;
+  if (!place.date) return file.Written();
+  if (place.time_of_day) return *place.date + *place.time_of_day;
+  return std::clamp(file.Written(), *place.date, *place.date + kDay - Duration(1));
+}
+
+std::vector<LooseRun> GroupLooseFiles(std::vector<RunFile> files) {
+  SortLooseFiles(files);
+  std::vector<LooseRun> runs;
+  PresentRun present;
+  for (RunFile& file : files) {
+    if (std::optional<RunStart> start = present.WhyItStartsARun(file)) {
+      Time since = PlaceAmongLooseFiles(file);
+      if (!runs.empty()) {
+        runs.back().files = present.TakeFiles();
+        since = std::max(since, runs.back().since + Duration(1));
+      }
+      runs.push_back({.start = std::move(*start), .since = since});
+    }
+    present.Add(std::move(file));
+  }
+  if (!runs.empty()) runs.back().files = present.TakeFiles();
+  return runs;
 }
 
 }  // namespace tcid::runs

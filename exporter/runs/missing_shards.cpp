@@ -7,8 +7,7 @@
 #include <map>
 #include <set>
 
-#include "runs/stated_shards.h"
-#include "sources/junit_path.h"
+#include "sources/cell.h"
 #include "text/strings.h"
 
 namespace tcid::runs {
@@ -29,13 +28,44 @@ std::string DescribeMissing(const std::set<std::string>& present, std::ptrdiff_t
   return fmt::format("{} {} of {}", missing == 1 ? "shard" : "shards", fmt::join(absent, ", "), declared);
 }
 
+// The files of one attempt of one job's shard.
+struct ShardAttempt {
+  int announced = 0;
+  std::set<std::string_view> names;  // Of those that have come, readable or not.
+};
+
+// "2 of the 3 files of shard 1". Empty if every file that an upload announced has come.
+std::string MissingFiles(const RunFiles& run) {
+  std::map<std::pair<std::string_view, std::string_view>, std::map<int, ShardAttempt>> by_job_and_shard;
+  const auto add = [&by_job_and_shard](const StatedPlace& file) {
+    ShardAttempt& attempt = by_job_and_shard[{file.job, file.shard}][file.attempt];
+    attempt.announced = std::max(attempt.announced, file.files);
+    attempt.names.insert(file.name);
+  };
+  for (const RunFile& file : run.files) {
+    // The transformers CI's files of one job can be of several suites, and so of several runs.
+    if (file.place.stated && HasCases(file.version->header.format)) add(*file.place.stated);
+  }
+  for (const StatedPlacePtr& file : run.unread) add(*file);
+
+  for (const auto& [job_and_shard, attempts] : by_job_and_shard) {
+    const auto& [job, shard] = job_and_shard;
+    const ShardAttempt& last = attempts.rbegin()->second;
+    if (std::ssize(last.names) >= last.announced) continue;
+    return fmt::format("{} of the {} files{}{}", last.announced - std::ssize(last.names), last.announced,
+                       shard.empty() ? "" : fmt::format(" of shard {}", shard),
+                       job.empty() ? "" : fmt::format(" of job {}", job));
+  }
+  return "";
+}
+
 // Each job, and each cell of its matrix, has shards of its own. But if none has them all, they share the shards.
-std::string MissingStatedShards(const PlannedRun& run) {
+std::string MissingStatedShards(const RunFiles& run) {
   std::map<int, std::map<std::string, std::set<std::string>>> by_total_and_job;
   for (const RunFile& file : run.files) {
     if (!file.place.stated || file.place.shards == 0) continue;
     std::string job = file.place.stated->job;
-    for (const std::string& word : sources::JunitPath(file.place.stated->name).platform) job += " " + word;
+    for (const std::string& word : sources::Cell(file.place.stated->name).platform) job += " " + word;
     by_total_and_job[file.place.shards][job].insert(file.place.shard);
   }
   for (const auto& [total, jobs] : by_total_and_job) {
@@ -57,7 +87,7 @@ std::string MissingStatedShards(const PlannedRun& run) {
 
 }  // namespace
 
-std::string MissingShards(const PlannedRun& run) {
+std::string MissingShards(const RunFiles& run) {
   const int declared = run.ShardsDeclared();
   if (declared == 0 || (run.place().stated && run.source().shards == 0)) return MissingStatedShards(run);
   // Each cell of a matrix has shards of its own. Where no path names a shard, each job's folder or file is one.
@@ -69,7 +99,7 @@ std::string MissingShards(const PlannedRun& run) {
     const bool is_file = stated || job == file.place.job;
     // "unit.xml" and "unit.trx" are one job's.
     jobs.insert(is_file ? std::filesystem::path(job).replace_extension().native() : job);
-    if (!file.place.shard.empty()) by_platform[sources::JunitPath(file.place.job).platform].insert(file.place.shard);
+    if (!file.place.shard.empty()) by_platform[sources::Cell(file.place.job).platform].insert(file.place.shard);
   }
   const std::ptrdiff_t in_all = by_platform.empty() ? std::ssize(jobs) : std::ssize(run.ShardsIn());
   if (in_all < declared) return DescribeMissing(run.ShardsIn(), declared - in_all, declared);

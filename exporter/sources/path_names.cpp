@@ -34,7 +34,7 @@ std::string WithoutNumbers(std::string_view name) {
 }
 
 bool IsBuildFolder(std::string_view folder) {
-  static const text::Pattern kBuild(R"((?i)(?:build|run|pipeline|nightly|ci)[-_ #.]?\d+(?:[-_][0-9a-f]{7,40})?)");
+  static const text::Pattern kBuild(fmt::format("(?i){}", kBuildFolder));
   return kBuild.MatchesWhole(folder);
 }
 
@@ -54,8 +54,27 @@ std::optional<Time> DateIn(std::string_view folder) {
   return kNeverSet.IsFoundIn(folder) ? std::optional(Time()) : std::nullopt;
 }
 
+std::optional<Duration> TimeOfDayIn(std::string_view name) {
+  // Four digits alone, as in 2026-03-01-1234, are more likely a build's number.
+  static const text::Pattern kShape(
+      R"(^(?:[-_. ]?\d{6}|T\d{4}(?:\d\d)?|[-_. T]\d\d?[-_:.h]\d\d(?:[-_:.m]\d\d)?)(?:\D|$))");
+  static const text::Pattern kFields(R"(^\D?(\d\d?)\D?(\d\d)(?:\D?(\d\d))?)");
+  const auto date = text::FindDate(name);
+  if (!date) return std::nullopt;
+  const std::string_view rest = name.substr(date->text.data() + date->text.size() - name.data());
+  const auto fields = kShape.IsFoundIn(rest) ? kFields.Find(rest) : std::nullopt;
+  if (!fields) return std::nullopt;
+  const std::chrono::hours hours(SmallNumber((*fields)[1]));
+  const std::chrono::minutes minutes(SmallNumber((*fields)[2]));
+  const std::chrono::seconds seconds(SmallNumber((*fields)[3]));
+  if (hours.count() > 23 || minutes.count() > 59 || seconds.count() > 60) return std::nullopt;
+  return hours + minutes + seconds;
+}
+
 Attempt SplitOffAttempt(std::string_view path) {
-  static const text::Pattern kAttempt(R"((?i)(?:^|[-_. /])((?:run[-_])?attempts?[-_ /#=]?(\d{1,4}))(?:[-_. /]|$))");
+  // .NET's test platform files every attempt under Retries/ID/NUMBER/.
+  static const text::Pattern kAttempt(
+      R"((?:^|[-_. /])((?:(?i:(?:run[-_])?attempts?)[-_ /#=]?|Retries/[^/]+/)(\d{1,4}))(?:[-_. /]|$))");
   const auto match = kAttempt.Find(path);
   if (!match) return {.rest = std::string(path)};
   return {SmallNumber((*match)[2]), Without(path, (*match)[1])};

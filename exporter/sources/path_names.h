@@ -17,7 +17,9 @@ std::vector<std::uint64_t> NumbersIn(std::string_view name);
 // "results-12.xml" and "results-13.xml" both give "results-#.xml", and so does "results-3f9c2ab.xml".
 std::string WithoutNumbers(std::string_view name);
 
-// "build-7", "run_7", "build-7-3f9c2ab".
+// "build-7", "run_7", "build-7-3f9c2ab", in any letter case.
+inline constexpr std::string_view kBuildFolder =
+    R"((?:build|run|pipeline|nightly|ci)[-_ #.]?\d+(?:[-_][0-9a-f]{7,40})?)";
 bool IsBuildFolder(std::string_view folder);
 
 // The hash in "3f9c2ab", "commit-3f9c2ab" or "build-7-3f9c2ab". Empty if there is none.
@@ -25,6 +27,9 @@ std::string_view CommitIn(std::string_view folder);
 
 // Like text::FindDate, but it also finds what a clock that was never set writes, such as 1970-01-01.
 std::optional<Time> DateIn(std::string_view folder);
+
+// The time that follows the date in "2026-03-01_17-21-44" or "20260301T1721". Empty if there is none.
+std::optional<Duration> TimeOfDayIn(std::string_view name);
 
 struct Attempt {
   int number = 0;    // 0 if the path names none.

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <climits>
-#include <span>
 #include <utility>
 
 #include "results/limits.h"
 #include "sources/archive/names.h"
+#include "sources/default_patterns.h"
 #include "sources/path_names.h"
 #include "sources/transformers_layout.h"
 #include "text/dates.h"
@@ -18,68 +18,32 @@
 namespace tcid::sources {
 namespace {
 
-using Folders = std::span<const std::string_view>;
-
-bool IsNumber(std::string_view folder) { return text::ParseNumber<std::uint64_t>(folder).has_value(); }
-bool NamesCommit(std::string_view folder) { return !CommitIn(folder).empty(); }
-
-void SetRunFolder(Folders folders, Placement& place) {
-  place.folder = fmt::format("{}", fmt::join(folders, "/"));
-  place.run_id = folders.back();
-  for (const std::string_view folder : folders) {
-    if (NamesCommit(folder)) place.commit = CommitIn(folder);
+void SetRunFolder(const RunFolder& found, Placement& place) {
+  const std::string_view name = text::FileName(found.folder);
+  place.folder = found.folder;
+  place.run_id = name;
+  place.date = found.date;
+  place.time_of_day = TimeOfDayIn(found.date_text);
+  for (const std::string_view folder : text::Split(found.folder, '/')) {
+    if (const std::string_view commit = CommitIn(folder); !commit.empty()) place.commit = commit;
   }
-  place.numbers = NumbersIn(folders.back().substr(0, folders.back().size() - CommitIn(folders.back()).size()));
-}
-
-// The date that ends at folders[index]: in its name, or spread over three as 2026/03/01.
-std::optional<Time> DateAt(Folders folders, std::size_t index) {
-  if (NamesCommit(folders[index]) && !IsBuildFolder(folders[index])) return std::nullopt;
-  if (const auto date = DateIn(folders[index])) return date;
-  if (index < 2 || folders[index].size() != 2) return std::nullopt;
-  return text::ParseDate(fmt::format("{}", fmt::join(folders.subspan(index - 2, 3), "/")));
-}
-
-void PlaceBelowDate(Folders folders, std::size_t date_index, Placement& place) {
-  const Folders below = folders.subspan(date_index + 1);
-  if (below.size() >= 2 && below[0] == "runs" && !NumbersIn(below[1]).empty()) {
-    SetRunFolder(folders.first(date_index + 3), place);
-    place.numbers = {NumbersIn(below[1]).back()};  // The run id. The run number before it is per workflow.
-  } else if (!below.empty() && (IsBuildFolder(below[0]) || IsNumber(below[0]))) {
-    SetRunFolder(folders.first(date_index + 2), place);
-  } else {
-    SetRunFolder(folders.first(date_index + 1), place);
-    if (place.run_id.size() == 2 || text::ParseDate(place.run_id)) {
-      place.run_id = text::FormatDate(*place.date);
-      place.numbers.clear();
-    }
+  place.numbers = NumbersIn(name.substr(0, name.size() - CommitIn(name).size()));
+  if (!found.date) return;
+  if (found.folder.ends_with(found.date_text) && text::ParseDate(found.date_text)) {
+    place.run_id = text::FormatDate(*found.date);
+    place.numbers.clear();
+  } else if (found.folder.ends_with(fmt::format("/runs/{}", name)) && !place.numbers.empty()) {
+    place.numbers = {place.numbers.back()};  // The run id. The run number before it is per workflow.
   }
 }
 
-void FindRunFolder(Folders folders, Placement& place) {
-  const auto build = std::ranges::find_if(folders, IsBuildFolder);
-  for (std::size_t index = folders.size(); index-- > 0;) {
-    // Below build-7, "unit-2026-03-01" is a part of that build.
-    if (std::cmp_greater(index, build - folders.begin()) && !text::ParseDate(folders[index])) continue;
-    place.date = DateAt(folders, index);
-    if (place.date) return PlaceBelowDate(folders, index, place);
-  }
-  // A bare number may be a year, so it counts only where no folder says more.
-  auto named = build == folders.end() ? std::ranges::find_if(folders, IsNumber) : build;
-  // Below a commit, a number of one or two digits is a shard's and not a build's.
-  const auto commit = std::ranges::find_if(folders, NamesCommit);
-  if (named == folders.end() || (commit < named && named->size() <= 2)) named = commit;
-  if (named != folders.end()) SetRunFolder(folders.first(named - folders.begin() + 1), place);
-}
-
-// Looks at the path as it would be without its attempt, so that "build-7-attempt-2" is build-7.
+// `path` must be without its attempt, so that "build-7-attempt-2" is build-7.
 void PlaceByFolders(std::string_view path, Placement& place) {
-  const std::vector<std::string_view> parts = text::Split(path, '/');
-  // The numbers below .NET's Retries/ count attempts, not builds.
-  FindRunFolder(Folders(parts.begin(), std::find(parts.begin(), parts.end() - 1, "Retries")), place);
-  place.job = path.substr(place.folder.empty() ? 0 : place.folder.size() + 1);
-  if (!place.folder.empty()) return;
-  if (const auto found = text::FindDate(parts.back())) place.date = found->midnight;
+  const std::optional<RunFolder> found = FindRunFolder(path);
+  place.job = path.substr(found ? found->folder.size() + 1 : 0);
+  if (found) return SetRunFolder(*found, place);
+  if (const auto date = text::FindDate(text::FileName(path))) place.date = date->midnight;
+  place.time_of_day = TimeOfDayIn(text::FileName(path));
 }
 
 Result<void> SetLabelsByGroups(const text::Pattern::Match& match, Placement& place) {
@@ -123,6 +87,7 @@ Result<void> SetRunByGroups(const text::Pattern::Match& match, Placement& place)
   if (date.empty() && run.empty()) return {};
   if (!date.empty()) {
     place.date = DateIn(date);
+    place.time_of_day = TimeOfDayIn(date);
     if (!place.date) {
       return Fail(Fault::kForeign, fmt::format(R"(the pattern's date, "{}", is not like 2026-03-01)", date));
     }
@@ -145,6 +110,7 @@ Result<void> PlaceByPattern(std::string_view path, const text::Pattern& pattern,
   const Attempt attempt = SplitOffAttempt(WithoutGroups(path, *match, {"date", "run", "branch", "commit", "attempt"}));
   const std::vector<std::uint64_t> numbers = NumbersIn(match->Named("attempt"));
   place.attempt = numbers.empty() ? attempt.number : static_cast<int>(std::min<std::uint64_t>(numbers[0], INT_MAX));
+  if (numbers.empty() && !match->Named("attempt").empty()) place.attempt = 2;  // A word, such as "again".
   place.job = attempt.rest;
   if (place.folder.empty()) PlaceByFolders(attempt.rest, place);
   place.branch = match->Named("branch");
@@ -163,7 +129,7 @@ std::vector<std::uint64_t> NumbersOfStatedRun(const StatedPlace& stated) {
   static const text::Pattern kNumbered(R"((?:.*[-_ #./])?\pL*\d+)");
   static const text::Pattern kRandom(R"((?i)(?:^|[^\pL\d])[\da-f]*(?:\d[a-f]|[a-f]\d)[\da-f]{3,}(?:[^\pL\d]|$))");
   const bool is_hash =
-      stated.commit.starts_with(stated.run) || NamesCommit(stated.run) || kRandom.IsFoundIn(stated.run);
+      stated.commit.starts_with(stated.run) || !CommitIn(stated.run).empty() || kRandom.IsFoundIn(stated.run);
   const bool is_short = stated.run.size() < 7;
   return kNumbered.MatchesWhole(stated.run) && (is_short || !is_hash) ? NumbersIn(stated.run)
                                                                       : std::vector<std::uint64_t>();
@@ -199,6 +165,16 @@ Result<Placement> Place(std::string_view path, const StatedPlacePtr& stated, con
 
 Result<Placement> Place(std::string_view path, const config::Source& source) {
   return PlaceAsWritten(archive::AsUnpacked(path, source), source);
+}
+
+Placement PlaceWithinRun(std::string_view path) {
+  Attempt attempt = SplitOffAttempt(archive::AsUnpacked(path, {}));
+  Shard shard = ShardIn(attempt.rest);
+  return {.folder = ".",
+          .shard = std::move(shard.name),
+          .shards = shard.out_of,
+          .attempt = attempt.number,
+          .job = std::move(attempt.rest)};
 }
 
 Result<Placement> PlaceAsWritten(std::string_view path, const config::Source& source) {

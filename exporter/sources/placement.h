@@ -20,8 +20,9 @@ struct Placement {
   std::string hardware;
   std::string folder;  // The run folder. Empty for a loose file.
   std::string run_id;
-  std::optional<Time> date;            // Of the run folder, or in a loose file's name.
-  std::vector<std::uint64_t> numbers;  // Those in the run folder's name, such as a build number.
+  std::optional<Time> date;             // Of the run folder, or in a loose file's name.
+  std::optional<Duration> time_of_day;  // After that date.
+  std::vector<std::uint64_t> numbers;   // Those in the run folder's name, such as a build number.
   std::string commit;
   std::string branch;  // As CI names it. Empty if the path names none.
 
@@ -47,7 +48,9 @@ struct Placement {
 Result<Placement> Place(std::string_view path, const config::Source& source);
 // The same for a name in which ".zip" and the like mean nothing.
 Result<Placement> PlaceAsWritten(std::string_view path, const config::Source& source);
-// The same for a file whose source may have stated its place. The path is then not looked at.
+// For a path that lies in one run, whatever its folders are called.
+Placement PlaceWithinRun(std::string_view path);
+// The same as Place, for a file whose source may have stated its place. The path is then not looked at.
 Result<Placement> Place(std::string_view path, const StatedPlacePtr& stated, const config::Source& source);
 
 }  // namespace tcid::sources

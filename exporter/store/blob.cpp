@@ -8,12 +8,9 @@
 #include <new>
 
 #include "store/sqlite.h"
-#include "text/strings.h"
 
 namespace tcid::store {
 namespace {
-
-constexpr const char* kDamagedBlob = "a record does not match its checksum";
 
 std::size_t CheckZstd(std::size_t result) {
   if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
@@ -21,8 +18,10 @@ std::size_t CheckZstd(std::size_t result) {
   return result;
 }
 
-// In steps, because the frames of version 1 do not state their size, and a damaged frame can state any.
-std::string Decompress(std::string_view frame) {
+}  // namespace
+
+// In steps, because the frames of schema 1 do not state their size, and a damaged frame can state any.
+std::string ReadBlob(std::string_view frame) {
   constexpr std::size_t kMostBelievableRatio = 200;
   thread_local std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(nullptr, ZSTD_freeDCtx);
   if (!context) context.reset(ZSTD_createDCtx());
@@ -45,36 +44,18 @@ std::string Decompress(std::string_view frame) {
   return bytes;
 }
 
-// Version 1 is "p" and plain bytes, or "z" and a zstd frame. Either is followed by its XXH3 hash in 16 hex digits.
-std::string ReadVersion1(std::string_view blob) {
-  constexpr std::size_t kHashSize = 16;
-  const std::string_view hashed = blob.substr(0, blob.size() - kHashSize);
-  if (blob.size() <= kHashSize || !blob.ends_with(fmt::format("{:016x}", text::Fingerprint(hashed)))) {
-    throw StoreError(kDamagedBlob);
-  }
-  return hashed.front() == 'p' ? std::string(hashed.substr(1)) : Decompress(hashed.substr(1));
-}
-
-}  // namespace
-
 std::string MakeBlob(std::string_view bytes) {
+  // Level -1 builds no table of codes, which for a small blob takes longer than all the rest.
+  constexpr std::size_t kSmallBlob = 2048;
   thread_local std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(nullptr, ZSTD_freeCCtx);
   if (!context) context.reset(ZSTD_createCCtx());
   if (!context) throw std::bad_alloc();
-  CheckZstd(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1));
+  CheckZstd(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, bytes.size() < kSmallBlob ? -1 : 1));
   CheckZstd(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1));
   // Left unfilled, so that only the small part which is written takes memory.
   const std::size_t room = ZSTD_compressBound(bytes.size());
-  const auto blob = std::make_unique_for_overwrite<char[]>(1 + room);
-  blob[0] = static_cast<char>(BlobVersion::k3);
-  return {blob.get(), 1 + CheckZstd(ZSTD_compress2(context.get(), &blob[1], room, bytes.data(), bytes.size()))};
-}
-
-BlobContent ReadBlob(std::string_view blob) {
-  for (const BlobVersion version : {BlobVersion::k2, BlobVersion::k3}) {
-    if (blob.starts_with(static_cast<char>(version))) return {version, Decompress(blob.substr(1))};
-  }
-  return {BlobVersion::k1, ReadVersion1(blob)};
+  const auto blob = std::make_unique_for_overwrite<char[]>(room);
+  return {blob.get(), CheckZstd(ZSTD_compress2(context.get(), blob.get(), room, bytes.data(), bytes.size()))};
 }
 
 }  // namespace tcid::store

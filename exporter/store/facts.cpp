@@ -1,31 +1,47 @@
 #include "store/facts.h"
 
-#include <utility>
-
 #include "store/packing.h"
 
 namespace tcid {
 
-TCID_STORED_FIELDS(Failure, it.test, it.mode, it.status, it.message)
 TCID_STORED_FIELDS(Skip, it.reason, it.count)
-TCID_STORED_FIELDS(Job, it.suite, it.model, it.mode, it.ending, it.counts, it.by_mode, it.seconds, it.links,
-                   it.failures, it.skips, it.passes)
+TCID_STORED_FIELDS(Job, it.suite, it.model, it.mode, it.ending, it.counts, it.by_mode, it.seconds, it.links, it.skips)
 TCID_STORED_FIELDS(JunitSuite, it.name, it.parent, it.file, it.hostname, it.timestamp)
 TCID_STORED_FIELDS(SuiteSize, it.suite, it.models)
 TCID_STORED_FIELDS(ReportHeader, it.format, it.suites, it.mode, it.timestamp, it.commit, it.gpu_name, it.notes,
                    it.local_timestamp, it.parser_version)
 TCID_STORED_FIELDS(BisectedTest, it.model, it.test, it.verdict)
-
-template <typename Archive>
-void serialize(Archive& archive, Report& it) {
-  archive(it.header, it.jobs, it.junit_suites, it.cases, it.properties, it.suspect, it.title);
-  if (it.header.format == Format::kVerdicts) archive(it.bisected);
-}
+TCID_STORED_FIELDS(StatedPlace, it.hardware, it.suite, it.model, it.mode, it.run, it.branch, it.commit, it.time,
+                   it.run_is_whole, it.job, it.job_url, it.shard, it.shards, it.attempt, it.files, it.name, it.member,
+                   it.base_branch, it.base_commit)
 
 }  // namespace tcid
 
 namespace tcid::store {
 namespace {
+
+using RecordColumns =
+    Columns<&Record::file, &Record::message, &Record::group, &Record::classname_size, &Record::seconds, &Record::status,
+            &Record::mode, &Record::flaky, &Record::retry, &Record::has_name>;
+
+template <typename Archive, typename AnyReport>
+void AllButRecords(Archive& archive, AnyReport& it) {
+  archive(it.header, it.jobs, it.junit_suites, it.properties, it.suspect, it.title, it.bisected);
+}
+
+// Gives the ids of one kind, which `for_each_id` visits, the values that they have in `texts`.
+template <typename ForEachId>
+void MoveTextsOfKind(text::Texts::Kind kind, const Report& report, text::Texts& texts, const ForEachId& for_each_id) {
+  std::vector<std::string_view> own;
+  for_each_id([&](TextId id) {
+    if (id != TextId::kEmpty) own.push_back(report.Text(id));
+  });
+  const std::vector<TextId> ids = texts.Add(kind, own);
+  auto next = ids.begin();
+  for_each_id([&next](TextId& id) {
+    if (id != TextId::kEmpty) id = *next++;
+  });
+}
 
 struct StoredSource {
   config::Source source;
@@ -33,104 +49,63 @@ struct StoredSource {
   std::string model_pattern;
 };
 
-// The layout of BlobVersion::k1.
-struct StoredSourceV1 : StoredSource {};
-
 TCID_STORED_FIELDS(StoredSource, it.source.name, it.source.hardware, it.source.layout, it.pattern, it.model_pattern,
                    it.source.duplicates, it.source.gpu_name, it.source.suites, it.source.collated,
                    it.source.expected_every, it.source.grace, it.source.shards, it.source.wait)
-TCID_STORED_FIELDS(StoredSourceV1, it.source.name, it.source.hardware, it.source.layout, it.pattern, it.model_pattern,
-                   it.source.duplicates, it.source.gpu_name, it.source.suites, it.source.collated,
-                   it.source.expected_every, it.source.grace)
 
-// The layouts of BlobVersion::k1.
-struct HeaderV1 : ReportHeader {};
+}  // namespace
 
-struct CaseV1 {
-  std::uint32_t suite = 0;
-  std::string classname;
-  std::string name;
-  std::string file;
-  Status status = Status::kPassed;
-  bool flaky = false;
-  std::optional<double> seconds;
-  std::string message;
-};
+void MoveTexts(Report& report, text::Texts& texts) {
+  MoveTextsOfKind(text::Texts::Kind::kName, report, texts, [&report](const auto& visit) {
+    for (Record& record : report.records) visit(record.name);
+    for (Record& record : report.records) visit(record.file);
+  });
+  MoveTextsOfKind(text::Texts::Kind::kMessage, report, texts, [&report](const auto& visit) {
+    for (Record& record : report.records) visit(record.message);
+    for (Job& job : report.jobs) {
+      for (Skip& skip : job.skips) visit(skip.reason);
+    }
+  });
+  std::exchange(report.texts, {});
+}
 
-struct ReportV1 {
-  HeaderV1 header;
-  std::vector<Job> jobs;
-  std::vector<std::string> junit_suites;
-  std::vector<CaseV1> cases;
-  std::map<std::string, std::string> properties;
-  bool suspect = false;
-};
+std::string PackReport(const Report& report) {
+  Packer packer;
+  AllButRecords(packer, report);
+  RecordColumns::Save(packer, report.records);
+  // Names mostly come in the order of their ids, so the steps between them compress to next to nothing.
+  std::uint32_t last = 0;
+  for (const Record& record : report.records) {
+    packer(static_cast<std::int32_t>(NumberOf(record.name) - std::exchange(last, NumberOf(record.name))));
+  }
+  return MakeBlob(packer.bytes());
+}
 
-TCID_STORED_FIELDS(HeaderV1, it.format, it.suites, it.mode, it.timestamp, it.commit, it.gpu_name, it.notes)
-TCID_STORED_FIELDS(CaseV1, it.suite, it.classname, it.name, it.file, it.status, it.flaky, it.seconds, it.message)
-TCID_STORED_FIELDS(ReportV1, it.header, it.jobs, it.junit_suites, it.cases, it.properties, it.suspect)
-
-Report Upgraded(ReportV1 old) {
-  Report report{.header = std::move(old.header),
-                .jobs = std::move(old.jobs),
-                .properties = std::move(old.properties),
-                .suspect = old.suspect};
-  for (std::string& name : old.junit_suites) report.junit_suites.push_back({.name = std::move(name)});
-  for (const CaseV1& it : old.cases) {
-    report.cases.Add({it.suite, it.classname, it.name, it.file, it.status, it.flaky, it.seconds, it.message});
+Report UnpackReport(std::string_view packed) {
+  const std::string bytes = ReadBlob(packed);
+  Unpacker unpacker(bytes);
+  Report report;
+  AllButRecords(unpacker, report);
+  RecordColumns::Load(unpacker, report.records);
+  std::uint32_t last = 0;
+  for (Record& record : report.records) {
+    std::int32_t step = 0;
+    unpacker(step);
+    record.name = TextId{last += static_cast<std::uint32_t>(step)};
   }
   return report;
 }
 
-// The layout of BlobVersion::k2, in which each case's classname, name, file and message follow each other in one text.
-struct CaseV2 {
-  std::uint64_t start = 0;
-  double seconds = -1;
-  std::uint32_t suite = 0;
-  std::array<std::uint32_t, 4> sizes{};
-  Status status = Status::kPassed;
-  bool flaky = false;
-};
-
-struct ReportV2 {
-  Report report;
-  std::vector<CaseV2> cases;
-  std::string text;
-};
-
-TCID_STORED_FIELDS(CaseV2, it.start, it.seconds, it.suite, it.sizes, it.status, it.flaky)
-TCID_STORED_FIELDS(ReportV2, it.report.header, it.report.jobs, it.report.junit_suites, it.cases, it.text,
-                   it.report.properties, it.report.suspect, it.report.title)
-
-Report Upgraded(ReportV2 old) {
-  for (const CaseV2& it : old.cases) {
-    std::size_t next = it.start;
-    const auto take = [&](std::size_t field) {
-      return std::string_view(old.text).substr(std::exchange(next, next + it.sizes.at(field)), it.sizes.at(field));
-    };
-    const auto seconds = it.seconds < 0 ? std::nullopt : std::optional(it.seconds);
-    old.report.cases.Add({it.suite, take(0), take(1), take(2), it.status, it.flaky, seconds, take(3)});
-  }
-  return std::move(old.report);
-}
-
-}  // namespace
-
-std::string PackReport(const Report& report) { return Pack(report); }
-
-Report UnpackReport(std::string_view packed) {
-  const BlobContent content = ReadBlob(packed);
-  if (content.version == BlobVersion::k1) return Upgraded(Unpack<ReportV1>(content));
-  if (content.version == BlobVersion::k2) return Upgraded(Unpack<ReportV2>(content));
-  return Unpack<Report>(content);
-}
-
 std::string PackHeader(const ReportHeader& header) { return Pack(header); }
+ReportHeader UnpackHeader(std::string_view packed) { return Unpack<ReportHeader>(packed); }
 
-ReportHeader UnpackHeader(std::string_view packed) {
-  const BlobContent content = ReadBlob(packed);
-  if (content.version == BlobVersion::k1) return Unpack<HeaderV1>(content);
-  return Unpack<ReportHeader>(content);
+std::string PackSample(const TestSample& sample) { return Pack(sample.hashes()); }
+TestSample UnpackSample(std::string_view packed) { return TestSample(Unpack<std::vector<std::uint32_t>>(packed)); }
+
+std::string PackStated(const StatedPlacePtr& stated) { return stated ? Pack(*stated) : ""; }
+
+StatedPlacePtr UnpackStated(std::string_view packed) {
+  return packed.empty() ? nullptr : std::make_shared<const StatedPlace>(Unpack<StatedPlace>(packed));
 }
 
 std::string PackSource(const config::Source& source) {
@@ -141,13 +116,7 @@ std::string PackSource(const config::Source& source) {
 }
 
 config::Source UnpackSource(std::string_view packed) {
-  const BlobContent content = ReadBlob(packed);
-  StoredSource stored;
-  if (content.version == BlobVersion::k1) {
-    stored = Unpack<StoredSourceV1>(content);
-  } else {
-    stored = Unpack<StoredSource>(content);
-  }
+  auto stored = Unpack<StoredSource>(packed);
   if (!stored.pattern.empty()) stored.source.pattern.emplace(stored.pattern);
   if (!stored.model_pattern.empty()) stored.source.model_pattern.emplace(stored.model_pattern);
   return stored.source;

@@ -7,14 +7,23 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <protozero/varint.hpp>
 #include <string_view>
 #include <type_traits>
 
 #include "store/sqlite.h"
 
-// Archives for cereal that work on memory. The bytes are those of its PortableBinary archives in little-endian order.
-// Those pass each field through a stream, which takes several times as long as copying it.
+// Archives for cereal that work on memory. Its own pass each field through a stream, which takes several times as long.
 namespace tcid::store {
+
+// The first byte says how whole numbers are written.
+enum class Integers : char {
+  kFixed = 1,    // As cereal's PortableBinary archives do, in little-endian order. Schemas 1 to 3 have these.
+  kVarints = 2,  // As Protocol Buffers does: seven bits a byte, and signed ones in zigzag order.
+};
+
+template <typename Number>
+inline constexpr bool kIsWideInteger = std::is_integral_v<Number> && sizeof(Number) > 1;
 
 template <typename Number>
 void SwapBytesIfBigEndian([[maybe_unused]] char* bytes, [[maybe_unused]] std::size_t size) {
@@ -26,24 +35,34 @@ void SwapBytesIfBigEndian([[maybe_unused]] char* bytes, [[maybe_unused]] std::si
 class Packer : public cereal::OutputArchive<Packer, cereal::AllowEmptyClassElision> {
  public:
   Packer() : OutputArchive(this) {
-    constexpr char kIsLittleEndian = 1;
-    Write(&kIsLittleEndian, 1);
+    constexpr auto kFirstByte = static_cast<char>(Integers::kVarints);
+    Write(&kFirstByte, 1);
   }
   ~Packer() override { std::free(begin_); }
 
   template <typename Number>
   [[gnu::always_inline]] void Write(const Number* numbers, std::size_t bytes) {
-    if (bytes == 0) return;
-    if (bytes > room_ - size_) Grow(bytes);
-    char* const place = begin_ + size_;
-    size_ += bytes;
-    std::memcpy(place, numbers, bytes);
-    SwapBytesIfBigEndian<Number>(place, bytes);
+    if constexpr (kIsWideInteger<Number>) {
+      for (std::size_t index = 0; index < bytes / sizeof(Number); ++index) WriteVarint(numbers[index]);
+    } else if (bytes > 0) {
+      if (bytes > room_ - size_) Grow(bytes);
+      char* const place = begin_ + size_;
+      size_ += bytes;
+      std::memcpy(place, numbers, bytes);
+      SwapBytesIfBigEndian<Number>(place, bytes);
+    }
   }
 
   std::string_view bytes() const { return {begin_, size_}; }
 
  private:
+  template <typename Number>
+  [[gnu::always_inline]] void WriteVarint(Number number) {
+    if (room_ - size_ < protozero::max_varint_length) Grow(protozero::max_varint_length);
+    const std::uint64_t bits = std::is_signed_v<Number> ? protozero::encode_zigzag64(number) : number;
+    size_ += protozero::add_varint_to_buffer(begin_ + size_, bits);
+  }
+
   // Unlike a string, realloc lets a large buffer grow without holding it twice.
   [[gnu::noinline]] void Grow(std::size_t bytes) {
     constexpr std::size_t kLeastRoom = 64 << 10;
@@ -63,12 +82,19 @@ class Unpacker : public cereal::InputArchive<Unpacker, cereal::AllowEmptyClassEl
  public:
   // The bytes must outlive it.
   explicit Unpacker(std::string_view bytes) : InputArchive(this), rest_(bytes) {
-    char is_little_endian = 0;
-    Read(&is_little_endian, 1);
+    char first_byte = 0;
+    Read(&first_byte, 1);
+    integers_ = static_cast<Integers>(first_byte);
   }
 
   template <typename Number>
   void Read(Number* numbers, std::size_t bytes) {
+    if constexpr (kIsWideInteger<Number>) {
+      if (integers_ == Integers::kVarints) {
+        for (std::size_t index = 0; index < bytes / sizeof(Number); ++index) numbers[index] = ReadVarint<Number>();
+        return;
+      }
+    }
     if (bytes > rest_.size()) throw StoreError("a record ends too early");
     if (bytes > 0) std::memcpy(numbers, rest_.data(), bytes);
     SwapBytesIfBigEndian<Number>(reinterpret_cast<char*>(numbers), bytes);
@@ -76,7 +102,20 @@ class Unpacker : public cereal::InputArchive<Unpacker, cereal::AllowEmptyClassEl
   }
 
  private:
+  template <typename Number>
+  Number ReadVarint() {
+    try {
+      const char* next = rest_.data();
+      const std::uint64_t bits = protozero::decode_varint(&next, rest_.data() + rest_.size());
+      rest_.remove_prefix(next - rest_.data());
+      return static_cast<Number>(std::is_signed_v<Number> ? protozero::decode_zigzag64(bits) : bits);
+    } catch (const protozero::exception&) {
+      throw StoreError("a record ends too early");
+    }
+  }
+
   std::string_view rest_;
+  Integers integers_ = Integers::kFixed;
 };
 
 // cereal builds every other type from these four: a number, an array of numbers, a size, and a value with a name.

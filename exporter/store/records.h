@@ -1,20 +1,24 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "config/config.h"
 #include "results/file_version.h"
 #include "results/result.h"
-#include "results/run_identity.h"
+#include "results/run_row.h"
+#include "results/streak_row.h"
+#include "results/stream_id.h"
 
-// What goes into the store and comes out of it. migrations.cpp has the tables.
+// What goes into the store and comes out of it. tables.cpp has the tables.
 namespace tcid::store {
 
 struct KnownSource {
@@ -47,78 +51,31 @@ struct FileState {
 };
 using FileStates = std::map<std::string, FileState>;
 
-// The versions that were added, altered or removed after some point.
-struct Changes {
-  std::int64_t last = 0;  // The point that they lead up to.
-  std::vector<std::int64_t> ids;
-  FileVersions existing;  // Those of them that were not removed.
-};
-
-// The columns of a run that are kept in memory.
-struct RunEntry {
-  std::uint64_t findings_key = 0;
-  Time time;
-  Time published_at;
-  std::optional<Time> next_due;
-  std::string id;
-  Time arrived_at;
-};
-
-struct RunRow {
-  RunEntry entry;
-  StableRunId stable_id;
-  std::string commit;
-  std::string job_url;
-};
-
-// What is needed to go on with a stream after a restart, without grouping all of its files again.
-struct StreamRecord {
-  StreamId id;
-  std::int64_t older_runs = 0;             // How many runs come before the recent ones.
-  std::vector<std::int64_t> recent_files;  // The ids of versions.
-  std::vector<StableRunId> forgotten_runs;
-};
-
-// Stands in for the runs that retention has removed from the start of a stream.
-struct RetentionCut {
-  std::int64_t runs = 0;
-  Time time;                       // Of the last of them.
-  std::uint64_t findings_key = 0;  // Likewise.
-  std::uint64_t settings_key = 0;  // Of the settings and the code that analysed them.
-  std::string state_layout;
-  std::string state;  // The packed state of the analysis after them.
-};
-
-struct StreamUpdate {
-  StreamRecord record;
-  std::int64_t unchanged_runs = 0;  // The rows after these are replaced by `rows`.
-  std::vector<RunRow> rows;
-  std::optional<RetentionCut> new_cut;
-};
-
-// When a run was first served.
-struct PublishTime {
-  StreamId stream;
-  StableRunId run;
-  Time time;
-};
-
 // Hashes of what the stored runs were worked out with.
 struct RunsOrigin {
+  std::uint64_t code = 0;
+  std::uint64_t sources = 0;
   std::uint64_t settings = 0;
-  std::uint64_t code = 0;  // 0 if the rows are not all up to date, and must not be used.
+  std::uint64_t unread_files = 0;
 
   bool operator==(const RunsOrigin&) const = default;
 };
 
-// A file of a branch that is not tracked, such as a pull request.
-struct UntrackedFile {
-  std::string branch;
-  std::string folder;  // Its run folder. May be empty.
-  Time arrived;
-  Time expires;
+// Says that a file is a part of a run.
+struct RunFileRow {
+  std::int64_t run = 0;
+  std::int64_t file = 0;
+  std::uint64_t folder = 0;   // A hash of its source and run folder. 0 for a loose file.
+  std::uint64_t content = 0;  // A hash of its stream and its bytes.
 };
-using UntrackedFiles = std::map<std::int64_t, UntrackedFile>;  // By version.
+
+using RunRows = std::unordered_map<std::int64_t, RunRow>;  // By number.
+using RunsByStream = std::map<StreamId, RunRows>;
+
+struct StreamRun {
+  StreamId stream;
+  RunRow row;
+};
 
 struct UntrackedBranch {
   std::string name;
@@ -127,25 +84,16 @@ struct UntrackedBranch {
 
 using VersionsAndSuites = std::vector<std::pair<std::int64_t, std::string>>;
 
-// The changes to the runs that make one transaction.
-struct RunsUpdate {
-  RunsOrigin origin;
-  std::optional<std::vector<StreamId>> all_streams;  // If set, all other streams and untracked files go.
-  std::vector<StreamUpdate> streams;                 // Applied in order.
-  std::vector<std::int64_t> no_longer_untracked;     // Taken out before the next are put in.
-  UntrackedFiles untracked;
-  std::vector<PublishTime> publish_times;
-  std::vector<std::int64_t> expired_versions;
-  VersionsAndSuites expired_suites;   // Of versions that another suite's run still needs.
-  std::int64_t changes_included = 0;  // The changes up to this point are no longer needed.
-};
+// A run's findings are kept in parts, so that a question about a year need not load a year of failing tests.
+enum FindingsPart { kOutcomesPart, kSummaryPart, kModelsPart, kRankingsPart, kTestsPart, kDetailsPart };
+inline constexpr std::size_t kFindingsParts = 6;
 
-struct CacheKey {
-  std::uint64_t key = 0;
-  int part = 0;
-
-  auto operator<=>(const CacheKey&) const = default;
+struct AnalysedRun {
+  RunMark mark;
+  RunAnalysis analysis;
+  std::array<std::string, kFindingsParts> parts;  // Packed.
+  std::string state;                              // Of the analysis after the run. Empty if it is not kept.
+  RowChanges changes;
 };
-using CacheEntries = std::map<CacheKey, std::shared_ptr<const std::string>>;
 
 }  // namespace tcid::store

@@ -2,15 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "store/packing.h"
-
-namespace tcid {
-
-TCID_STORED_FIELDS(StatedPlace, it.hardware, it.suite, it.model, it.mode, it.run, it.branch, it.commit, it.time,
-                   it.run_is_whole, it.job, it.job_url, it.shard, it.shards, it.attempt, it.files, it.name, it.member,
-                   it.base_branch, it.base_commit)
-
-}  // namespace tcid
+#include "store/facts.h"
 
 namespace tcid::store {
 
@@ -43,36 +35,21 @@ void ReadFileStates(Statement rows, FileStates& states) {
   }
 }
 
-std::string PackSample(const TestSample& sample) { return Pack(sample.hashes()); }
+std::string JsonList(std::span<const std::int64_t> ids) { return fmt::format("[{}]", fmt::join(ids, ",")); }
 
-TestSample UnpackSample(std::string_view packed) {
-  return packed.empty() ? TestSample() : TestSample(Unpack<std::vector<std::uint32_t>>(packed));
-}
-
-std::string PackStated(const StatedPlacePtr& stated) { return stated ? Pack(*stated) : ""; }
-
-StatedPlacePtr UnpackStated(std::string_view packed) {
-  return packed.empty() ? nullptr : std::make_shared<const StatedPlace>(Unpack<StatedPlace>(packed));
+std::vector<std::int64_t> FilesOfRun(Database& database, std::int64_t run) {
+  return FirstColumnOf(database.Query("SELECT version FROM run_files WHERE run = ?", run));
 }
 
 void LogChange(Database& database, std::int64_t version) {
-  database.Execute("INSERT OR REPLACE INTO changes (version) VALUES (?)", version);
+  database.Execute("INSERT OR IGNORE INTO changes VALUES (?)", version);
 }
 
 void DeleteVersion(Database& database, std::int64_t id) {
   database.Execute("DELETE FROM reports WHERE version = ?", id);
   database.Execute("DELETE FROM forgotten WHERE version = ?", id);
-  database.Execute("DELETE FROM untracked_files WHERE version = ?", id);
   database.Execute("DELETE FROM versions WHERE id = ?", id);
-}
-
-void DeleteExpiredVersions(Database& database, const std::vector<std::int64_t>& ids) {
-  for (const std::int64_t id : ids) DeleteVersion(database, id);
-  // A file that is still there keeps its row, so that it is not read again.
-  database.Execute("UPDATE files SET version = 0 WHERE version <> 0 AND version NOT IN (SELECT id FROM versions)");
-  database.Execute("DELETE FROM files WHERE version = 0 AND gone_from IS NOT NULL");
-  // An upload is not read again anyway.
-  database.Execute("DELETE FROM files WHERE version = 0 AND fault = ? AND stamp = '' AND length(stated) > 0", kNoFault);
+  database.Execute("UPDATE origin SET removed_files = removed_files + 1");
 }
 
 }  // namespace tcid::store

@@ -1,13 +1,17 @@
 #pragma once
 
+// Queries and conversions that several of the store's files share.
+
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "store/records.h"
 #include "store/sqlite.h"
+#include "text/texts.h"
 
-// Queries and conversions that several of the store's files share.
 namespace tcid::store {
 
 // SQLite's integers are signed.
@@ -15,6 +19,8 @@ inline std::int64_t Signed(std::uint64_t bits) { return static_cast<std::int64_t
 inline std::uint64_t Unsigned(std::int64_t bits) { return static_cast<std::uint64_t>(bits); }
 
 std::vector<std::int64_t> FirstColumnOf(Statement rows);
+// For json_each(?), with which one statement takes any number of ids.
+std::string JsonList(std::span<const std::int64_t> ids);
 
 inline constexpr int kNoFault = -1;
 // True of a file that was rejected or has no parser. SQLite uses the index unread_files only for this exact condition.
@@ -28,18 +34,24 @@ inline constexpr std::string_view kAtPath = "WHERE source = ? AND path = ?";
 inline constexpr std::string_view kBelowFolder = "WHERE source = ?1 AND path > ?2 || '/' AND path < ?2 || '0'";
 void ReadFileStates(Statement rows, FileStates& states);
 
-std::string PackSample(const TestSample& sample);
-TestSample UnpackSample(std::string_view packed);
-
-// Null is stored as no bytes.
-std::string PackStated(const StatedPlacePtr& stated);
-StatedPlacePtr UnpackStated(std::string_view packed);
-
+FileVersions VersionsWithIds(Database& database, const std::vector<std::int64_t>& ids);
+std::vector<std::int64_t> FilesOfRun(Database& database, std::int64_t run);
 // Tells the daemon, which may be another process, that a version was added, altered or removed.
 void LogChange(Database& database, std::int64_t version);
-
 void DeleteVersion(Database& database, std::int64_t id);
-// A file that is still in its source stays known as read. The rows of uploads and of deleted files go too.
-void DeleteExpiredVersions(Database& database, const std::vector<std::int64_t>& ids);
+
+void SaveStreak(Database& database, const StreakRow& streak);
+
+struct PackedPage {
+  std::uint32_t number = 0;
+  text::Texts::Kind kind = text::Texts::Kind::kName;
+  std::size_t size = 0;
+  std::string data;
+};
+
+std::vector<PackedPage> UnsavedPagesOf(text::Texts& texts);
+void SavePage(Database& database, const PackedPage& page);
+// Empty if there is no such page.
+TextList LoadPage(Database& database, std::uint32_t number);
 
 }  // namespace tcid::store

@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include "store/blob.h"
-#include "store/migrations.h"
+#include "store/convert/convert.h"
 
 namespace tcid::store {
 namespace {
-
-constexpr int kApplicationId = 0x54434944;  // "TCID"
 
 // A store up to this size is checked whole even by a quick check, since that takes only milliseconds.
 constexpr std::int64_t kSmallStoreBytes = 1 << 20;
@@ -16,17 +14,15 @@ constexpr std::int64_t kSmallStoreBytes = 1 << 20;
 void CheckEveryRecord(Database& database, std::int64_t version) {
   Statement verdict = database.Query("PRAGMA integrity_check(1)");
   if (verdict.Next() && verdict.Bytes(0) != "ok") throw StoreError(verdict.Text(0));
-  std::string query = fmt::format(
-      "SELECT settings FROM sources UNION ALL SELECT data FROM reports UNION ALL SELECT data FROM cache UNION ALL {}",
-      version == 1 ? "SELECT outline FROM versions"
-                   : "SELECT header FROM versions UNION ALL SELECT tests FROM versions WHERE length(tests) > 0 "
-                     "UNION ALL SELECT state FROM retention_cuts UNION ALL SELECT recent_files FROM streams "
-                     "UNION ALL SELECT forgotten_runs FROM streams");
-  for (const char* table : {"versions", "files"}) {
-    if (version >= 3) query += fmt::format(" UNION ALL SELECT stated FROM {} WHERE length(stated) > 0", table);
-  }
-  for (Statement blob = database.Query(query); blob.Next();) {
-    ReadBlob(blob.Bytes(0));  // Throws if it is damaged.
+  if (version < kSchemaVersion) return convert::CheckEveryBlob(database, static_cast<int>(version));
+  constexpr std::array kBlobs{
+      "settings FROM sources", "stated FROM files",     "header FROM versions", "tests FROM versions",
+      "stated FROM versions",  "data FROM reports",     "data FROM texts",      "outline FROM runs",
+      "outcomes FROM results", "summary FROM findings", "models FROM findings", "rankings FROM findings",
+      "tests FROM findings",   "details FROM findings", "state FROM states",    "verdict FROM streaks"};
+  for (Statement blob = database.Query(fmt::format("SELECT {}", fmt::join(kBlobs, " UNION ALL SELECT ")));
+       blob.Next();) {
+    if (!blob.Bytes(0).empty()) ReadBlob(blob.Bytes(0));  // Throws if it is damaged.
   }
 }
 
@@ -38,8 +34,8 @@ void ReadFirstRows(Database& database) {
 }
 
 void CheckContent(Database& database, std::int64_t version, Verification check) {
-  const bool will_be_migrated = version < kSchemaVersion;
-  if (check == Verification::kEveryRecord || will_be_migrated || database.SizeInBytes() <= kSmallStoreBytes) {
+  const bool will_be_converted = version < kSchemaVersion;
+  if (check == Verification::kEveryRecord || will_be_converted || database.SizeInBytes() <= kSmallStoreBytes) {
     CheckEveryRecord(database, version);
   } else {
     ReadFirstRows(database);
@@ -69,16 +65,6 @@ int VerifiedVersion(Database& database, Verification check) {
         version, kSchemaVersion));
   }
   return static_cast<int>(version);
-}
-
-void Migrate(Database& database, int from_version) {
-  database.ExecuteScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
-  if (from_version == kSchemaVersion) return;
-  database.Transaction([&] {
-    for (int step = from_version; step < kSchemaVersion; ++step) MigrateFrom(step, database);
-    database.ExecuteScript(
-        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kSchemaVersion));
-  });
 }
 
 }  // namespace tcid::store

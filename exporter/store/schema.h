@@ -4,7 +4,8 @@
 
 namespace tcid::store {
 
-inline constexpr int kSchemaVersion = 3;
+inline constexpr int kSchemaVersion = 4;
+inline constexpr int kApplicationId = 0x54434944;  // "TCID"
 
 enum class Verification {
   kQuick,  // Takes the same time however large the store is. Each record is still checked when it is read.
@@ -15,7 +16,7 @@ enum class Verification {
 // Throws StoreError for a database that is someone else's, of a newer version or damaged.
 int VerifiedVersion(Database& database, Verification check);
 
-// Brings a verified database to the present version.
-void Migrate(Database& database, int from_version);
+// Within the caller's transaction.
+void CreateTables(Database& database);
 
 }  // namespace tcid::store

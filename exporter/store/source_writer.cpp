@@ -55,10 +55,11 @@ std::int64_t SourceWriter::AddVersion(const FileVersion& version, std::string_vi
   const std::string tests = PackSample(version.tests);
   const std::string stated = PackStated(version.stated);
   database_.Execute(
-      "INSERT INTO versions (source, path, hash, modified, arrived, backfilled, named_directly, header, tests, branch, "
-      "stated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO versions (source, path, hash, modified, arrived, backfilled, named_directly, is_rewrite, header, "
+      "tests, "
+      "branch, stated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       source_, version.path, Signed(version.hash), version.modified, version.arrived, version.backfilled,
-      version.named_directly, Blob{header}, Blob{tests}, version.branch, Blob{stated});
+      version.named_directly, version.is_rewrite, Blob{header}, Blob{tests}, version.branch, Blob{stated});
   const std::int64_t id = database_.QueryInteger("SELECT last_insert_rowid()");
   database_.Execute("INSERT INTO reports VALUES (?, ?)", id, Blob{packed_report});
   LogChange(database_, id);
@@ -73,7 +74,7 @@ void SourceWriter::ReplaceFacts(const FileVersion& version, std::string_view pac
   LogChange(database_, version.id);
 }
 
-// An analysis that is under way may still load it, so it is only marked. SaveRuns deletes it later.
+// An analysis that is under way may still load it, so it is only marked. It is deleted once its run has been told.
 void SourceWriter::RemoveVersion(std::int64_t id) {
   database_.Execute(
       "UPDATE versions SET removed = 1 WHERE id = ? AND NOT EXISTS (SELECT 1 FROM forgotten WHERE version = id)", id);

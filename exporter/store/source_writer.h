@@ -37,7 +37,7 @@ class SourceWriter {
 
   void MarkImported();
 
-  // For uploads (upload_tables.cpp).
+  // For uploads (upload_rows.cpp).
   FileStates FileOrFilesBelow(const std::string& path);
   // The hardwares and suites that the source has had uploads for. One that has no runs, and no upload from `since` on,
   // is forgotten.

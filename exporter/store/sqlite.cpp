@@ -49,6 +49,10 @@ bool Statement::Next() {
 
 std::int64_t Statement::Integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
 
+std::optional<Time> Statement::OptionalTime(int column) const {
+  return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL ? std::nullopt : std::optional(TimeAt(column));
+}
+
 std::string_view Statement::Bytes(int column) const {
   const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
   return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
@@ -59,6 +63,8 @@ void Statement::Bind(std::int64_t value) { Check(database_, sqlite3_bind_int64(s
 void Statement::Bind(std::string_view text) {
   Check(database_, sqlite3_bind_text64(statement_.get(), ++bound_, DataOf(text), text.size(), nullptr, SQLITE_UTF8));
 }
+
+void Statement::Bind(std::nullopt_t) { Check(database_, sqlite3_bind_null(statement_.get(), ++bound_)); }
 
 void Statement::Bind(Blob blob) {
   Check(database_, sqlite3_bind_blob64(statement_.get(), ++bound_, DataOf(blob.bytes), blob.bytes.size(), nullptr));

@@ -45,7 +45,8 @@ class Statement {
 
   std::int64_t Integer(int column) const;
   Time TimeAt(int column) const { return Time(Duration(Integer(column))); }
-  std::string_view Bytes(int column) const;  // Valid until Next.
+  std::optional<Time> OptionalTime(int column) const;  // Empty for NULL.
+  std::string_view Bytes(int column) const;            // Valid until Next.
   std::string Text(int column) const { return std::string(Bytes(column)); }
 
  private:
@@ -55,6 +56,12 @@ class Statement {
   void Bind(Time time) { Bind(time.time_since_epoch().count()); }
   void Bind(std::string_view text);
   void Bind(Blob blob);
+  void Bind(std::nullopt_t);
+
+  template <typename Value>
+  void Bind(const std::optional<Value>& value) {
+    value ? Bind(*value) : Bind(std::nullopt);
+  }
 
   sqlite3* database_;
   const std::function<void()>* after_step_;
@@ -109,6 +116,8 @@ class Database {
 
   // A private copy that can be written, and is deleted when it is closed.
   Database TemporaryCopy();
+  // Whether it is such a copy, or in memory.
+  bool IsTemporary() const { return FileName().empty(); }
 
   // Until this is called, closing leaves the files exactly as they were found.
   void TidyUpOnClose();

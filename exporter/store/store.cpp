@@ -1,4 +1,4 @@
-// Opening, owning and copying a store. The methods for each group of tables are in the files *_tables.cpp.
+// Opening, owning and copying a store. store.h says where its other methods are.
 
 #include "store/store.h"
 
@@ -10,6 +10,8 @@
 #include <system_error>
 
 #include "logging/log.h"
+#include "store/convert/convert.h"
+#include "store/rows.h"
 #include "store/schema.h"
 
 namespace tcid::store {
@@ -24,6 +26,9 @@ std::string DatabaseIn(const std::filesystem::path& folder) {
   return std::filesystem::absolute(folder / kDatabaseFile, ignored).string();
 }
 
+// Only its owner may convert a store.
+struct OldSchema : std::exception {};
+
 bool MayWrite(const std::filesystem::path& folder) {
   return access(folder.c_str(), W_OK) == 0 && access(DatabaseIn(folder).c_str(), W_OK) == 0;
 }
@@ -31,24 +36,48 @@ bool MayWrite(const std::filesystem::path& folder) {
 }  // namespace
 
 Store::Store(const std::string& file, Database::Mode mode, Access access)
-    : writable_(mode != Database::Mode::kReadOnly), database_(file, mode) {
-  if (!writable_) database_.Execute("BEGIN");  // One view for as long as we live, whatever the owner does.
+    : is_read_only_(mode == Database::Mode::kReadOnly), copy_before_writing_(is_read_only_), database_(file, mode) {
+  if (is_read_only_) database_.Execute("BEGIN");  // One view for as long as we live, whatever the owner does.
   const int version =
       VerifiedVersion(database_, access == Access::kVerify ? Verification::kEveryRecord : Verification::kQuick);
-  if (writable_) {
-    database_.TidyUpOnClose();
-    if (version > 0 && version < kSchemaVersion) {
+  if (version == 0 && is_read_only_) throw StoreError("holds nothing yet");
+  if (access == Access::kVerify) return;
+  if (version > 0 && version < kSchemaVersion) {
+    if (access == Access::kEdit) throw OldSchema();
+    if (access == Access::kOwn) {
       logging::Warn("converting {} from schema {} to {}; earlier releases cannot open it afterwards", file, version,
                     kSchemaVersion);
+    } else {
+      database_ = database_.TemporaryCopy();
+      copy_before_writing_ = false;
     }
-    Migrate(database_, version);
-    if (mode == Database::Mode::kReadWrite && file != kInMemory) reader_.emplace(file, Database::Mode::kReadOnly);
-  } else if (version == 0) {
-    throw StoreError("holds nothing yet");
-  } else if (version < kSchemaVersion && access != Access::kVerify) {
-    database_ = database_.TemporaryCopy();
-    Migrate(database_, version);
   }
+  if (!copy_before_writing_) SetUp(version);
+  if (mode == Database::Mode::kReadWrite && file != kInMemory && !database_.IsTemporary()) {
+    reader_.emplace(file, Database::Mode::kReadOnly);
+  }
+  texts_.emplace(StoredTexts());
+}
+
+void Store::SetUp(int version) {
+  database_.TidyUpOnClose();
+  database_.ExecuteScript(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
+  if (version == 0) database_.Transaction([this] { CreateTables(database_); });
+  if (version == 0 || version == kSchemaVersion) return;
+  convert::Convert(database_, version);
+  if (database_.IsTemporary()) return;
+  try {
+    database_.ExecuteScript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch (const AccessError& error) {
+    logging::Warn("the converted store keeps its old size: {}", error.what());
+  }
+}
+
+void Store::LeaveAsItIs() {
+  const std::scoped_lock lock(mutex_);
+  copy_before_writing_ = !database_.IsTemporary();
+  reader_.reset();
 }
 
 Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, Access access) {
@@ -90,11 +119,13 @@ Result<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& folder, 
       if (access != Access::kOwn) throw;
       store.reset(new Store(DatabaseIn(folder), Database::Mode::kExclusive, access));
     }
-    if (lock) store->database_.OwnFiles();
+    if (lock && !store->database_.IsTemporary()) store->database_.OwnFiles();
     // Only the owner moves the log into the database file, or it would take the change for another program's.
     if (access == Access::kEdit) store->database_.Execute("PRAGMA wal_autocheckpoint = 0");
     store->owner_lock_ = std::move(lock);
     return store;
+  } catch (const OldSchema&) {
+    return Open(folder, Access::kOwn);  // A daemon of the older release must not be running.
   } catch (const StoreError& failure) {
     return refuse(folder / kDatabaseFile, failure.what());
   }
@@ -104,9 +135,26 @@ std::unique_ptr<Store> Store::InMemory() {
   return std::unique_ptr<Store>(new Store(kInMemory, Database::Mode::kReadWrite, Access::kOwn));
 }
 
-void Store::Transact(const std::function<void()>& write) {
-  const std::scoped_lock lock(mutex_);
-  database_.Transaction(write);
+void Store::Transact(const std::function<void()>& write, Durability durability) {
+  // Before the lock is taken, since the texts take it to load a page.
+  const std::vector<PackedPage> pages = UnsavedPagesOf(*texts_);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (copy_before_writing_) database_ = database_.TemporaryCopy();
+    copy_before_writing_ = false;
+    database_.ExecuteScript(durability == Durability::kPowerCut ? "PRAGMA synchronous = FULL"
+                                                                : "PRAGMA synchronous = NORMAL");
+    database_.Transaction([&] {
+      for (const PackedPage& page : pages) SavePage(database_, page);
+      write();
+    });
+  }
+  for (const PackedPage& page : pages) texts_->MarkSaved(page.number, page.size);
+}
+
+void Store::Read(const std::function<void(Database&)>& read) {
+  const std::scoped_lock lock(reader_ ? reader_mutex_ : mutex_);
+  read(reader_ ? *reader_ : database_);
 }
 
 std::int64_t Store::SizeInBytes() {
@@ -123,7 +171,7 @@ void Store::BackUp(const std::filesystem::path& folder) {
   std::filesystem::remove(partial, error);
 
   const std::scoped_lock lock(mutex_);
-  if (!writable_) database_.Execute("COMMIT");  // VACUUM takes a view of its own.
+  if (is_read_only_) database_.Execute("COMMIT");  // VACUUM takes a view of its own.
   database_.Execute("VACUUM INTO ?", partial);
   std::filesystem::rename(partial, copy, error);
   if (error) throw StoreError(copy + ": " + error.message());

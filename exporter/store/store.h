@@ -9,13 +9,17 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
+#include <span>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
 #include "store/records.h"
+#include "store/run_writer.h"
 #include "store/source_writer.h"
 #include "store/sqlite.h"
+#include "text/texts.h"
 
 namespace tcid::store {
 
@@ -24,11 +28,11 @@ namespace tcid::store {
 class Store {
  public:
   enum class Access {
-    kOwn,        // Creates the store if need be, and fails if another process owns it.
-    kOwnOrRead,  // If another process owns it, reads the store as it is now.
-    kRead,
-    kEdit,    // Writes while the owner runs, which notices.
-    kVerify,  // Checks every record, and leaves the schema as it is. Only BackUp may be called.
+    kOwn,        // Creates or converts the store if need be, and fails if another process owns it.
+    kOwnOrRead,  // If another process owns it, or it has an older schema, the same as kRead.
+    kRead,       // The store as it is now. Whatever is written goes to a private copy.
+    kEdit,       // Writes while the owner runs, which notices.
+    kVerify,     // Checks every record, and leaves the schema as it is. Only BackUp may be called.
   };
 
   // A newer or damaged store is refused, and left untouched.
@@ -36,7 +40,11 @@ class Store {
   static std::unique_ptr<Store> InMemory();
   ~Store();
 
-  bool writable() const { return writable_; }
+  // Whether it was opened for reading, because sources are not to be read or cannot be.
+  bool is_read_only() const { return is_read_only_; }
+  // From now on, whatever is written goes to a private copy, which is deleted at the end. Call it before any thread
+  // starts to use the store.
+  void LeaveAsItIs();
 
   std::int64_t SizeInBytes();
   void BackUp(const std::filesystem::path& folder);
@@ -44,14 +52,14 @@ class Store {
   // them on a full disk, this lets `forget` in again once there is room.
   void CheckFiles();
 
-  // Sources (source_tables.cpp).
+  // Sources (source_rows.cpp).
   // Remembers these as the configured sources.
   void Register(const std::vector<config::Source>& sources, Time now);
   // Adds the sources that the store lacks. They count as configured only if no other source does.
   void RegisterForCommand(const std::vector<config::Source>& sources, Time now);
   std::vector<KnownSource> Sources();
 
-  // Files (file_tables.cpp).
+  // Files (file_rows.cpp).
   FileStates FileStatesOf(const std::string& source);
   // Only these paths and what is below them.
   FileStates FileStatesOf(const std::string& source, const std::vector<std::string>& parts);
@@ -67,58 +75,73 @@ class Store {
   // How often Write has been called, which tells whether the files' states may have changed.
   std::int64_t source_writes() const { return source_writes_; }
 
-  // Every version, and the last change that went into them.
-  Changes AllVersions();
-  FileVersions Versions(const std::vector<std::int64_t>& ids);
+  FileVersions AllVersions();
   std::int64_t LastVersion();
   // The latest arrival among the versions that were backfilled, or whose id is at most the one given.
   Time LatestArrival(std::int64_t last_live_version);
-  // A version that has been removed can be loaded until SaveRuns is told that this change is included.
+  // A version that has been removed can be loaded until its run has been told.
   Report LoadReport(std::int64_t version);
   // Takes a suite out of each version. A version with no suite left loses its facts, but is still known as read.
   void Forget(const VersionsAndSuites& forgotten);
 
-  // The changes that this process or another has made since `point`, which is an earlier result's `last`.
-  Changes ChangesAfter(std::int64_t point);
-
-  // Runs (run_tables.cpp).
-  std::optional<RunsOrigin> OriginOfRuns();
-  std::vector<StreamRecord> Streams();
-  std::vector<RunEntry> RunsOf(const StreamId& stream);
-  std::optional<std::int64_t> PositionOf(const StreamId& stream, const StableRunId& run);
+  // Runs (run_rows.cpp).
+  void WriteRuns(const std::function<void(RunWriter&)>& write);
+  RunsOrigin OriginOfRuns();
+  // Whether this process or another has changed a file whose run has not been told.
+  bool HasChangedFiles();
+  RunsByStream TrackedRuns();
+  // Of one branch that is not tracked, or of all.
+  RunsByStream UntrackedRuns(const std::optional<std::string>& branch);
+  std::vector<UntrackedBranch> UntrackedBranches(int most);      // The newest first.
+  bool HasRun(const StreamId& stream, const std::string& name);  // With files.
+  FileVersions FilesOfRun(std::int64_t run);
   // The folders of runs that many newer ones have followed.
   std::unordered_set<std::string> OldRunFolders();
-  std::optional<RetentionCut> CutOf(const StreamId& stream);
-  std::optional<Time> PublishTimeOf(const StreamId& stream, const StableRunId& run);
-  void SaveRuns(const RunsUpdate& update);
-
-  // Branches that are not tracked (untracked_tables.cpp), as of the last SaveRuns. Files are given as versions.
-  bool IsUntracked(std::int64_t version);
-  std::vector<std::int64_t> UntrackedFilesOf(const std::string& branch);
-  std::vector<std::int64_t> UntrackedFilesIn(const std::string& run_folder);
-  std::vector<UntrackedBranch> UntrackedBranches(int most);  // The newest first.
-  // Returns how many accepted files it has removed. A run's refused uploads go with it.
+  // Returns how many accepted files it has removed. A run's refused uploads go with it (expiry.cpp).
   std::size_t ExpireUntrackedRuns(Time now);
 
-  // Findings (cache_tables.cpp). LoadCached has a connection of its own, and never waits for a write.
-  std::vector<CacheKey> CacheKeys();
-  std::optional<std::string> LoadCached(CacheKey key);
-  void UpdateCache(const CacheEntries& added, const std::vector<CacheKey>& removed);
+  // Findings, streaks and incidents (findings_rows.cpp).
+  std::int64_t LastFindingsId();
+  bool HasUnusedFindings();
+  // In step with `ids`. It never waits for a write.
+  std::vector<std::string> LoadFindings(std::span<const std::int64_t> ids, FindingsPart part);
+  std::optional<std::string> LoadState(std::int64_t findings);
+  // Those that were open when the runs before the stream's first expired.
+  std::vector<StreakRow> StreaksFromExpiredRuns(const StreamId& stream);
+  std::vector<IncidentRow> IncidentsFromExpiredRuns(const StreamId& stream);
+
+  // Names and messages (text_pages.cpp). New ones are saved with the next write. Never use them within a write.
+  text::Texts& texts() { return *texts_; }
+  // No text is removed while one of these exists. Hold it while you have ids that no stored row has.
+  [[nodiscard]] std::shared_lock<std::shared_mutex> KeepTexts() { return std::shared_lock(texts_in_use_); }
+  bool MayHaveManyUnusedTexts();
+  // `mark_results` must mark every text that a run's packed outcomes have. It does nothing while texts are being kept.
+  using MarkText = std::function<void(TextId)>;
+  void RemoveUnusedTexts(const std::function<void(std::string_view outcomes, const MarkText&)>& mark_results);
 
  private:
   using OwnerLock = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
   Store(const std::string& file, Database::Mode mode, Access access);
 
-  void Transact(const std::function<void()>& write);
+  void SetUp(int version);
+  text::Texts::Stored StoredTexts();
+  // What a write survives once it has returned.
+  enum class Durability { kKill, kPowerCut };
+  void Transact(const std::function<void()>& write, Durability durability = Durability::kKill);
+  // On a connection of its own, if there is one.
+  void Read(const std::function<void(Database&)>& read);
   void ExpireRefusedUploads(const config::Source& source, Time now);
 
   OwnerLock owner_lock_{nullptr, std::fclose};
-  const bool writable_;
+  bool is_read_only_;
+  bool copy_before_writing_ = false;
   std::atomic<std::int64_t> source_writes_ = 0;
   std::mutex mutex_;
   Database database_;
   std::mutex reader_mutex_;
   std::optional<Database> reader_;  // Empty if there can be no second connection, or nothing is written.
+  std::shared_mutex texts_in_use_;
+  std::optional<text::Texts> texts_;
 };
 
 }  // namespace tcid::store

@@ -22,9 +22,13 @@ std::vector<std::string> DoubtsAbout(const history::RunView& view, Time now) {
   if (history::IsOverdue(view, now)) {
     doubts.push_back(fmt::format("The next run is overdue since {}.", text::FormatTime(*view.next_due())));
   }
+  if (!view.summary().ambiguities.empty()) {
+    doubts.push_back(fmt::format("Run {} can be read in two ways: {}. `tcid_exporter check` says what to set.",
+                                 view.summary().id, view.summary().ambiguities.front().Describe()));
+  }
   if (view.IsArriving()) return doubts;
   for (const Gap& gap : view.summary().gaps) {
-    doubts.push_back(fmt::format("Run {} is incomplete: {}.", view.summary().id, gap.words));
+    doubts.push_back(fmt::format("Run {} is incomplete: {}.", view.summary().id, gap.Describe()));
   }
   return doubts;
 }

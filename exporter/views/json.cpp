@@ -13,7 +13,7 @@ Json CountsJson(const Counts& counts) {
   return object;
 }
 
-Json MarkJson(const analysis::RunMark& mark) {
+Json MarkJson(const RunMark& mark) {
   return {{"time", text::FormatTime(mark.time)}, {"commit", TextOrNull(mark.commit)}, {"run", mark.id}};
 }
 

@@ -19,8 +19,8 @@ Json OrNull(const std::optional<Value>& value) {
 }
 Json TextOrNull(std::string_view text);
 
-Json CountsJson(const Counts& counts);         // passed, failed, skipped and error
-Json MarkJson(const analysis::RunMark& mark);  // time, commit and run
+Json CountsJson(const Counts& counts);  // passed, failed, skipped and error
+Json MarkJson(const RunMark& mark);     // time, commit and run
 
 // An object with hardware, suite and branch, followed by the keys of `more`.
 Json StreamJson(const StreamId& stream, const Json& more);

@@ -19,7 +19,7 @@ ModelHistory HistoryOf(const Summary& summary, const history::RunView& view) {
   ModelHistory past{.view = &view};
   for (std::size_t position = end - std::min(end, kTrendRuns); position < end; ++position) {
     ModelInRun& entry = past.runs.emplace_back(ModelInRun{&stream.runs[position], history::WhenOf(stream, position)});
-    const auto models = view.latest().timeline().findings->ModelsOf(entry.run->key);
+    const auto models = view.latest().timeline().findings->ModelsOf(entry.run->findings);
     const auto found = std::ranges::lower_bound(*models, summary.model, {}, &analysis::ModelFindings::model);
     if (found != models->end() && found->model == summary.model) entry.findings = *found;
   }
@@ -28,16 +28,24 @@ ModelHistory HistoryOf(const Summary& summary, const history::RunView& view) {
 
 void AddGrid(const Request& request, const Summary& summary, Paging& paging, ModelHistory& past) {
   const std::size_t end = past.view->stream().runs.size();
-  history::TestIndex index(request.timeline, summary.WholeStream(*past.view));
-  for (auto& [test, results] : index.TestsThatFailed(summary.model, {end - past.GridRuns().size(), end})) {
-    past.grid.push_back({test, std::move(results)});
+  text::Texts& texts = request.timeline.texts();
+  const std::optional<TextId> model = texts.FindName(summary.model);
+  if (!model) return;
+  const analysis::TestHistory history =
+      history::HistoryBefore(request.timeline, summary.WholeStream(*past.view), end, past.GridRuns().size(), model);
+  const analysis::ModelRows& rows = history.Of(*model);
+  for (const analysis::TestRow& row : rows.rows) {
+    if (&row != &rows.InAllModes(row).front()) continue;
+    std::vector<TestResult> results = history.ResultsInAllModes(*model, row.test);
+    if (std::ranges::any_of(results, [](const TestResult& it) { return IsFailing(it.outcome); }))
+      past.grid.push_back({texts.Get(row.shown()), std::move(results)});
   }
+  std::ranges::sort(past.grid, {}, &GridRow::test);
   // Tests that failed in the same runs then stand together, which shows a shared cause.
   std::ranges::stable_sort(past.grid, [](const GridRow& a, const GridRow& b) {
-    return std::lexicographical_compare(a.results.rbegin(), a.results.rend(), b.results.rbegin(), b.results.rend(),
-                                        [](const history::IndexedResult& x, const history::IndexedResult& y) {
-                                          return IsFailing(x.outcome) && !IsFailing(y.outcome);
-                                        });
+    return std::lexicographical_compare(
+        a.results.rbegin(), a.results.rend(), b.results.rbegin(), b.results.rend(),
+        [](const TestResult& x, const TestResult& y) { return IsFailing(x.outcome) && !IsFailing(y.outcome); });
   });
   past.failed_tests = past.grid.size();
   paging.Cut(past.grid);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "history/index/test_index.h"
+#include "history/questions/past_results.h"
 #include "views/site/paging.h"
 #include "views/summary.h"
 
@@ -20,7 +20,7 @@ struct ModelInRun {
 
 struct GridRow {
   std::string test;
-  std::vector<history::IndexedResult> results;  // One for each of the grid's runs.
+  std::vector<TestResult> results;  // One for each of the grid's runs.
 };
 
 // Of one hardware and suite, up to the run that is shown.

@@ -22,7 +22,7 @@ std::vector<RunPlace> NewestFirst(const Selection& selection) {
     const std::ptrdiff_t merged = std::ssize(places);
     for (std::size_t index = stream->arriving.size(); index-- > 0;) {
       const history::PastRun& run = stream->arriving[index].run;
-      if (run.key != stream->runs.back().key) places.push_back({stream, &run, stream->runs.size() + index});
+      if (run.findings != stream->runs.back().findings) places.push_back({stream, &run, stream->runs.size() + index});
     }
     for (std::size_t position = stream->runs.size(); position-- > 0;) {
       places.push_back({stream, &stream->runs[position], position});

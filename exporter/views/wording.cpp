@@ -31,12 +31,12 @@ std::string DescribeChange(const history::RunView& view) {
                      100 * comparison->baseline);
 }
 
-std::string DescribeRun(const analysis::RunMark& run) {
+std::string DescribeRun(const RunMark& run) {
   const std::string date = text::FormatDate(run.time);
   return run.id.starts_with(date) ? run.id : fmt::format("{} of {}", run.id, date);
 }
 
-std::string DescribeRunAndCommit(const analysis::RunMark& run) {
+std::string DescribeRunAndCommit(const RunMark& run) {
   return DescribeRun(run) + (run.commit.empty() ? "" : " (" + ShortCommit(run.commit) + ")");
 }
 
@@ -97,10 +97,10 @@ std::string ShortCommit(const std::string& commit) {
   return is_hash && commit.size() > kLongest ? commit.substr(0, kShown) : commit;
 }
 
-Tone ToneOfOutcome(const history::IndexedResult& result) {
+Tone ToneOfOutcome(const TestResult& result) {
   if (IsFailing(result.outcome)) return Tone::kBad;
-  if (result.retried || result.outcome == history::Outcome::kNoResult) return Tone::kWarning;
-  return result.outcome == history::Outcome::kPassed ? Tone::kPlain : Tone::kDim;
+  if (result.flaky || result.outcome == Outcome::kNoResult) return Tone::kWarning;
+  return result.outcome == Outcome::kPassed ? Tone::kPlain : Tone::kDim;
 }
 
 std::string FormatSeconds(std::optional<double> seconds) {
@@ -110,9 +110,9 @@ std::string FormatSeconds(std::optional<double> seconds) {
   return text::FormatDuration(Duration(ToMilliseconds(seconds)));
 }
 
-std::string_view Describe(const history::IndexedResult& result) {
+std::string_view Describe(const TestResult& result) {
   constexpr std::array kWords{"passed", "skipped", "failed", "error", "did not fail", "not run", "no result"};
-  if (result.retried) return IsFailing(result.outcome) ? "failed, then passed on a retry" : "passed on a retry";
+  if (result.flaky) return IsFailing(result.outcome) ? "failed, then passed on a retry" : "passed on a retry";
   return kWords.at(static_cast<std::size_t>(result.outcome));
 }
 

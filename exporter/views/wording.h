@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "history/incidents.h"
-#include "history/index/test_index.h"
 #include "history/latest_runs.h"
+#include "history/questions/past_results.h"
 #include "views/report/document.h"
 
 // The words that the pages and `report` share.
@@ -20,9 +20,9 @@ std::string FormatRate(const Counts& counts);
 std::string DescribeChange(const history::RunView& view);
 
 // "2026-03-01", or "build-42 of 2026-03-01"
-std::string DescribeRun(const analysis::RunMark& run);
+std::string DescribeRun(const RunMark& run);
 // "build-42 of 2026-03-01 (1a2b3c4)"
-std::string DescribeRunAndCommit(const analysis::RunMark& run);
+std::string DescribeRunAndCommit(const RunMark& run);
 
 // "since 2026-03-01, last good 1a2b3c4, first bad 5d6e7f8"
 std::string DescribeStreak(const analysis::FailingTest& test);
@@ -46,8 +46,8 @@ std::string ShortCommit(const std::string& commit);
 std::string FormatSeconds(std::optional<double> seconds);
 
 // "passed", "passed on a retry", "did not fail".
-std::string_view Describe(const history::IndexedResult& result);
-Tone ToneOfOutcome(const history::IndexedResult& result);
+std::string_view Describe(const TestResult& result);
+Tone ToneOfOutcome(const TestResult& result);
 
 // "amd", or "amd (trainer)" where the timeline has several suites.
 std::string PlaceOf(const history::Timeline& timeline, const StreamId& stream);

@@ -33,6 +33,8 @@ GROUPS = {
     "more-models": ingest_rows.more_models,
     "more-days": ingest_rows.more_days,
     "upload": upload_rows.upload,
+    "shards": upload_rows.shards,
+    "very-long": per_commit_rows.very_long,
     "per-commit": per_commit_rows.per_commit,
     "pages-year": page_rows.pages_year,
     "pages-collated": page_rows.pages_collated,

@@ -58,7 +58,7 @@ def disk(bench: Bench) -> Iterator[Row]:
         daemon.verify(drops.runs)
         daemon.close()
         work = f"Disk per run with collated reports, over {bench.size.collated_days} days"
-        yield under(work, daemon.store_mb() / len(drops.runs), "MB", 1)
+        yield under(work, daemon.store_mb() / len(drops.runs), "MB", 0.3)
 
 
 def _growth(bench: Bench, what: str, small: Drops, large: Drops, name_of_small: str) -> Iterator[Row]:

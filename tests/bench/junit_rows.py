@@ -19,7 +19,7 @@ from harness import exporter
 
 from real_history import drops, runs
 from servers import EXPORTER, Bench, Target, pause
-from table import Row, versus
+from table import Row, under, versus
 
 HISTORY = "e2eshark"
 FILE_BYTES = 16_000_000
@@ -37,8 +37,8 @@ print(spent)
 """
 
 
-def _import(bench: Bench, config: Path, run_count: int, latest_tests: int) -> float:
-    """The CPU time from the process's start until it serves the whole history and is at rest."""
+def _import(bench: Bench, config: Path, run_count: int, latest_tests: int) -> tuple[float, float]:
+    """The CPU time from the start until it serves the whole history and is at rest, and the MB of its store."""
     with bench.scratch() as folder:
         start = time.monotonic()
         with contextlib.closing(Target(exporter.Exporter(folder, f"--config.file={config}"))) as daemon:
@@ -46,10 +46,11 @@ def _import(bench: Bench, config: Path, run_count: int, latest_tests: int) -> fl
                 pause(start)
             cpu = daemon.usage.cpu_at_rest()
             text = daemon.scrape()
+        store_mb = sum(path.stat().st_size for path in daemon.server.storage.iterdir()) / 1e6
     served = [sum(map(float, re.findall(rf"\n{name}\b.* (\S+)", text))) for name in ("tcid_store_runs", "tcid_tests")]
     if served != [run_count, latest_tests]:
         raise RuntimeError(f"the exporter has {served} runs and tests, not {[run_count, latest_tests]}")
-    return cpu
+    return cpu, store_mb
 
 
 def real_history(bench: Bench) -> Iterator[Row]:
@@ -73,7 +74,8 @@ def real_history(bench: Bench) -> Iterator[Row]:
         ))
     results = sum(itertools.chain(*sizes.values()))
     work = f"CPU to read, store, analyse and publish `{HISTORY}` ({len(files)} runs, {results:,} results)"
-    yield versus(work, median(ours), "s", {"`ElementTree.parse` alone": median(python)}, 1)
+    yield versus(work, median(cpu for cpu, _ in ours), "s", {"`ElementTree.parse` alone": median(python)}, 0.5)
+    yield under("Its store", max(store_mb for _, store_mb in ours), "MB", 4)
 
 
 def _case(test: int, outcome: str = "") -> str:

@@ -1,14 +1,11 @@
-"""What it costs to answer questions about the past: each page, the index of tests, and a scrape meanwhile."""
+"""What it costs to answer questions about the past: each page, and a scrape meanwhile."""
 
-import contextlib
 import json
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 from statistics import median
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -20,8 +17,6 @@ from table import Row, figure, under
 
 READERS = 4
 SCRAPES = 50
-# In the table `cache`: the rankings, and the parts of the index.
-IS_FOR_QUESTIONS = "part = 4 OR part >= 16"
 
 
 def _ask(daemon: Target, route: str, **query: object) -> Any:
@@ -93,18 +88,6 @@ def _slowest_scrape(daemon: Target, paths: list[str]) -> float:
     return max(waits)
 
 
-def _growth(store: Path) -> float:
-    """The bytes that are there for the questions, as a percentage of all the others in use."""
-    with contextlib.closing(sqlite3.connect(store / "tcid.db")) as database:
-
-        def value(sql: str) -> int:
-            return int(database.execute(sql).fetchone()[0])
-
-        added = value(f"SELECT sum(length(data)) FROM cache WHERE {IS_FOR_QUESTIONS}")
-        used = (value("PRAGMA page_count") - value("PRAGMA freelist_count")) * value("PRAGMA page_size")
-    return 100 * added / (used - added)
-
-
 def _rows(bench: Bench, daemon: Target, history: str) -> Iterator[Row]:
     pages = _pages(daemon)
     costs = {name: _cpu_of_page(daemon, path, bench.size.rounds) for name, path in pages.items()}
@@ -114,8 +97,6 @@ def _rows(bench: Bench, daemon: Target, history: str) -> Iterator[Row]:
     yield replace(under(f"CPU for the costliest page, {history}: {ranked[0]}", cost, "s", 0.2), other=others)
     work = f"Slowest of {SCRAPES} scrapes while {READERS} clients load those pages"
     yield under(work, _slowest_scrape(daemon, list(pages.values())), "s", 0.1)
-    daemon.close()
-    yield under("What the index and the rankings add to that store", _growth(daemon.server.storage), "%", 50)
 
 
 def pages_year(bench: Bench) -> Iterator[Row]:

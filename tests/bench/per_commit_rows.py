@@ -22,15 +22,15 @@ MODELS = 20
 FIRST_RUN = dt.datetime(2025, 1, 1, tzinfo=dt.timezone.utc)
 
 
-def _report(build: int, branch: str = "") -> str:
+def _report(build: int, branch: str = "", tests: int = TESTS) -> str:
     """Made up: a few tests fail for 50 builds at a time."""
     cases = "".join(
         f'<testcase classname="tests.models.m{test % MODELS}.test_it.Test" name="test_{test}" time="0.{test}">'
         + ('<failure message="AssertionError: not close"/>' if (test + build // 50) % 200 == 0 else "")
         + "</testcase>"
-        for test in range(TESTS)
+        for test in range(tests)
     )
-    started = FIRST_RUN + dt.timedelta(minutes=20 * build)
+    started = FIRST_RUN + dt.timedelta(minutes=5 * build)
     properties = branch and f'<properties><property name="branch" value="{branch}"/></properties>'
     return f'<testsuite name="pytest" timestamp="{started.isoformat()}">{properties}{cases}</testsuite>'
 
@@ -154,6 +154,33 @@ def per_commit(bench: Bench) -> Iterator[Row]:
     yield versus(work, large.wait_in_rebuild, "s", {"until the issue applies": large.rebuild}, 0.1)
     yield under(f"SIGTERM to exit, during a reload with {many}", large.stop_in_reload, "s", 2)
     yield Row(f"CPU for the periodic whole scan of {many}", figure(large.whole_scan, "s"))
+
+
+def _cpu_of_a_small_drop(bench: Bench, runs: int) -> float:
+    """The runs so far have a tenth of the tests, or they would fill 10 GB. So has the drop."""
+    with bench.scratch() as folder:
+        def deliver(build: int) -> None:
+            (folder / "draft").mkdir()
+            (folder / "draft/junit.xml").write_text(_report(build, tests=TESTS // 10))
+            (folder / "draft").rename(folder / f"drops/build-{build}")
+
+        (folder / "drops").mkdir()
+        for build in range(1, runs + 1):
+            deliver(build)
+        with contextlib.closing(_Daemon(folder, runs)) as daemon:
+            costs = []
+            for build in range(runs + 1, runs + 1 + 3 * bench.size.rounds):
+                before = daemon.usage.cpu_at_rest()
+                deliver(build)
+                daemon.wait_for(f'run="build-{build}"')
+                costs.append(daemon.usage.cpu_at_rest() - before)
+    return median(costs)
+
+
+def very_long(bench: Bench) -> Iterator[Row]:
+    few, many = bench.size.commits // 100, 5 * bench.size.commits
+    small, large = (_cpu_of_a_small_drop(bench, runs) for runs in (few, many))
+    yield versus(f"CPU for a new drop on top of {many:,} small runs", large, "s", {f"{few:,} runs": small}, 1.5)
 
 
 def _beside_pull_requests(bench: Bench, pulls: int) -> tuple[float, int]:

@@ -1,4 +1,4 @@
-"""The cost of an upload, beside that of the same file in a watched folder."""
+"""The cost of uploads: one large file, and a run of many shards."""
 # The harness has no type annotations.
 # mypy: disable-error-code="import"
 
@@ -8,13 +8,15 @@ import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from harness import drops, exporter, uploads
 
 from servers import EXPORTER, Bench, Target, pause
-from table import Row, figure
+from table import Row, figure, versus
 
 TESTS_PER_MODEL = 1800
+TESTS_PER_SHARD = 500
 
 
 def _write_report(path: Path, models: int) -> None:
@@ -61,3 +63,25 @@ def upload(bench: Bench) -> Iterator[Row]:
         met = uploaded - watched < 50
         yield Row(work, figure(uploaded, "MB"), other, figure(uploaded / watched), "under 50 MB more", met)
         yield Row("The slowest scrape during that upload", figure(slowest, "s"))
+
+
+def _cpu_of_shards(bench: Bench, shards: int) -> float:
+    """Of a second run, whose shards are sent one after another."""
+    reports = [drops.junit(drops.cases(f"model{shard}", TESTS_PER_SHARD - 1, 1)) for shard in range(shards)]
+    with bench.scratch() as folder, _started(folder, uploads.upload_config(folder)) as daemon:
+        for run in (1, 2):
+            before = daemon.usage.cpu_at_rest()
+            for shard, report in enumerate(reports, 1):
+                uploads.upload(daemon.server, report, run=run, shard=f"{shard}/{shards}")
+            start = time.monotonic()
+            while f'run="{run}"' not in daemon.scrape():
+                pause(start, 0.1)
+        cpu = daemon.usage.cpu_at_rest() - before
+        if sum(daemon.server.scrape().by("tcid_tests", "hardware").values()) != shards * TESTS_PER_SHARD:
+            raise RuntimeError(f"the exporter does not count the tests of {shards} shards")
+    return cpu
+
+
+def shards(bench: Bench) -> Iterator[Row]:
+    few, many = zip(*((_cpu_of_shards(bench, 50), _cpu_of_shards(bench, 200)) for _ in range(bench.size.rounds)))
+    yield versus("CPU for a run of 200 uploaded shards", median(many), "s", {"50 shards": median(few)}, 5)

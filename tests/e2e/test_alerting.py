@@ -177,8 +177,7 @@ def test_two_replicas_one_of_them_replaced_give_the_same_numbers_and_one_alert(s
     assert alerts() == one_alert
 
 
-@pytest.mark.parametrize("rules_file", [RULES, ROOT / "tests/data/released/alerts.yml"], ids=["shipped", "released"])
-def test_replay_lists_what_the_rules_would_have_raised(tmp_path, start, rules_file):
+def test_replay_lists_what_the_rules_would_have_raised(tmp_path, start):
     days, end = 90, dt.date(2025, 6, 1)
     truth = simulate(tmp_path, Settings(days, models=35, seed=1, end=end, compact=True))
     crash = next(event for event in truth["events"] if event["kind"] == "crash")
@@ -187,7 +186,7 @@ def test_replay_lists_what_the_rules_would_have_raised(tmp_path, start, rules_fi
     exporter = start.exporter(config, *source_flags(tmp_path))
     # With no required matcher, the rules' own expressions can be asked about the past.
     prometheus = start.prometheus({"remote_read": [{"url": f"{exporter.url}/api/v1/read", "read_recent": True}]})
-    rules = [rule for group in yaml.safe_load(rules_file.read_text())["groups"][:2] for rule in group["rules"]]
+    rules = [rule for group in yaml.safe_load(RULES.read_text())["groups"][:2] for rule in group["rules"]]
 
     started, firing = set(), set()
     for age in reversed(range(days)):
@@ -201,7 +200,5 @@ def test_replay_lists_what_the_rules_would_have_raised(tmp_path, start, rules_fi
 
     listed = replay(config, *source_flags(tmp_path))
     listed = {(a["date"], a["alert"], a["hardware"], a.get("model")) for a in listed if a["date"] <= str(end)}
-    # The first release's rules have one regression for each model, so a second break starts no alert there.
-    assert started <= listed
-    assert {alert for _, alert, *_ in listed - started} == (set() if rules_file == RULES else {"TcidModelRegression"})
+    assert started == listed
     assert {alert for _, alert, *_ in started} == {rule["alert"] for rule in rules}

@@ -14,7 +14,7 @@ import pytest
 from harness import remote_read
 from harness.drops import counts, entry, failing, midnight, put_results
 from harness.exporter import replay, run, source_flags, write_config
-from harness.paths import EXPORTER
+from harness.paths import EXPORTER, SAMPLES
 from harness.waiting import wait_until
 from simulation.history import Settings, simulate
 
@@ -140,6 +140,26 @@ def test_wherever_the_disk_fills_the_next_start_gives_the_undisturbed_output(tmp
             break
         assert disturbed.returncode != 0 or disturbed.stdout == undisturbed, f"no error after {writes} writes"
         assert run("metrics", *flags).stdout == undisturbed, f"after {writes} writes"
+    assert writes > 10
+
+
+@pytest.mark.parametrize("schema", [1, 3])
+def test_a_kill_at_any_write_of_a_conversion_loses_nothing(tmp_path, faults, schema):
+    sample, store = SAMPLES / f"stores/{schema}", f"--storage.path={tmp_path / 'store'}"
+
+    def history():
+        return run("report", store, "--hardware=amd", "--all", "--format=json", status=1).stdout
+
+    shutil.copytree(sample, tmp_path / "store")
+    undisturbed = history()
+    for writes in itertools.count(step=4):
+        shutil.rmtree(tmp_path / "store")
+        shutil.copytree(sample, tmp_path / "store")
+        env = faults.env(tmp_path / "store") | {"FAULT_WRITES_LEFT": str(writes), "FAULT_KILLS": "1"}
+        killed = run("forget", store, "--hardware=cpu", "--run=7", env=env, status=(0, -9)).returncode != 0
+        assert history() == undisturbed, f"after {writes} writes"
+        if not killed:
+            break
     assert writes > 10
 
 

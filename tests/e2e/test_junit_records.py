@@ -71,7 +71,7 @@ def test_a_later_attempt_replaces_the_earlier(serve):
 
 
 def test_failures_that_are_retried_into_a_second_file_are_the_same_tests(serve):
-    found = serve({"tests.xml": at(1, cases("bert", 3, 2)), "again.xml": at(2, cases("bert", 1, 1))})
+    found = serve({"tests.xml": at(1, cases("bert", 3, 2)), "tests-rerun.xml": at(2, cases("bert", 1, 1))})
     assert found.counts() == {"bert": counts(4, 1)}
     assert total(found, "tcid_model_flaky_tests") == 1
 

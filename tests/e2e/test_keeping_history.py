@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import re
 import resource
 import shutil
 import sqlite3
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -117,8 +119,8 @@ def test_retention_shrinks_every_table(tmp_path, start, store):
     tables = [name for (name,) in query(tmp_path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
     sizes = {table: query(tmp_path, f"SELECT count(*) FROM {table}")[0][0] for table in tables}
     assert {table: size for table, size in sizes.items() if size > 2} == dict.fromkeys(
-        ("files", "versions", "reports", "runs", "publish_times"), 10
-    ) | {"cache": 4 * 10 + 19 * 2}, "findings for each run, and two checkpoints with their blocks of the index"
+        ("files", "versions", "reports", "runs", "run_files", "results", "findings"), 10
+    ) | {"states": 3}
 
 
 @pytest.mark.asan
@@ -126,7 +128,7 @@ def test_retention_shrinks_every_table(tmp_path, start, store):
 def test_a_trial_changes_neither_the_findings_nor_the_remembered_sources(tmp_path, start, store, writer):
     put_days(tmp_path, range(1, 9), failing_from=3)
     start.exporter(configure(tmp_path), store).close() if writer == "daemon" else metrics(configure(tmp_path), store)
-    tables = [f"SELECT * FROM {table}" for table in ("cache", "runs", "sources WHERE configured")]
+    tables = [f"SELECT * FROM {table}" for table in ("findings", "runs", "sources", "versions")]
     before = [query(tmp_path, table) for table in tables], run("metrics", store).stdout
 
     assert replay(configure(tmp_path, findings={"regression_tests": 50}), store) != replay(store)
@@ -147,8 +149,7 @@ def test_a_corrected_parser_reads_the_files_that_still_exist_again_and_makes_no_
     facts = "SELECT data FROM reports JOIN versions ON id = version WHERE path = 'gone.xml'"
     query(tmp_path, f"UPDATE reports SET data = ({facts})")
     query(tmp_path, "UPDATE files SET parser = -1")
-    query(tmp_path, "DELETE FROM cache")
-    query(tmp_path, "DELETE FROM runs_origin")
+    query(tmp_path, "UPDATE origin SET code = 0")
     ids = query(tmp_path, "SELECT id, modified FROM versions")
 
     assert metrics(config, store).counts() == {"bert": counts(1), "vit": counts(2)}
@@ -175,12 +176,29 @@ def test_a_file_that_does_not_fit_in_memory_is_rejected_by_name_and_the_rest_is_
     assert "huge.xml: there is not enough memory" in result.stderr
 
 
+def test_a_run_that_does_not_fit_in_memory_is_named_and_does_not_end_the_daemon(tmp_path, start, store):
+    for shard in range(20):
+        put(tmp_path / f"drops/build-1/shard-{shard}.xml", junit(cases("bert", failed=20_000, prefix=f"test_{shard}")))
+    metrics(configure(tmp_path), store)
+    daemon = start.exporter(configure(tmp_path), store)
+    in_use = int(re.search(r"VmData:\s+(\d+)", Path(f"/proc/{daemon.process.pid}/status").read_text())[1]) << 10
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (in_use + (20 << 20), resource.RLIM_INFINITY))
+
+    configure(tmp_path, important_models=["bert"])
+    daemon.reload()
+    daemon.wait_for_log("not enough memory to load run build-1")
+    assert daemon.get("/-/healthy").status == 200
+
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (resource.RLIM_INFINITY,) * 2)
+    daemon.wait_for_value("tcid_store_up", 1)
+
+
 @pytest.mark.asan
 def test_check_and_backup_find_a_damaged_record_in_a_store_too_large_to_check_at_each_start(tmp_path, store):
     put_days(tmp_path, [2, 1])
     config = configure(tmp_path)
     metrics(config, store)
-    query(tmp_path, "INSERT INTO cache VALUES (1, 0, zeroblob(2000000))")
+    query(tmp_path, "INSERT INTO states VALUES (999, zeroblob(2000000))")
 
     assert metrics(config, store).counts() == {"bert": counts(101)}
     assert "is damaged" in run("check", config, store, status=2).stderr

@@ -281,4 +281,4 @@ def test_files_in_one_run_folder_that_look_like_two_runs_get_a_warning(ci):
     ci.drop("build-1/results-1.xml", report(at=0))
     ci.drop("build-1/results-2.xml", report(failed=1, at=8 * 3600))
     ci.served()
-    ci.assert_warns("have the same tests and are over an hour apart")
+    ci.assert_warns("have the same tests, and each test counts once, with its worst result")

@@ -62,8 +62,8 @@ def test_changes_to_old_runs_end_as_a_fresh_import_does(tmp_path, start, drops):
     shutil.rmtree(drops / "build-20")
     assert replay(config, f"--storage.path={exporter.storage}") == replay(config) != []
     exporter.close()
-    assert query(exporter.storage, "SELECT count(*), max(position) FROM runs") == [(BUILDS, BUILDS - 1)]
-    assert query(exporter.storage, "SELECT count(*) FROM cache WHERE part = 0") == [(BUILDS,)]
+    assert query(exporter.storage, "SELECT count(*) FROM runs WHERE findings <> 0") == [(BUILDS,)]
+    assert query(exporter.storage, "SELECT count(*) FROM findings") == [(BUILDS,)]
     assert query(exporter.storage, "SELECT count(*) FROM changes") == [(0,)]
 
 

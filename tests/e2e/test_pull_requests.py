@@ -62,9 +62,8 @@ def run_recipe(exporter, folder, number, failed, base_branch="main"):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", ["config/alerts.yml", "tests/data/released/alerts.yml"])
-def test_only_tracked_branches_reach_prometheus(exporter, start, tmp_path, rules):
-    prometheus = start.prometheus(prometheus_config(exporter.address, rules=ROOT / rules))
+def test_only_tracked_branches_reach_prometheus(exporter, start, tmp_path):
+    prometheus = start.prometheus(prometheus_config(exporter.address, rules=ROOT / "config/alerts.yml"))
     series = exporter.scrape().value("tcid_exporter_series")
 
     assert run_recipe(exporter, tmp_path, 1, failed=1)[0] == 0
@@ -82,11 +81,10 @@ def test_only_tracked_branches_reach_prometheus(exporter, start, tmp_path, rules
     assert exporter.scrape().value("tcid_exporter_series") == series
     health = {rule["health"] for group in prometheus.api("rules")["groups"] for rule in group["rules"]}
     assert health <= {"ok", "unknown"}
-    if rules == "config/alerts.yml":
-        (alert,) = regressions()
-        assert alert["labels"]["branch"] == "release-1" and "Branch release-1" in alert["annotations"]["description"]
-        page = urllib.parse.urlsplit(alert["annotations"]["page_url"])
-        assert "test_3" in exporter.get(f"{page.path}?{page.query}").text
+    (alert,) = regressions()
+    assert alert["labels"]["branch"] == "release-1" and "Branch release-1" in alert["annotations"]["description"]
+    page = urllib.parse.urlsplit(alert["annotations"]["page_url"])
+    assert "test_3" in exporter.get(f"{page.path}?{page.query}").text
 
 
 def test_a_pull_request_is_compared_with_the_branch_that_it_is_for(exporter, tmp_path):

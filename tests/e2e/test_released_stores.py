@@ -10,6 +10,8 @@ import pytest
 from harness import drops
 from harness.exporter import metrics, replay, run, write_config
 from harness.paths import SAMPLES
+from harness.sample_store import KEEP_BRANCHES, place_of_upload
+from harness.uploads import upload, upload_config
 
 pytestmark = pytest.mark.asan
 
@@ -60,11 +62,13 @@ def test_a_daemon_carries_on_from_it(storage, start, tmp_path):
     assert (found.value("tcid_run_info", run="1-5"), since) == (1, drops.midnight("2026-03-03"))
 
 
-def test_a_conversion_is_logged_once(schema_1, tmp_path):
-    args = "metrics", f"--source=new={tmp_path / 'drops'}", f"--storage.path={schema_1}"
+def test_a_conversion_is_logged_once(schema_1, start, tmp_path):
     (tmp_path / "drops").mkdir()
-
-    logs = [run(*args, status=(0, 1)).stderr for _ in range(2)]
+    logs = []
+    for _ in range(2):
+        daemon = start.exporter(f"--source=new={tmp_path / 'drops'}", f"--storage.path={schema_1}")
+        logs.append(daemon.log())
+        daemon.close()
 
     assert ["from schema 1 to" in log for log in logs] == [True, False]
 
@@ -80,7 +84,7 @@ def schema_1(tmp_path):
 
 
 def test_schema_1_keeps_every_fact_and_time_although_its_drops_are_gone(schema_1, start, tmp_path):
-    facts = "SELECT id, source, path, hash, modified, arrived, data FROM versions LEFT JOIN reports ON version = id"
+    facts = "SELECT id, source, path, hash, modified, arrived, id IN (SELECT version FROM reports) FROM versions"
     with contextlib.closing(sqlite3.connect(schema_1 / "tcid.db")) as database, database:
         database.execute("UPDATE effects SET time = time + 3600000")  # As if each run had been served an hour later.
     before = rows(schema_1, facts), rows(schema_1, "SELECT time FROM effects ORDER BY time")
@@ -89,21 +93,44 @@ def test_schema_1_keeps_every_fact_and_time_although_its_drops_are_gone(schema_1
 
     start.exporter(config, f"--storage.path={schema_1}").close()
 
-    assert (rows(schema_1, facts), rows(schema_1, "SELECT time FROM publish_times ORDER BY time")) == before
-    query = "SELECT id, branch, commit_hash, published_at FROM runs WHERE suite = 'models'"
+    assert rows(schema_1, facts) == before[0]
+    assert set(rows(schema_1, "SELECT published_at FROM runs WHERE published_at")) == set(before[1])
+    query = (
+        "SELECT run.label, run.branch, run.commit_hash, max(same_day.published_at) FROM runs run JOIN runs same_day "
+        "USING (hardware, suite, day) WHERE suite = 'models' AND run.findings GROUP BY run.number ORDER BY run.label"
+    )
     assert rows(schema_1, query) == [
         (f"1-{day}", "", f"c0ffee{day}", 1000 * (drops.midnight(f"2026-03-0{day}") + 3600)) for day in (1, 2, 3)
     ]
 
 
-def test_reading_or_backing_up_schema_1_leaves_it_fit_for_the_older_release(schema_1, tmp_path):
-    content = (schema_1 / "tcid.db").read_bytes()
+@pytest.mark.parametrize("schema", [1, 3])
+def test_a_command_that_only_reads_leaves_it_fit_for_the_older_release(tmp_path, schema):
+    store = shutil.copytree(SAMPLES / f"stores/{schema}", tmp_path / "data")
+    content = (store / "tcid.db").read_bytes()
+    drops.put(tmp_path / "mine/junit.xml", drops.junit(drops.cases("vit", 1)))
 
-    run("report", f"--storage.path={schema_1}", status=1)
-    run("backup", f"--storage.path={schema_1}", tmp_path / "copy")
+    run("report", f"--storage.path={store}", status=1)
+    run("metrics", f"--storage.path={store}", f"--source=amd={tmp_path / 'mine'}", status=(0, 1))
+    run("forget", f"--storage.path={store}", "--run=no-such-run", status=2)
+    run("backup", f"--storage.path={store}", tmp_path / "copy")
 
-    assert (schema_1 / "tcid.db").read_bytes() == content
-    assert rows(tmp_path / "copy", "PRAGMA user_version") == [(1,)]
+    assert (store / "tcid.db").read_bytes() == content
+    assert rows(tmp_path / "copy", "PRAGMA user_version") == [(schema,)]
+
+
+@pytest.mark.parametrize("sample", sorted((SAMPLES / "upload_stores").iterdir()), ids=lambda it: f"schema {it.name}")
+def test_uploads_pull_requests_and_the_start_of_an_old_failure_are_all_there(sample, start, tmp_path):
+    shutil.copytree(sample, tmp_path / "data")
+    config = upload_config(tmp_path, **KEEP_BRANCHES)
+    daemon = start.exporter(config, f"--storage.path={tmp_path / 'data'}")
+
+    found = daemon.wait_for_value("tcid_store_runs", 3)
+    assert found.counts() == {"bert": drops.counts(4, 1), "vit": drops.counts(2)}
+    assert found.value("tcid_failing_test_since_timestamp_seconds") == drops.midnight("2026-03-02")
+    assert found.value("tcid_failing_test_last_good_timestamp_seconds") == drops.midnight("2026-03-01")
+    assert json.loads(daemon.get("/api/v1/gate?branch=pull/7").text)["new_failures"] == 1
+    upload(daemon, drops.junit(drops.cases("vit", 2)), status=200, **place_of_upload(6, shard="2/2"))
 
 
 def test_its_tests_are_indexed(storage):

@@ -6,7 +6,7 @@
 #include "analysis/assess.h"
 #include "formats/parse.h"
 #include "invariants.h"
-#include "runs/merge.h"
+#include "runs/merge/merge.h"
 #include "store/facts.h"
 #include "targets.h"
 
@@ -15,6 +15,7 @@ namespace {
 
 // The drops are the files of one run.
 void Ingest(const std::vector<Drop>& drops, config::Duplicates duplicates = config::Duplicates::kWorst) {
+  text::Texts texts;
   std::vector<runs::RunPart> parts;
   for (const Drop& drop : drops) {
     Result<Report> report = formats::Parse(drop);
@@ -24,19 +25,25 @@ void Ingest(const std::vector<Drop>& drops, config::Duplicates duplicates = conf
       continue;
     }
     RequireSound(*report);
+    store::MoveTexts(*report, texts);
     Require(store::UnpackReport(store::PackReport(*report)) == *report, "the store gives back what it was given");
     if (report->header.suites.empty()) continue;
     const std::string suite = report->header.suites.front().suite;
-    parts.push_back({.report = std::move(*report), .path = drop.path, .suite = suite, .duplicates = duplicates});
+    parts.push_back({.report = std::move(*report),
+                     .path = drop.path,
+                     .suite = suite,
+                     .place = sources::PlaceWithinRun(drop.path),
+                     .duplicates = duplicates});
   }
   if (parts.empty()) return;
 
   const config::Analysis settings;
-  const Run run = runs::Merge(std::move(parts), settings.junit_properties);
-  RequireSound(run);
-  analysis::AnalysisState state;
-  analysis::Assess(run, settings, state);
-  analysis::Assess(run, settings, state);  // Now with a past.
+  runs::JunitNames names;
+  const Run run = runs::Merge(std::move(parts), settings.junit_properties, texts, names);
+  RequireSound(run, texts);
+  analysis::StreamAnalysis stream(settings, texts);
+  analysis::Assess(run, stream);
+  analysis::Assess(run, stream);  // Now with a past.
 }
 
 }  // namespace

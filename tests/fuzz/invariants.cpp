@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
@@ -35,11 +36,6 @@ void RequireSoundModel(const Model& model, const std::string& name) {
     RequireSoundCounts(model.by_mode[mode]);
     RequireUtf8(model.links[mode], "a link");
   }
-  for (const Failure& failure : model.failures) {
-    RequireUtf8(failure.test, "a test's id");
-    RequireUtf8(failure.message, "a failure's message");
-    Require(IsFailing(failure.status), "a failure has a failing status");
-  }
 }
 
 }  // namespace
@@ -71,7 +67,7 @@ void RequireSound(const Report& report) {
     RequireUtf8(job.suite, "a suite's name");
     for (const Status status : kStatuses) Require(job.counts.Of(status) <= kMaxCount, "no count is absurd");
     for (const Skip& skip : job.skips) {
-      RequireUtf8(skip.reason, "a skip's reason");
+      RequireUtf8(report.Text(skip.reason), "a skip's reason");
       Require(skip.count >= 0, "no count of skips is negative");
     }
   }
@@ -79,16 +75,19 @@ void RequireSound(const Report& report) {
     RequireUtf8(bisected.model + " " + bisected.test, "a bisected test's name");
     Require(bisected.verdict.commit.find_first_not_of("0123456789abcdef") == std::string::npos, "a culprit is a hash");
   }
-  for (const Case record : report.cases) {
-    for (const std::string_view text : {record.classname, record.name, record.file, record.message}) {
-      RequireUtf8(text, "a JUnit case's text");
+  for (const Record& record : report.records) {
+    const std::string_view id = report.Text(record.name);
+    for (const std::string_view text :
+         {record.ClassnameIn(id), record.NameIn(id), report.Text(record.file), report.Text(record.message)}) {
+      RequireUtf8(text, "a record's text");
     }
-    RequireSoundSeconds(record.seconds);
-    Require(record.suite < report.junit_suites.size(), "a case's suite exists");
+    Require(std::isfinite(record.seconds), "a duration is finite");
+    const std::size_t groups = HasCases(report.header.format) ? report.junit_suites.size() : report.jobs.size();
+    Require(record.group < groups, "a record's suite or job exists");
   }
 }
 
-void RequireSound(const Run& run) {
+void RequireSound(const Run& run, text::Texts& texts) {
   static const text::Pattern kLabelName("[a-zA-Z_][a-zA-Z0-9_]*");
   for (const auto& [label, value] : run.info) {
     Require(kLabelName.MatchesWhole(label) && !value.empty(), "run info has valid labels with values");
@@ -99,8 +98,13 @@ void RequireSound(const Run& run) {
     RequireSoundModel(model, model.name);
     Require(names.insert(model.name).second, "a run has each model once");
     std::set<std::pair<std::string, GpuMode>> failures;
-    for (const Failure& failure : model.failures) {
-      Require(failures.emplace(failure.test, failure.mode).second, "a test fails once in a mode");
+    Require(std::ranges::adjacent_find(model.results, std::greater_equal(), &TestResult::test) == model.results.end(),
+            "results are sorted by test, with each once");
+    for (const TestResult& result : model.results) {
+      const std::string id = texts.Get(result.shown());
+      RequireUtf8(id + " " + texts.Get(result.message), "a test's id and message");
+      Require(!IsFailing(result.outcome) || failures.emplace(id, result.test.mode).second,
+              "a test fails once in a mode");
     }
   }
 }

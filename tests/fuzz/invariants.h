@@ -5,6 +5,7 @@
 
 #include "results/report.h"
 #include "results/run.h"
+#include "text/texts.h"
 
 namespace tcid::fuzz {
 
@@ -18,7 +19,7 @@ void RequireUtf8(std::string_view text, std::string_view what);
 void RequireSound(const Report& report);
 
 // The same, and nothing that would give two series the same labels.
-void RequireSound(const Run& run);
+void RequireSound(const Run& run, text::Texts& texts);
 
 // Splits an input that stands for several things at its first `separator`.
 std::pair<std::string_view, std::string_view> Cut(std::string_view input, std::string_view separator);

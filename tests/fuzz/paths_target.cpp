@@ -2,8 +2,8 @@
 #include <string>
 #include <vector>
 
+#include "history/placed_runs.h"
 #include "invariants.h"
-#include "runs/run_plan.h"
 #include "sources/placement.h"
 #include "sources/selection.h"
 #include "targets.h"
@@ -12,15 +12,22 @@
 namespace tcid::fuzz {
 namespace {
 
-std::vector<StableRunId> RunsAmong(const FileVersions& files, const config::Source& source) {
-  std::vector<StableRunId> described;
-  for (const auto& [stream, plan] : runs::PlanRuns(files, {&source, 1}, kEarliestPossibleTime + 15'000 * kDay)) {
-    const std::vector<runs::PlannedRun>& runs = plan.runs;
-    Require(std::ranges::is_sorted(runs, {}, &runs::PlannedRun::time), "runs are in the order of time");
-    for (const runs::PlannedRun& run : runs) {
-      RequireUtf8(run.id, "a run's id");
-      Require(!run.files.empty(), "a run has files");
-      described.push_back(run.stable_id);
+// Each run's label and number of files.
+std::vector<std::pair<std::string, int>> RunsAmong(const FileVersions& files, const config::Source& source) {
+  constexpr Time kNow = kEarliestPossibleTime + 15'000 * kDay;
+  const std::unique_ptr<store::Store> store = store::Store::InMemory();
+  store->Write(source.name, [&files](store::SourceWriter& writer) {
+    for (const auto& file : files) writer.AddVersion(*file, "");
+  });
+  std::vector<std::pair<std::string, int>> described;
+  for (auto& [stream, rows] : history::AllRunsOf(*store, {.sources = {source}}, kNow)) {
+    const std::vector<runs::OrderedRun> runs = runs::OrderRuns(rows, {&source, 1}, kNow).runs;
+    Require(std::ranges::is_sorted(runs, {}, [](const auto& run) { return run.when.time; }),
+            "runs are in the order of time");
+    for (const runs::OrderedRun& run : runs) {
+      RequireUtf8(run.Label(), "a run's id");
+      Require(run.row->outline.files > 0, "a run has files");
+      described.emplace_back(run.Label(), run.row->outline.files);
     }
   }
   return described;
@@ -46,7 +53,7 @@ void PlaceAll(std::string_view lines, const config::Source& source) {
                                                   .arrived = kEarliestPossibleTime + id * kDay,
                                                   .header = {.suites = {{"models", static_cast<int>(path.size())}}}}));
   }
-  const std::vector<StableRunId> runs = RunsAmong(files, source);
+  const auto runs = RunsAmong(files, source);
   std::ranges::reverse(files);
   Require(RunsAmong(files, source) == runs, "runs do not depend on the order of files");
 }

@@ -27,16 +27,17 @@ std::shared_ptr<const history::Timeline> SmallHistory(store::Store& store) {
   job.suite = "models";
   job.model = "toy";
   job.counts = Counts(9, 1, 0, 0);
-  job.failures = {{.test = "test_a"}};
+  report.Add({.name = "test_a", .status = Status::kFailed});
+  store::MoveTexts(report, store.texts());
   store.Write("cpu", [&](store::SourceWriter& writer) {
     for (const std::string day : {"2026-03-01", "2026-03-03"}) {
       const FileVersion file{.path = day + "/model_results.json", .backfilled = true, .header = report.header};
       writer.AddVersion(file, store::PackReport(report));
       job.counts = Counts(10, 0, 0, 0);
-      job.failures.clear();
+      report.records.clear();
     }
   });
-  history::TimelineBuilder builder(store, history::TimelineBuilder::Role::kOneShot, config);
+  history::TimelineBuilder builder(store, history::TimelineBuilder::Role::kOneShot);
   const auto draft = builder.Build(std::make_shared<const config::Config>(std::move(config)), {}, kReadTime);
   Require(draft && draft->streams.size() == 1 && draft->streams[0].runs.size() == 2,
           "the made-up history has two runs");

@@ -63,16 +63,16 @@ void Upload(std::string_view input) {
   while (!input.empty()) {
     const auto [upload, rest] = Cut(input, "\n====\n");
     input = rest;
-    const std::int64_t before = store->AllVersions().last;
+    const std::int64_t before = store->LastVersion();
     const int status = StatusOfUpload(upload, route);
     Require(status == 200 || status == 201 || status == 401 || status == 413 || status == 422,
             "a refusal blames the client");
-    const std::int64_t after = store->AllVersions().last;
+    const std::int64_t after = store->LastVersion();
     Require(status == 201 || after == before, "only 201 changes the results");
     Require(StatusOfUpload(upload, route) == (status == 201 ? 200 : status), "a repeat is known as one");
-    Require(store->AllVersions().last == after, "a repeat changes nothing");
+    Require(store->LastVersion() == after, "a repeat changes nothing");
   }
-  history::TimelineBuilder builder(*store, history::TimelineBuilder::Role::kOneShot, *kConfig);
+  history::TimelineBuilder builder(*store, history::TimelineBuilder::Role::kOneShot);
   const auto timeline = builder.Build(kConfig, {}, Now());
   if (!timeline) return;
   for (const history::Stream& stream : timeline->streams) RequireUtf8(stream.id.hardware + stream.id.suite, "a label");

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "formats/parse.h"
-#include "runs/merge.h"
+#include "runs/merge/merge.h"
+#include "store/facts.h"
+#include "test_texts.h"
 
 // Small made-up drops, written so that a test's input reads at a glance.
 namespace tcid {
@@ -15,16 +18,47 @@ inline Result<Report> ParseDrop(std::string bytes, std::string path = "drop", Dr
   return formats::Parse({.path = std::move(path), .kind = kind, .bytes = std::move(bytes)});
 }
 
+// With the ids of TestTexts().
+inline Report StoredReport(std::string bytes) {
+  Report report = ParseDrop(std::move(bytes)).value();
+  store::MoveTexts(report, TestTexts());
+  return report;
+}
+
+inline Run MergeParts(std::vector<runs::RunPart> parts) {
+  runs::JunitNames names;
+  return runs::Merge(std::move(parts), config::Analysis().junit_properties, TestTexts(), names);
+}
+
+// By id, the message of each test that fails.
+inline std::map<std::string, std::string> FailuresOf(const ModelResult& model) {
+  std::map<std::string, std::string> failures;
+  for (const TestResult& it : model.results) {
+    if (IsFailing(it.outcome)) failures[TestTexts().Get(it.shown())] = TestTexts().Get(it.message);
+  }
+  return failures;
+}
+
+// Of a report that has just been parsed, and must outlive it.
+inline Case CaseAt(const Report& report, std::size_t index) {
+  const Record& record = report.records.at(index);
+  return {.classname = record.ClassnameIn(report.Text(record.name)),
+          .name = record.NameIn(report.Text(record.name)),
+          .status = record.status,
+          .seconds = record.seconds < 0 ? std::nullopt : std::optional(record.seconds),
+          .message = report.Text(record.message)};
+}
+
 // The run that these files make together.
 inline Run RunOfFiles(const std::vector<std::string>& files, runs::RunPart settings = {}) {
   std::vector<runs::RunPart> parts;
   for (const std::string& file : files) {
-    settings.report = ParseDrop(file).value();
+    settings.report = StoredReport(file);
     settings.suite = settings.report.header.suites.front().suite;
-    settings.path = std::to_string(parts.size());
+    settings.path = settings.place.job = std::to_string(parts.size());
     parts.push_back(settings);
   }
-  return runs::Merge(std::move(parts), config::Analysis().junit_properties);
+  return MergeParts(std::move(parts));
 }
 
 // "passed/failed/skipped/error", with a question mark for what is unknown.
@@ -58,6 +92,17 @@ inline std::string CollatedReport(const std::string& model, const std::vector<st
   return fmt::format(R"({{"gpu_name": "a10", "machine_type": "{}-gpu", "commit_hash": "abc1234",)"
                      R"( "results": [{{"model": "{}", "results": [{}]}}]}})",
                      mode, model, fmt::join(objects, ", "));
+}
+
+// "PF-S" is t0 passed, t1 failed, no t2, and t3 skipped.
+inline std::string CasesXml(std::string_view outcomes, std::string_view classname = "m.T") {
+  std::string xml;
+  for (std::size_t index = 0; index < outcomes.size(); ++index) {
+    if (outcomes[index] == '-') continue;
+    const char* child = outcomes[index] == 'F' ? "<failure/>" : (outcomes[index] == 'S' ? "<skipped/>" : "");
+    xml += fmt::format("<testcase classname='{}' name='t{}' time='0.5'>{}</testcase>", classname, index, child);
+  }
+  return xml;
 }
 
 inline std::string SuiteXml(const std::string& cases, const std::string& name = "pytest") {

@@ -9,4 +9,4 @@ resources:
 
 # No image is published. Build deploy/Dockerfile, push it, and add its `newName` here.
 images:
-  - {name: tcid-exporter, newTag: 0.2.0}
+  - {name: tcid-exporter, newTag: 0.3.0}

@@ -44,8 +44,9 @@ struct CollatedRow {
   Json status, test, line, count;
 };
 
-// Returns false if a row makes no sense.
-bool ReadRows(Json rows, Job& job, std::set<std::string>& other_statuses) {
+// Into the report's last job. Returns false if a row makes no sense.
+bool ReadRows(Json rows, Report& report, std::set<std::string>& other_statuses) {
+  Job& job = report.jobs.back();
   SummaryRows summary;
   bool sound = rows.is_array();
   bool after_message = false;
@@ -68,7 +69,7 @@ bool ReadRows(Json rows, Job& job, std::set<std::string>& other_statuses) {
       after_message = status != Status::kPassed && (status == Status::kSkipped || text::Contains(text, " - "));
     }
   });
-  std::move(summary).MoveInto(job);
+  std::move(summary).MoveInto(report);
   return sound && std::ranges::all_of(kStatuses, [&job](Status status) { return job.counts.Of(status) <= kMaxCount; });
 }
 
@@ -107,7 +108,9 @@ Result<Report> ParseCollated(const Input& input) {
     }
     Job blank = JobCalled(entry["model"].text());
     if (blank.mode == GpuMode::kUnknown) blank.mode = report.header.mode;
-    if (Job& job = report.jobs.emplace_back(blank); !ReadRows(entry["results"], job, other_statuses)) {
+    const std::size_t records_before = report.records.size();
+    if (Job& job = report.jobs.emplace_back(blank); !ReadRows(entry["results"], report, other_statuses)) {
+      report.records.resize(records_before);
       job = blank;
       job.ending = JobEnding::kMalformed;
       report.header.notes.push_back(fmt::format(R"(in "{}", the rows are not a list with counts from 0 to {})",

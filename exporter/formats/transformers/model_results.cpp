@@ -60,18 +60,22 @@ std::string MessageOf(std::string_view trace) {
   return text::Abridge(text::Trim(trace), kMaxMessageBytes);
 }
 
-ByDevice ReadFailures(Json failures, Job& job) {
+// Into the report's last job, here and below.
+ByDevice ReadFailures(Json failures, Report& report) {
   ByDevice listed;
   failures.ForEachMember([&](std::string_view device, Json list) {
     const GpuMode mode = GpuModeNamed(device);
     list.ForEachItem([&](Json item) {
       const std::string_view test = item.is_text() ? item.text() : item["line"].text();
       if (test.empty()) return;
-      job.failures.push_back({std::string(test), mode, Status::kFailed, MessageOf(item["trace"].text())});
+      report.Add({.group = static_cast<std::uint32_t>(report.jobs.size() - 1),
+                  .name = test,
+                  .status = Status::kFailed,
+                  .mode = mode,
+                  .message = MessageOf(item["trace"].text())});
       ++listed[mode];
     });
   });
-  std::ranges::stable_sort(job.failures, {}, &Failure::mode);
   return listed;
 }
 
@@ -104,7 +108,7 @@ std::optional<double> SecondsSpent(Json time_spent) {
   return sound ? sum : std::nullopt;
 }
 
-Result<ByDevice> FailedByDevice(Json entry, Shape shape, Job& job) {
+Result<ByDevice> FailedByDevice(Json entry, Shape shape, Report& report) {
   const Json failed = entry["failed"];
   ByDevice counted;
   if (const auto plain = failed.count()) {
@@ -112,7 +116,7 @@ Result<ByDevice> FailedByDevice(Json entry, Shape shape, Job& job) {
   } else if (failed.is_absent() ? !entry["failures"].is_object() : !failed.is_object() || !AddFailed(failed, counted)) {
     return NotACount("failed");
   }
-  ByDevice listed = ReadFailures(entry["failures"], job);
+  ByDevice listed = ReadFailures(entry["failures"], report);
   // Without categories the counts come from pytest's last line, where upstream takes "xfailed" for "failed".
   const bool list_is_better = shape == Shape::kFlat ? entry["failures"].is_object() : !listed.empty();
   if (!HasCategories(failed) && list_is_better) return listed;
@@ -136,7 +140,8 @@ void SetEnding(Json entry, Shape shape, Job& job) {
   }
 }
 
-Result<void> ReadEntry(Json entry, Shape shape, Job& job) {
+Result<void> ReadEntry(Json entry, Shape shape, Report& report) {
+  Job& job = report.jobs.back();
   if (!entry.is_object()) return Fail(Fault::kMalformed, "it is not an object");
   for (const auto& [status, field] : {std::pair(Status::kPassed, "success"), std::pair(Status::kSkipped, "skipped"),
                                       std::pair(Status::kError, "errors")}) {
@@ -146,7 +151,7 @@ Result<void> ReadEntry(Json entry, Shape shape, Job& job) {
     if (!count) return NotACount(field);
     job.counts.Set(status, *count);
   }
-  auto failed = FailedByDevice(entry, shape, job);
+  auto failed = FailedByDevice(entry, shape, report);
   if (!failed) return Fail(failed.error());
   job.counts.Set(Status::kFailed, 0);
   for (const auto& [mode, count] : *failed) job.counts.Add(Status::kFailed, static_cast<int>(count));
@@ -215,7 +220,9 @@ Result<Report> ParseModelResults(const Input& input) {
   for (const auto& [key, entry] : entries) {
     const Job blank{.suite = suite, .model = ModelOfKey(key, entries)};
     Job& job = report.jobs.emplace_back(blank);
-    if (const auto read = ReadEntry(entry, shape, job); !read) {
+    const std::size_t records_before = report.records.size();
+    if (const auto read = ReadEntry(entry, shape, report); !read) {
+      report.records.resize(records_before);
       job = blank;
       job.ending = JobEnding::kMalformed;
       report.header.notes.push_back(fmt::format(R"(in "{}", {})", text::Abridge(key, 80), read.error().message));

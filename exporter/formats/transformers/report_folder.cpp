@@ -130,12 +130,12 @@ bool IsReportFolder(const Input& input) { return input.drop().kind == DropKind::
 
 Result<Report> ParseReportFolder(const Input& input) {
   const Drop& drop = input.drop();
-  Job job = JobNamedBy(ArtifactOf(drop.path));
-  Report report{.header = {.mode = job.mode}};
+  Report report{.jobs = {JobNamedBy(ArtifactOf(drop.path))}};
+  Job& job = report.jobs.front();
+  report.header.mode = job.mode;
   if (!drop.bytes) {
     job.ending = JobEnding::kCrashed;
     job.counts = Counts::Zero();
-    report.jobs.push_back(std::move(job));
     return report;
   }
   std::optional<Stats> stats;
@@ -147,7 +147,7 @@ Result<Report> ParseReportFolder(const Input& input) {
   const std::string summary_text = PlainText(*drop.bytes);
   SummaryRows summary;
   const Counts listed = AddRows(SplitRows(summary_text), stats, summary);
-  const int not_passes = std::move(summary).MoveInto(job);
+  const int not_passes = std::move(summary).MoveInto(report);
   if (stats) {
     if (listed.Failing() < stats->counts.Failing()) {
       return Fail(Fault::kTruncated,
@@ -163,7 +163,6 @@ Result<Report> ParseReportFolder(const Input& input) {
   } else {
     report.header.notes.emplace_back("there is no stats.txt, so the counts come from summary_short.txt alone");
   }
-  report.jobs.push_back(std::move(job));
   return report;
 }
 

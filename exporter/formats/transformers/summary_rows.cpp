@@ -67,19 +67,23 @@ void SummaryRows::AddFailure(Status status, std::string_view row, int count) {
   }
 }
 
-int SummaryRows::MoveInto(Job& job) && {
+int SummaryRows::MoveInto(Report& report) && {
+  Job& job = report.jobs.back();
+  const auto group = static_cast<std::uint32_t>(report.jobs.size() - 1);
   int not_passes = 0;
   for (const std::string_view test : passes_) {
     if (with_failed_subtests_.contains(test)) {
       ++not_passes;
     } else {
-      job.passes.Add(test);
+      report.Add({.group = group, .name = test});
     }
   }
   job.counts = counts_;
   job.counts.Set(Status::kPassed, std::max(0, static_cast<int>(counts_.Of(Status::kPassed)) - not_passes));
-  for (auto& [key, message] : failures_) job.failures.push_back({key.first, job.mode, key.second, std::move(message)});
-  for (const auto& [reason, count] : skips_) job.skips.push_back({reason, count});
+  for (const auto& [key, message] : failures_) {
+    report.Add({.group = group, .name = key.first, .status = key.second, .message = message});
+  }
+  for (const auto& [reason, count] : skips_) job.skips.push_back({report.AddText(reason), count});
   return not_passes;
 }
 

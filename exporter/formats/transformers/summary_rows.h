@@ -25,8 +25,9 @@ class SummaryRows {
   // A subtest's failure. Its test counts as failed once, although pytest 9 lists it as passed.
   void AddSubtestFailure(std::string_view row);
 
-  // Fills in the counts and the names. Returns how many passes turned out to have a failed subtest.
-  int MoveInto(Job& job) &&;
+  // Fills in the counts and the names of the report's last job. Returns how many passes turned out to have a failed
+  // subtest.
+  int MoveInto(Report& report) &&;
 
  private:
   void AddFailure(Status status, std::string_view row, int count);

@@ -4,6 +4,7 @@
 
 #include "results/limits.h"
 #include "results/suites.h"
+#include "results/test.h"
 #include "text/pattern.h"
 #include "text/strings.h"
 

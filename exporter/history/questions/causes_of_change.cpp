@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <set>
 
 #include "analysis/classify.h"
 #include "analysis/signature.h"
@@ -18,34 +18,22 @@ struct TestsWithCause {
 };
 
 // `side` is the result of a test that belongs to `run`.
-void AddMessages(const Timeline& timeline, RunInStream run, IndexedResult ChangedTest::*side,
-                 const std::vector<ChangedTest*>& tests) {
-  std::unordered_multimap<std::string_view, ChangedTest*> by_id;
-  for (ChangedTest* test : tests) by_id.emplace(test->test, test);
-  TestIndex(timeline, *run.stream).ForEachFailure({run.position, run.position + 1}, [&](const IndexedFailure& failure) {
-    for (auto [found, end] = by_id.equal_range(failure.test); found != end; ++found) {
-      ChangedTest& test = *found->second;
-      if (test.model == failure.model && (test.*side).mode == failure.mode) test.message = failure.message;
-    }
-  });
-}
-
-void AddCausesOf(Change change, const Timeline& timeline, RunInStream run, IndexedResult ChangedTest::*side,
+void AddCausesOf(Change change, const Timeline& timeline, RunInStream run, TestResult ChangedTest::*side,
                  Differences& differences) {
   std::vector<ChangedTest*> tests;
   for (ChangedTest& test : differences.tests) {
     if (test.change == change) tests.push_back(&test);
   }
   if (tests.empty()) return;
-  AddMessages(timeline, run, side, tests);
+  for (ChangedTest* test : tests) test->message = timeline.texts().Get((test->*side).message);
 
   analysis::ExceptionMask mask;
-  const auto models = timeline.findings->ModelsOf(run.run().key);
+  const auto models = timeline.findings->ModelsOf(run.run().findings);
   for (const analysis::ModelFindings& model : *models) mask.AddModel(model.model);
   std::map<std::string_view, std::vector<ChangedTest*>> by_message;
   for (ChangedTest* test : tests) by_message[test->message].push_back(test);
 
-  analysis::Classifier classifier(timeline.config->analysis);
+  analysis::Classifier classifier(timeline.config->analysis, timeline.texts());
   std::map<std::string, TestsWithCause> by_masked_exception;
   for (const auto& [message, with_message] : by_message) {
     const std::string_view exception = analysis::FinalException(message);
@@ -53,7 +41,8 @@ void AddCausesOf(Change change, const Timeline& timeline, RunInStream run, Index
     TestsWithCause& group = by_masked_exception[masked];
     if (group.tests.empty()) {
       const std::uint64_t hash = text::Fingerprint(fmt::format("{} {}", Name(change), masked));
-      group.cause = {fmt::format("{:016x}", hash), change, classifier.CauseOf(message), std::string(exception)};
+      group.cause = {fmt::format("{:016x}", hash), change, classifier.CauseOf((with_message.front()->*side).message),
+                     std::string(exception)};
     }
     group.tests.insert(group.tests.end(), with_message.begin(), with_message.end());
   }

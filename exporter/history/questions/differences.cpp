@@ -1,17 +1,17 @@
 #include "history/questions/differences.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
-#include <unordered_map>
 
+#include "analysis/renamed_tests.h"
 #include "analysis/usual_time.h"
 #include "history/questions/causes_of_change.h"
-#include "text/strings.h"
 
 namespace tcid::history {
 namespace {
 
-std::optional<Change> ChangeBetween(const IndexedResult& before, const IndexedResult& after) {
+std::optional<Change> ChangeBetween(const TestResult& before, const TestResult& after) {
   const bool failed = IsFailing(before.outcome);
   const bool ran = failed || before.outcome == Outcome::kPassed;
   const auto only_if = [](bool applies, Change change) { return applies ? std::optional(change) : std::nullopt; };
@@ -35,77 +35,67 @@ std::optional<Change> ChangeBetween(const IndexedResult& before, const IndexedRe
   return std::nullopt;
 }
 
-// One of the two runs.
-class ComparedRun {
+// Compares one model's tests in two runs.
+class ModelComparer {
  public:
-  ComparedRun(const Timeline& timeline, RunInStream run)
-      : index_(timeline, *run.stream), run_{run.position, run.position + 1} {}
+  ModelComparer(TextId model, text::Texts& texts, Differences& differences)
+      : model_(model), texts_(texts), differences_(differences) {}
 
-  void ForEachTest(std::size_t slice, const TestIndex::VisitTest& visit) { index_.ForEachTest(run_, slice, visit); }
+  void Compare(const RunResults& from, const RunResults& to, TestIdForm ids) {
+    const std::vector<TestResult> before = NamedTests(from, from.FindModel(model_));
+    std::vector<TestResult> gone;
+    std::vector<TestResult> came;
+    auto next = before.begin();
+    for (const TestResult& after : NamedTests(to, to.FindModel(model_))) {
+      for (; next != before.end() && next->shown() < after.shown(); ++next) gone.push_back(*next);
+      if (next != before.end() && next->shown() == after.shown()) {
+        Note(*next++, after);
+      } else {
+        came.push_back(after);
+      }
+    }
+    gone.insert(gone.end(), next, before.end());
 
-  // What can be said of a test of this model that the run does not name.
-  const IndexedResult& Unnamed(std::string_view model) {
-    auto known = unnamed_.find(model);
-    if (known == unnamed_.end()) known = unnamed_.emplace(model, index_.ResultInEachRun(model, {}, run_).front()).first;
-    return known->second;
+    std::vector<std::optional<std::size_t>> renames(came.size());
+    if (!gone.empty() && !came.empty()) renames = analysis::ChooseRenames(ToMatch(gone), ToMatch(came), ids);
+    std::vector<bool> is_renamed(gone.size());
+    const TestResult unnamed_before{.outcome = from.FindModel(model_).OutcomeOfUnnamedTests()};
+    for (std::size_t index = 0; index < came.size(); ++index) {
+      Note(renames[index] ? gone[*renames[index]] : unnamed_before, came[index]);
+      if (renames[index]) is_renamed[*renames[index]] = true;
+    }
+    const TestResult unnamed_after{.outcome = to.FindModel(model_).OutcomeOfUnnamedTests()};
+    for (std::size_t index = 0; index < gone.size(); ++index) {
+      if (!is_renamed[index]) Note(gone[index], unnamed_after);
+    }
+    if (to.FindModel(model_).name != model_) return;
+    if (unnamed_before.outcome == Outcome::kNotFailed || unnamed_after.outcome == Outcome::kNotFailed) {
+      differences_.names_passes = false;
+    }
   }
 
  private:
-  TestIndex index_;
-  RunRange run_;
-  std::map<std::string, IndexedResult, std::less<>> unnamed_;
+  std::vector<analysis::TestToMatch> ToMatch(const std::vector<TestResult>& tests) const {
+    std::vector<analysis::TestToMatch> all;
+    all.reserve(tests.size());
+    for (const TestResult& test : tests) all.push_back({texts_.Get(test.shown()), IsFailing(test.outcome)});
+    return all;
+  }
+
+  void Note(const TestResult& before, const TestResult& after) {
+    if (IsFailing(before.outcome) && IsFailing(after.outcome)) ++differences_.still_failing;
+    const std::optional<Change> change = ChangeBetween(before, after);
+    if (!change) return;
+    const ShownId id = IsNamed(after.outcome) ? after.shown() : before.shown();
+    differences_.tests.push_back({*change, texts_.Get(model_), texts_.Get(id), before, after});
+  }
+
+  const TextId model_;
+  text::Texts& texts_;
+  Differences& differences_;
 };
 
-std::uint64_t KeyOfModelAndTest(std::string_view model, std::string_view test) {
-  return text::Fingerprint(test) + 3 * text::Fingerprint(model);
-}
-
-void CompareSlice(std::size_t slice, ComparedRun& from, ComparedRun& to, Differences& differences) {
-  const auto note = [&differences](std::string_view model, std::string_view test, const IndexedResult& before,
-                                   const IndexedResult& after) {
-    if (IsFailing(before.outcome) && IsFailing(after.outcome)) ++differences.still_failing;
-    if (const auto change = ChangeBetween(before, after)) {
-      differences.tests.push_back({*change, std::string(model), std::string(test), before, after});
-    }
-  };
-  // Nearly every test is on both sides, so names are not kept. Those of the others are read again.
-  std::unordered_map<std::uint64_t, IndexedResult> unmatched;
-  from.ForEachTest(slice, [&](std::string_view model, std::string_view test, const IndexedResult& before) {
-    unmatched.emplace(KeyOfModelAndTest(model, test), before);
-  });
-  to.ForEachTest(slice, [&](std::string_view model, std::string_view test, const IndexedResult& after) {
-    const auto before = unmatched.extract(KeyOfModelAndTest(model, test));
-    note(model, test, before ? before.mapped() : from.Unnamed(model), after);
-  });
-  if (unmatched.empty()) return;
-  from.ForEachTest(slice, [&](std::string_view model, std::string_view test, const IndexedResult& before) {
-    if (unmatched.contains(KeyOfModelAndTest(model, test))) note(model, test, before, to.Unnamed(model));
-  });
-}
-
-// A failure that one run names by its whole id and the other by its cut id has not changed.
-void JoinCutIds(Differences& differences) {
-  using CutName = std::pair<std::string, std::string>;
-  std::map<CutName, bool> fails_after_by_cut_id;
-  for (const ChangedTest& it : differences.tests) {
-    const bool fails = IsFailing(it.before.outcome) || IsFailing(it.after.outcome);
-    const bool looks_cut = text::Contains(it.test, "[") && !it.test.ends_with(']') && CutId(it.test) == it.test;
-    if (fails && looks_cut) fails_after_by_cut_id[{it.model, it.test}] = IsFailing(it.after.outcome);
-  }
-  if (fails_after_by_cut_id.empty()) return;
-  std::set<CutName> joined;
-  std::erase_if(differences.tests, [&](const ChangedTest& it) {
-    const auto cut = fails_after_by_cut_id.find({it.model, std::string(CutId(it.test))});
-    if (cut == fails_after_by_cut_id.end() || !IsFailing(cut->second ? it.before.outcome : it.after.outcome))
-      return false;
-    ++differences.still_failing;
-    joined.insert(cut->first);
-    return true;
-  });
-  std::erase_if(differences.tests, [&joined](const ChangedTest& it) { return joined.contains({it.model, it.test}); });
-}
-
-std::vector<ChangedModel> ChangedModels(const FindingsCache::Models& from, const FindingsCache::Models& to) {
+std::vector<ChangedModel> ChangedModels(const StoredFindings::Models& from, const StoredFindings::Models& to) {
   std::map<std::string_view, ChangedModel> models;
   for (const analysis::ModelFindings& model : from) models[model.model].before = model;
   for (const analysis::ModelFindings& model : to) models[model.model].after = model;
@@ -135,24 +125,25 @@ std::string_view Name(Change change) {
 }
 
 Differences DifferencesBetween(const Timeline& timeline, RunInStream from, RunInStream to) {
-  ComparedRun before(timeline, from);
-  ComparedRun after(timeline, to);
+  const RunResults before = timeline.findings->ResultsOf(from.run().findings, StoredFindings::Times::kWith);
+  const RunResults after = timeline.findings->ResultsOf(to.run().findings, StoredFindings::Times::kWith);
+  std::set<TextId> models;
+  for (const RunResults* results : {&before, &after}) {
+    for (const RunResults::Model& model : results->models()) models.insert(model.name);
+  }
   Differences differences;
-  for (std::size_t slice = 0; slice < kSlices; ++slice) CompareSlice(slice, before, after, differences);
-  if (to.run().summary->ids == TestIdForm::kMayBeCut) JoinCutIds(differences);
+  for (const TextId model : models) {
+    ModelComparer(model, timeline.texts(), differences).Compare(before, after, to.run().summary->ids);
+  }
   AddCauses(timeline, from, to, differences);
   std::ranges::sort(differences.tests, {}, [](const ChangedTest& it) {
     const Milliseconds saved = it.change == Change::kSlower ? it.before.time - it.after.time : 0;
     return std::tuple(it.change, it.cause, saved, std::string_view(it.model), std::string_view(it.test));
   });
 
-  const auto models_before = timeline.findings->ModelsOf(from.run().key);
-  const auto models_after = timeline.findings->ModelsOf(to.run().key);
+  const auto models_before = timeline.findings->ModelsOf(from.run().findings);
+  const auto models_after = timeline.findings->ModelsOf(to.run().findings);
   differences.models = ChangedModels(*models_before, *models_after);
-  differences.names_passes = std::ranges::none_of(*models_after, [&](const analysis::ModelFindings& it) {
-    return before.Unnamed(it.model).outcome == Outcome::kNotFailed ||
-           after.Unnamed(it.model).outcome == Outcome::kNotFailed;
-  });
   return differences;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "history/index/test_index.h"
+#include "history/questions/past_results.h"
 
 // What differs between two runs, which may be of two hardwares. It may throw StoreError.
 namespace tcid::history {
@@ -45,8 +45,8 @@ struct ChangedTest {
   Change change = Change::kNewlyFailing;
   std::string model;
   std::string test;
-  IndexedResult before;
-  IndexedResult after;
+  TestResult before;
+  TestResult after;
   // For a test that fails on one side, its message there and its position in Differences::causes.
   std::string message;
   std::optional<std::size_t> cause;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "history/index/test_index.h"
+#include "history/questions/past_results.h"
 #include "history/questions/search_words.h"
 
 // Finds models, tests and failure messages. All of it points into the timeline, and may throw StoreError.

@@ -42,25 +42,12 @@ Result<SearchWords> SearchWords::Parse(std::string_view typed) {
   return words;
 }
 
-bool SearchWords::AreAllIn(std::initializer_list<Text> texts) const {
+SearchWords::Found SearchWords::FoundIn(std::string_view text) const {
+  Found found = 0;
   for (std::size_t word = 0; word < words_.size(); ++word) {
-    if (std::ranges::none_of(texts, [&](const Text& text) { return IsIn(word, text); })) return false;
+    if (words_[word].IsFoundIn(text)) found |= Found{1} << word;
   }
-  return true;
-}
-
-bool SearchWords::IsAnyIn(const Text& text) const {
-  for (std::size_t word = 0; word < words_.size(); ++word) {
-    if (IsIn(word, text)) return true;
-  }
-  return false;
-}
-
-bool SearchWords::IsIn(std::size_t word, const Text& text) const {
-  const std::uint64_t bit = std::uint64_t{1} << word;
-  if ((text.memory.tried & bit) == 0 && words_[word].IsFoundIn(text.text)) text.memory.found |= bit;
-  text.memory.tried |= bit;
-  return (text.memory.found & bit) != 0;
+  return found;
 }
 
 }  // namespace tcid::history

@@ -1,121 +1,191 @@
 #include "history/questions/test_story.h"
 
 #include <algorithm>
-#include <deque>
-#include <functional>
 #include <set>
 
 namespace tcid::history {
 namespace {
 
-using TestIds = std::set<std::string, std::less<>>;
+using Times = StoredFindings::Times;
 
-// A run that has only model_results.json names the test by its cut id.
-TestIds IdsIn(const Stream& stream, const std::string& id) {
-  if (stream.runs.back().summary->ids == TestIdForm::kWhole) return {id};
-  return {id, std::string(CutId(id))};
+// Each way to split the id into a name and a suffix that the store has.
+std::vector<ShownId> KnownIds(std::string_view id, text::Texts& texts) {
+  std::vector<ShownId> known;
+  if (const auto name = texts.FindName(id)) known.push_back({*name});
+  for (std::size_t at = id.find(' '); at != std::string_view::npos; at = id.find(' ', at + 1)) {
+    if (!id.substr(at).starts_with(" [") && !id.substr(at).starts_with(" #")) continue;
+    const auto suffix = texts.FindName(id.substr(at));
+    if (const auto name = suffix ? texts.FindName(id.substr(0, at)) : std::nullopt) known.push_back({*name, *suffix});
+  }
+  return known;
 }
 
-// By model. The cut id counts only in the runs that do not have the whole one.
-std::map<std::string, std::vector<IndexedResult>> NamedByModel(const Stream& stream, const std::string& id,
-                                                               TestIndex& index) {
-  std::map<std::string, std::vector<IndexedResult>> by_model;
-  for (auto& [name, results] : index.NamedResults(IdsIn(stream, id), index.AllRuns())) {
-    // The cut id sorts before the whole one.
-    std::vector<IndexedResult>& all = by_model[name.model];
-    std::erase_if(all, [&whole = results](const IndexedResult& cut) {
-      return std::ranges::binary_search(whole, cut.position, {}, &IndexedResult::position);
-    });
-    all.insert(all.end(), results.begin(), results.end());
-    std::ranges::stable_sort(all, {}, &IndexedResult::position);
+// Looks for a test in each of a stream's runs, from the newest to the oldest, under whatever ids it has had.
+class TestFollower {
+ public:
+  TestFollower(const Timeline& timeline, const Stream& stream, const std::string& id)
+      : whole_ids_(KnownIds(id, timeline.texts())) {
+    // A run that has only model_results.json names the test by its cut id.
+    if (stream.runs.back().summary->ids == TestIdForm::kMayBeCut) cut_ids_ = KnownIds(CutId(id), timeline.texts());
   }
-  return by_model;
+
+  bool KnowsNoSuchId() const { return whole_ids_.empty() && cut_ids_.empty(); }
+
+  // What the run names, by GPU mode.
+  std::vector<TestResult> Find(const RunResults& results, const RunResults::Model& model) {
+    std::vector<TestResult> found = FindShown(whole_ids_, results, model);
+    const auto followed = keys_.find(model.name);
+    if (found.empty() && followed != keys_.end()) {
+      for (const TestKey key : followed->second) found.push_back(results.Find(model, key));
+      std::erase_if(found, [](const TestResult& it) { return !IsNamed(it.outcome); });
+    }
+    if (found.empty()) found = FindShown(cut_ids_, results, model);
+    if (found.empty()) return found;
+    std::vector<TestKey>& keys = keys_[model.name];
+    keys.clear();
+    for (const TestResult& result : found) keys.push_back(results.KeyBefore(model, result.test));
+    return found;
+  }
+
+ private:
+  static std::vector<TestResult> FindShown(const std::vector<ShownId>& ids, const RunResults& results,
+                                           const RunResults::Model& model) {
+    std::vector<TestResult> found;
+    for (const ShownId id : ids) {
+      for (const RunResults::Range& range : results.RangesOf(model)) {
+        if (range.suffix != id.suffix || NumberOf(id.name) - NumberOf(range.first.name) >= range.size) continue;
+        const TestResult result = results.Find(model, {id.name, range.first.cell, range.first.mode});
+        if (IsNamed(result.outcome)) found.push_back(result);
+      }
+    }
+    return found;
+  }
+
+  const std::vector<ShownId> whole_ids_;
+  std::vector<ShownId> cut_ids_;
+  std::map<TextId, std::vector<TestKey>> keys_;  // By model, as the runs before the last one that named it have them.
+};
+
+// What a stream's runs say about the test. Reading a year of runs is the costly part, so it is done once.
+struct Sightings {
+  std::map<TextId, std::vector<ResultInRun>> named;  // By model, oldest first.
+  // By position: the outcome of the tests that the run does not name, for the models in which it is not the usual one.
+  struct Unnamed {
+    Outcome usual = Outcome::kNotRun;
+    std::vector<std::pair<TextId, Outcome>> others;
+  };
+  std::vector<Unnamed> unnamed;
+
+  Outcome UnnamedOutcome(std::size_t position, TextId model) const {
+    const auto& [usual, others] = unnamed[position];
+    const auto other = std::ranges::lower_bound(others, model, {}, &std::pair<TextId, Outcome>::first);
+    return other != others.end() && other->first == model ? other->second : usual;
+  }
+};
+
+Sightings LookFor(const std::string& id, const Timeline& timeline, const Stream& stream, std::size_t timed_runs) {
+  TestFollower follower(timeline, stream, id);
+  if (follower.KnowsNoSuchId()) return {};
+  Sightings seen{.unnamed = std::vector<Sightings::Unnamed>(stream.runs.size())};
+  std::vector<FindingsId> runs = FindingsOf(stream, 0, stream.runs.size());
+  std::ranges::reverse(runs);
+  std::size_t position = runs.size();
+  const auto look_in = [&](RunResults&& results) {
+    Sightings::Unnamed& unnamed = seen.unnamed[--position];
+    unnamed.usual = results.FindModel(TextId::kEmpty).OutcomeOfUnnamedTests();
+    for (const RunResults::Model& model : results.models()) {
+      if (const Outcome own = model.OutcomeOfUnnamedTests(); own != unnamed.usual)
+        unnamed.others.emplace_back(model.name, own);
+      const std::vector<TestResult> found = follower.Find(results, model);
+      for (auto result = found.rbegin(); result != found.rend(); ++result)
+        seen.named[model.name].push_back({*result, position});
+    }
+  };
+  const std::size_t timed = std::min(runs.size(), timed_runs);
+  timeline.findings->ForEachResults(std::span(runs).first(timed), Times::kWith, look_in);
+  timeline.findings->ForEachResults(std::span(runs).subspan(timed), Times::kWithout, look_in);
+  for (auto& [model, results] : seen.named) std::ranges::reverse(results);
+  return seen;
+}
+
+std::vector<ResultInRun> ResultInEachRun(const Sightings& seen, TextId model, std::span<const ResultInRun> named) {
+  std::vector<ResultInRun> results;
+  for (std::size_t position = 0; position < seen.unnamed.size(); ++position) {
+    results.push_back({{.outcome = seen.UnnamedOutcome(position, model)}, position});
+  }
+  for (const ResultInRun& result : named) results[result.position].Merge(result);
+  const auto may_exist = [](const ResultInRun& it) { return IsNamed(it.outcome) || it.outcome == Outcome::kNotFailed; };
+  results.erase(results.begin(), std::ranges::find_if(results, may_exist));
+  return results;
 }
 
 template <typename Item>
-std::optional<Item> RankOfTest(const analysis::Ranking<Item>& ranking, const std::string& model, const TestIds& ids) {
-  const auto is_test = [&](const Item& it) { return it.model == model && ids.contains(it.test); };
-  const auto item = std::ranges::find_if(ranking.items, is_test);
+std::optional<Item> RankOfTest(const analysis::Ranking<Item>& ranking, const TestInStream& test, std::string_view id) {
+  const bool may_be_cut = test.stream->runs.back().summary->ids == TestIdForm::kMayBeCut;
+  const auto item = std::ranges::find_if(ranking.items, [&](const Item& it) {
+    return it.model == test.model && (it.test == id || (may_be_cut && it.test == CutId(id)));
+  });
   return item == ranking.items.end() ? std::nullopt : std::optional(*item);
 }
 
-template <typename Wanted>
-std::optional<std::size_t> LastRunWith(const std::vector<IndexedResult>& results, const Wanted& wanted) {
-  const auto last =
-      std::find_if(results.rbegin(), results.rend(), [&wanted](const IndexedResult& it) { return wanted(it.outcome); });
-  return last == results.rend() ? std::nullopt : std::optional(last->position);
+// The letter that the analysis gives each of the test's results.
+char LetterIn(const TestInStream& test, const ResultInRun& result) {
+  return analysis::LetterOf(result, result.outcome, test.fails_as);
 }
 
-// `entries` are of one test in one block, by position.
-void AddDetailsInBlock(const TestIds& ids, const std::map<std::size_t, StoryEntry*>& entries, TestIndex& index) {
-  const TestInStream& test = *entries.begin()->second->test;
-  const RunRange runs{entries.begin()->first, entries.rbegin()->first + 1};
-  std::map<std::pair<std::size_t, GpuMode>, std::string> messages;
-  if (std::ranges::any_of(entries, [](const auto& it) { return IsFailing(it.second->result.outcome); })) {
-    index.ForEachFailure(runs, [&](const IndexedFailure& failure) {
-      if (failure.model != test.model || !ids.contains(failure.test)) return;
-      for (const std::size_t position : failure.positions) messages[{position, failure.mode}] = failure.message;
-    });
-  }
-  auto links = index.JobLinks(test.model, runs);
-  for (const auto& [position, entry] : entries) {
-    const auto link_of = [&, at = position, run = &entry->run()](GpuMode mode) {
-      const std::string& of_job = links[at][mode];
-      return of_job.empty() ? run->summary->job_url : of_job;
-    };
-    auto result = std::ranges::lower_bound(test.by_mode, position, {}, &IndexedResult::position);
-    for (; result != test.by_mode.end() && result->position == position; ++result) {
-      entry->modes.push_back({*result, messages[{position, result->mode}], link_of(result->mode)});
-    }
-    entry->message = messages[{position, entry->result.mode}];
-    entry->job_url = link_of(entry->result.mode);
-  }
+template <typename Wanted>
+std::optional<std::size_t> LastRunWith(const std::vector<ResultInRun>& results, const Wanted& wanted) {
+  const auto last = std::find_if(results.rbegin(), results.rend(), wanted);
+  return last == results.rend() ? std::nullopt : std::optional(last->position);
 }
 
 }  // namespace
 
 int TestInStream::Count(Outcome outcome) const {
-  return static_cast<int>(std::ranges::count(results, outcome, &IndexedResult::outcome));
+  return static_cast<int>(std::ranges::count(results, outcome, &ResultInRun::outcome));
 }
 
 std::optional<std::size_t> TestInStream::LastFailure() const {
-  return LastRunWith(results, [](Outcome it) { return IsFailing(it); });
+  return LastRunWith(results, [](const ResultInRun& it) { return IsFailing(it.outcome); });
 }
 
 std::optional<std::size_t> TestInStream::LastPass() const {
-  return LastRunWith(results, [](Outcome it) { return it == Outcome::kPassed || it == Outcome::kNotFailed; });
+  return LastRunWith(results, [this](const ResultInRun& it) { return LetterIn(*this, it) == analysis::kPass; });
 }
 
 std::optional<std::size_t> TestInStream::FailingSince() const {
   const std::optional<std::size_t> last_pass = LastPass();
-  const auto first = std::ranges::find_if(results, [last_pass](const IndexedResult& it) {
+  const auto first = std::ranges::find_if(results, [last_pass](const ResultInRun& it) {
     return IsFailing(it.outcome) && (!last_pass || it.position > *last_pass);
   });
   return first == results.end() ? std::nullopt : std::optional(first->position);
 }
 
-TestStory StoryOf(const Timeline& timeline, std::span<const Stream* const> streams, const std::string& id) {
-  std::deque<TestIndex> indexes;
-  std::vector<std::map<std::string, std::vector<IndexedResult>>> named;
-  std::map<std::string, std::set<std::string>> models_by_suite;
+TestStory StoryOf(const Timeline& timeline, std::span<const Stream* const> streams, const std::string& id,
+                  std::size_t timed_runs) {
+  std::vector<Sightings> seen;
+  std::map<std::string, std::map<std::string, TextId>> models_by_suite;
   for (const Stream* stream : streams) {
-    named.push_back(NamedByModel(*stream, id, indexes.emplace_back(timeline, *stream)));
-    for (const auto& [model, results] : named.back()) models_by_suite[stream->id.suite].insert(model);
+    for (const auto& [model, results] : seen.emplace_back(LookFor(id, timeline, *stream, timed_runs)).named) {
+      models_by_suite[stream->id.suite].emplace(timeline.texts().Get(model), model);
+    }
   }
 
   // A hardware that names only failures belongs to the story even if the test has never failed on it.
   TestStory story{.id = id};
   for (std::size_t number = 0; number < streams.size(); ++number) {
     const Stream& stream = *streams[number];
-    for (const std::string& model : models_by_suite[stream.id.suite]) {
-      TestInStream test{.stream = &stream, .model = model, .by_mode = std::move(named[number][model])};
-      test.results = indexes[number].ResultInEachRun(model, test.by_mode, indexes[number].AllRuns());
-      const auto may_exist = [](Outcome it) { return IsNamed(it) || it == Outcome::kNotFailed; };
-      test.results.erase(test.results.begin(), std::ranges::find_if(test.results, may_exist, &IndexedResult::outcome));
+    for (const auto& [name, model] : models_by_suite[stream.id.suite]) {
+      TestInStream test{
+          .stream = &stream, .model = name, .model_id = model, .by_mode = std::move(seen[number].named[model])};
+      test.results = ResultInEachRun(seen[number], model, test.by_mode);
       if (test.results.empty()) continue;
-      const analysis::Rankings rankings = timeline.findings->RankingsOf(stream.runs.back().key);
-      test.flaky = RankOfTest(rankings.flaky_tests, model, IdsIn(stream, id));
-      test.slowdown = RankOfTest(rankings.slower_tests, model, IdsIn(stream, id));
+      for (const ResultInRun& result : test.by_mode) {
+        if (IsFailing(result.outcome)) test.fails_as = analysis::FailsAsIn(result);
+      }
+      const analysis::Rankings rankings = timeline.findings->RankingsOf(stream.runs.back().findings);
+      test.flaky = RankOfTest(rankings.flaky_tests, test, id);
+      test.slowdown = RankOfTest(rankings.slower_tests, test, id);
       story.streams.push_back(std::move(test));
     }
   }
@@ -135,15 +205,25 @@ std::vector<StoryEntry> EntriesOf(const TestStory& story) {
   return entries;
 }
 
-void AddDetails(const Timeline& timeline, const TestStory& story, std::span<StoryEntry> entries) {
-  for (const TestInStream& test : story.streams) {
-    TestIndex index(timeline, *test.stream);
-    std::map<std::size_t, std::map<std::size_t, StoryEntry*>> by_block;
-    for (StoryEntry& entry : entries) {
-      const std::size_t position = entry.result.position;
-      if (entry.test == &test) by_block[index.LastBlockOf({0, position + 1}).begin][position] = &entry;
+void AddDetails(const Timeline& timeline, std::span<StoryEntry> entries) {
+  for (StoryEntry& entry : entries) {
+    const TestInStream& test = *entry.test;
+    const auto named = std::ranges::equal_range(test.by_mode, entry.result.position, {}, &ResultInRun::position);
+    const RunResults results =
+        timeline.findings->ResultsOf(entry.run().findings, named.empty() ? Times::kWithout : Times::kWith);
+    const RunResults::Model& model = results.FindModel(test.model_id);
+    const bool may_have_links = entry.run().summary->ids == TestIdForm::kMayBeCut;
+    const auto links =
+        may_have_links ? timeline.findings->JobLinksOf(entry.run().findings)[test.model_id] : PerMode<std::string>();
+    const auto link_of = [&](GpuMode mode) { return links[mode].empty() ? entry.run().summary->job_url : links[mode]; };
+    for (ResultInRun result : named) {
+      result.time = results.Find(model, result.test).time;
+      entry.result.time = std::max(entry.result.time, result.time);
+      const std::string message = timeline.texts().Get(results.MessageOf(model, result.test));
+      if (result.test == entry.result.test) entry.message = message;
+      entry.modes.push_back({result, message, link_of(result.test.mode)});
     }
-    for (const auto& [start, in_block] : by_block) AddDetailsInBlock(IdsIn(*test.stream, story.id), in_block, index);
+    entry.job_url = link_of(entry.result.test.mode);
   }
 }
 

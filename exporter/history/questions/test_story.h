@@ -6,18 +6,24 @@
 #include <string>
 #include <vector>
 
-#include "history/index/test_index.h"
+#include "history/questions/past_results.h"
 
 // One test's results in every run. All of it points into the timeline, and may throw StoreError.
 namespace tcid::history {
+
+struct ResultInRun : TestResult {
+  std::size_t position = 0;  // Of the run.
+};
 
 // The test in one stream.
 struct TestInStream {
   const Stream* stream = nullptr;
   std::string model;
+  TextId model_id{};
+  analysis::FailsAs fails_as = analysis::FailsAs::kFailure;
   // Over all GPU modes, for each run from the first in which the test may have existed. Never empty.
-  std::vector<IndexedResult> results;
-  std::vector<IndexedResult> by_mode;  // Those that the runs name, oldest first.
+  std::vector<ResultInRun> results;
+  std::vector<ResultInRun> by_mode;  // Those that the runs name, oldest first.
   std::optional<analysis::FlakyTest> flaky;
   std::optional<analysis::Slowdown> slowdown;
 
@@ -34,10 +40,12 @@ struct TestStory {
   std::vector<TestInStream> streams;  // Empty if no run names the test.
 };
 
-TestStory StoryOf(const Timeline& timeline, std::span<const Stream* const> streams, const std::string& id);
+// Only the results of each stream's last `timed_runs` have their times.
+TestStory StoryOf(const Timeline& timeline, std::span<const Stream* const> streams, const std::string& id,
+                  std::size_t timed_runs);
 
 struct ResultInMode {
-  IndexedResult result;
+  ResultInRun result;
   std::string message;
   std::string job_url;
 };
@@ -45,7 +53,7 @@ struct ResultInMode {
 // The test in one run. It points into the story.
 struct StoryEntry {
   const TestInStream* test = nullptr;
-  IndexedResult result;
+  ResultInRun result;
   // These are filled by AddDetails.
   std::vector<ResultInMode> modes;
   std::string message;  // Of the mode that decides `result`.
@@ -56,7 +64,7 @@ struct StoryEntry {
 
 // The runs of all streams, newest first.
 std::vector<StoryEntry> EntriesOf(const TestStory& story);
-// Reads messages and links, which costs too much for a whole history.
-void AddDetails(const Timeline& timeline, const TestStory& story, std::span<StoryEntry> entries);
+// Reads times, messages and links, which costs too much for a whole history.
+void AddDetails(const Timeline& timeline, std::span<StoryEntry> entries);
 
 }  // namespace tcid::history

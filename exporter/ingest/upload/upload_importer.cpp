@@ -27,8 +27,8 @@ bool HasResults(const store::FileStates::value_type& file) { return file.second.
 std::vector<std::string> SuitesOfUpload(std::span<const Arrival> files, const config::Source& source) {
   std::vector<std::string> suites;
   for (const Arrival& file : files) {
-    for (const SuiteSize& part : file.header.suites) {
-      const std::string& suite = file.place.SuiteOf(file.header, part);
+    for (const SuiteSize& part : file.facts.header.suites) {
+      const std::string& suite = file.place.SuiteOf(file.facts.header, part);
       if (sources::WantsSuite(source, suite) && std::ranges::count(suites, suite) == 0) suites.push_back(suite);
     }
   }

@@ -61,7 +61,7 @@ std::string PathOfUpload(const StatedPlace& upload) {
 }
 
 Result<std::vector<Arrival>> ReadUpload(Spool& body, const StatedPlace& upload, const config::Source& source,
-                                        const config::Limits& limits) {
+                                        const config::Limits& limits, text::Texts& texts) {
   if (body.size() == 0) return Fail(Fault::kTruncated, "the body is empty");
   constexpr std::int64_t kBytesThatTellAnArchive = 512;
   const Result<std::string> start = body.FirstBytes(kBytesThatTellAnArchive);
@@ -73,7 +73,7 @@ Result<std::vector<Arrival>> ReadUpload(Spool& body, const StatedPlace& upload, 
   whole.entry.named_directly = whole.entry.is_archive;  // So the one file of a gzip is read whatever its name.
   whole.entry.stated = std::make_shared<const StatedPlace>(upload);
   whole.place = sources::Place(whole.entry.path, whole.entry.stated, source).value();
-  FileReader reader(body, source, limits);
+  FileReader reader(body, source, limits, texts);
   ReadInTurn(reader, whole);
 
   const Time arrived = Now();

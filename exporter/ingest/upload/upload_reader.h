@@ -16,6 +16,6 @@ std::string PathOfUpload(const StatedPlace& upload);
 // is a member in a format that is not read. Any other bad member fails the whole archive.
 // Thread-safe: calls take turns, which bounds their memory.
 Result<std::vector<Arrival>> ReadUpload(Spool& body, const StatedPlace& upload, const config::Source& source,
-                                        const config::Limits& limits);
+                                        const config::Limits& limits, text::Texts& texts);
 
 }  // namespace tcid::ingest

@@ -25,7 +25,7 @@ Json ModelHistoryJson(const ModelHistory& past) {
   Json tests = Json::array();
   for (const GridRow& row : past.grid) {
     Json outcomes = Json::array();
-    for (const history::IndexedResult& result : row.results) outcomes.push_back(Name(result.outcome));
+    for (const TestResult& result : row.results) outcomes.push_back(Name(result.outcome));
     tests.push_back({{"test", row.test}, {"outcomes", std::move(outcomes)}});
   }
   const StreamId& stream = past.view->stream().id;
@@ -40,7 +40,7 @@ Json ListedRunJson(const ListedRun& listed) {
   const analysis::ScopeFindings& all = run[analysis::Scope::kAll];
   const analysis::ScopeFindings& important = run[analysis::Scope::kImportant];
   Json gaps = Json::array();
-  for (const Gap& gap : run.gaps) gaps.push_back(gap.words);
+  for (const Gap& gap : run.gaps) gaps.push_back(gap.Describe());
   return {{"hardware", listed.stream->id.hardware},
           {"suite", listed.stream->id.suite},
           {"branch", TextOrNull(listed.stream->id.branch)},

@@ -71,8 +71,8 @@ Json BaselineModelJson(const std::string& name, const gate::BaselineModel& model
               {"unnamed_failures", model.unnamed_failures}};
   for (const auto& [key, mark] : kTestLists) {
     Json& list = object[key] = Json::array();
-    for (const auto& [id, test] : model.tests) {
-      if (test.*mark) list.push_back(id);
+    for (const gate::BaselineModel::Test* test : model.InReportOrder()) {
+      if (test->second.*mark) list.push_back(test->first);
     }
   }
   return object;
@@ -87,7 +87,7 @@ gate::BaselineModel BaselineModelFrom(const Json& json) {
     if (!count.is_null()) model.counts.Set(status, count.get<int>());
   }
   for (const auto& [key, mark] : kTestLists) {
-    for (const Json& id : json.at(key)) model.tests[id.get<std::string>()].*mark = true;
+    for (const Json& id : json.at(key)) model.Add(id.get<std::string>()).*mark = true;
   }
   return model;
 }

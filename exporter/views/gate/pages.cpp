@@ -64,7 +64,7 @@ Json SentencesData(const std::vector<std::string>& sentences) {
 Page GatePage(const Request& request, const GateAnswer& answer) {
   Json suites = Json::array();
   for (const gate::SuiteVerdict& suite : answer.verdict.suites) {
-    const analysis::RunMark& run = answer.judged[suites.size()];
+    const RunMark& run = answer.judged[suites.size()];
     suites.push_back({{"hardware", suite.stream.hardware},
                       {"suite", suite.stream.suite},
                       {"run", run.id},

@@ -22,13 +22,13 @@ std::string BranchAskedFor(const Request& request) {
 }
 
 // The last run with that id, or else the last of that day. Without `when`, the last of all. Null if there is none.
-const runs::PlannedRun* PlannedRunAt(const runs::StreamPlan& plan, const std::string& when) {
+const runs::OrderedRun* StoredRunAt(const runs::RunOrder& order, const std::string& when) {
   const std::optional<Time> date = text::ParseDate(when);
-  const runs::PlannedRun* with_id = nullptr;
-  const runs::PlannedRun* of_day = nullptr;
-  for (const runs::PlannedRun& run : plan.runs) {
-    if (when.empty() || run.id == when) with_id = &run;
-    if (Midnight(run.time) == date) of_day = &run;
+  const runs::OrderedRun* with_id = nullptr;
+  const runs::OrderedRun* of_day = nullptr;
+  for (const runs::OrderedRun& run : order.runs) {
+    if (when.empty() || run.Label() == when) with_id = &run;
+    if (Midnight(run.when.time) == date) of_day = &run;
   }
   return with_id != nullptr ? with_id : of_day;
 }
@@ -45,8 +45,7 @@ bool IsAskedFor(const Request& request, const StreamId& stream) {
 bool AsksForUntrackedBranch(const Request& request) {
   if (const auto tracked = Select(request); tracked && !tracked->streams.empty()) return false;
   const std::string branch = BranchAskedFor(request);
-  return !branch.empty() && request.timeline.store != nullptr &&
-         !request.timeline.store->UntrackedFilesOf(branch).empty();
+  return !branch.empty() && request.timeline.store != nullptr && !request.timeline.store->UntrackedRuns(branch).empty();
 }
 
 OrRefusal<PullRequestsAnswer> AnswerPullRequests(const Request& request) {
@@ -76,17 +75,18 @@ OrRefusal<GateAnswer> AnswerGate(const Request& request) {
   const auto extent = request.Parameter("allow_subset") == "true" ? gate::Extent::kSubset : gate::Extent::kWholeSuite;
 
   GateAnswer answer{.branch = BranchAskedFor(request)};
-  for (const auto& [stream, plan] : gate::PlanUntrackedRuns(request.timeline, answer.branch)) {
-    if (!IsAskedFor(request, stream)) continue;
-    for (const runs::PlannedRun& run : plan.runs) {
-      if (std::ranges::count(answer.runs, run.id) == 0) answer.runs.push_back(run.id);
+  for (const gate::UntrackedStream& stream : gate::UntrackedStreamsOf(request.timeline, answer.branch)) {
+    if (!IsAskedFor(request, stream.id)) continue;
+    for (const runs::OrderedRun& run : stream.order.runs) {
+      if (std::ranges::count(answer.runs, run.Label()) == 0) answer.runs.push_back(run.Label());
     }
-    const runs::PlannedRun* run = PlannedRunAt(plan, when);
+    const runs::OrderedRun* run = StoredRunAt(stream.order, when);
     if (run == nullptr) continue;
-    answer.verdict.suites.push_back(gate::JudgeStoredRun(request.timeline, stream, *run, query, extent));
-    answer.judged.push_back({run->time, run->place().commit, run->id});
+    auto [mark, verdict] = gate::JudgeStoredRun(request.timeline, stream.id, *run, query, extent);
+    answer.verdict.suites.push_back(std::move(verdict));
+    answer.judged.push_back(std::move(mark));
     if (!when.empty()) continue;
-    for (const std::string& file : plan.unread_newer) answer.verdict.problems.push_back("Of a newer run, " + file);
+    for (const std::string& file : stream.unread_newer) answer.verdict.problems.push_back("Of a newer run, " + file);
   }
   if (!answer.judged.empty()) return answer;
   return Refuse({404,

@@ -25,8 +25,8 @@ Json PullRequestsJson(const Request& request, const PullRequestsAnswer& answer);
 struct GateAnswer {
   std::string branch;
   gate::GateVerdict verdict;
-  std::vector<analysis::RunMark> judged;  // In step with the verdict's suites.
-  std::vector<std::string> runs;          // The ids of all the branch's runs, each once.
+  std::vector<RunMark> judged;    // In step with the verdict's suites.
+  std::vector<std::string> runs;  // The ids of all the branch's runs, each once.
 };
 OrRefusal<GateAnswer> AnswerGate(const Request& request);
 Page GatePage(const Request& request, const GateAnswer& answer);

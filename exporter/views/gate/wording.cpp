@@ -17,7 +17,7 @@ std::string VerdictHeadline(const gate::GateVerdict& verdict) {
 
 std::string DescribeBase(const gate::SuiteVerdict& suite) {
   if (!suite.base) return "There is no baseline, so every failure is new.";
-  const analysis::RunMark& run = suite.base->mark;
+  const RunMark& run = suite.base->mark;
   return fmt::format("Compared with run {} of {} ({}{}).", run.id,
                      suite.stream.branch.empty() ? "the default branch" : suite.stream.branch,
                      text::FormatDate(run.time), run.commit.empty() ? "" : ", commit " + run.commit);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/outcomes.h"
 #include "history/verdict_text.h"
@@ -60,7 +61,7 @@ Json FailureLine(const RunView& view, const analysis::ModelTests& tests, const F
           {"tags", std::move(tags)},
           {"streak", knows_past ? DescribeStreak(test) : ""},
           {"log_url", test.mode == GpuMode::kUnknown ? "" : tests.links[test.mode]},
-          {"message", test.message}};
+          {"message", test.message.Text()}};
 }
 
 Json TestArticles(const Request& request, const RunView& view, std::size_t model) {
@@ -75,7 +76,7 @@ Json TestArticles(const Request& request, const RunView& view, std::size_t model
     auto test = std::ranges::lower_bound(tests.failing, each->test, {}, &FailingTest::test);
     for (; test != tests.failing.end() && test->test == each->test; ++test) {
       // A message that two modes share stands once, below both.
-      if (!lines.empty() && std::prev(test)->message == test->message) lines.back()["message"] = nullptr;
+      if (!lines.empty() && std::prev(test)->message.id == test->message.id) lines.back()["message"] = nullptr;
       lines.push_back(FailureLine(view, tests, *test, hardware_only[test - tests.failing.begin()]));
     }
     articles.push_back(
@@ -118,7 +119,9 @@ Json FailingTestsData(const Request& request, const RunView& view, std::size_t m
         .push_back(linked(test, is_known ? Describe(resolution) : ""));
   }
   Json never_run = Json::array();
-  for (const std::string& test : view.NeverRun(model)) never_run.push_back(linked(test, ""));
+  std::set<std::string> skipped;
+  for (const ShownId test : view.NeverRun(model)) skipped.insert(request.timeline.texts().Get(test));
+  for (const std::string& test : skipped) never_run.push_back(linked(test, ""));
   Json articles = TestArticles(request, view, model);
   const auto listed = static_cast<std::int64_t>(articles.size());
   return {{"failing_count", text::Plural(listed, "failing test")},

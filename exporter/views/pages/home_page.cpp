@@ -39,11 +39,12 @@ Json NewlyFailingRows(const Request& request, const Summary& summary, const std:
   for (const ModelChange& change : changes) {
     if (change.new_failures.empty()) continue;
     const StreamId& stream = change.view->stream().id;
-    rows.push_back({{"model", change.name()},
-                    {"url", ModelUrl(request, stream, change.name(), summary.when)},
-                    {"hardware", stream.hardware},
-                    {"tests", text::Plural(std::ssize(change.new_failures), "test")},
-                    {"message", text::Abridge(analysis::FinalException(change.new_failures.front()->message), 120)}});
+    rows.push_back(
+        {{"model", change.name()},
+         {"url", ModelUrl(request, stream, change.name(), summary.when)},
+         {"hardware", stream.hardware},
+         {"tests", text::Plural(std::ssize(change.new_failures), "test")},
+         {"message", text::Abridge(analysis::FinalException(change.new_failures.front()->message.Text()), 120)}});
   }
   return FoldedList(std::move(rows), kShortList);
 }

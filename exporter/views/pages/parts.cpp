@@ -42,23 +42,23 @@ Json ChoiceData(std::string_view label, const std::string& url, bool is_current)
   return {{"label", label}, {"url", url}, {"current", is_current}};
 }
 
-Json OutcomeTag(const history::IndexedResult& result) {
+Json OutcomeTag(const TestResult& result) {
   constexpr std::array kTones{"good", "dim", "bad", "warn"};
   return TagData(kTones.at(static_cast<std::size_t>(ToneOfOutcome(result))), Describe(result));
 }
 
-Json OutcomeData(const history::IndexedResult& result) {
-  const bool passed_on_retry = result.retried && result.outcome == history::Outcome::kPassed;
+Json OutcomeData(const TestResult& result) {
+  const bool passed_on_retry = result.flaky && result.outcome == Outcome::kPassed;
   return {{"look", passed_on_retry ? "retried" : Name(result.outcome)}, {"words", Describe(result)}};
 }
 
-Json OutcomeLegendData(std::span<const history::IndexedResult> results) {
-  std::set<std::pair<history::Outcome, bool>> kinds;
-  for (const history::IndexedResult& result : results) {
-    kinds.emplace(result.outcome, result.retried && result.outcome == history::Outcome::kPassed);
+Json OutcomeLegendData(std::span<const TestResult> results) {
+  std::set<std::pair<Outcome, bool>> kinds;
+  for (const TestResult& result : results) {
+    kinds.emplace(result.outcome, result.flaky && result.outcome == Outcome::kPassed);
   }
   Json legend = Json::array();
-  for (const auto& [outcome, retried] : kinds) legend.push_back(OutcomeData({.outcome = outcome, .retried = retried}));
+  for (const auto& [outcome, retried] : kinds) legend.push_back(OutcomeData({.outcome = outcome, .flaky = retried}));
   return legend;
 }
 

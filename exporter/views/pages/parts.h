@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "history/index/test_index.h"
+#include "history/questions/past_results.h"
 #include "views/json.h"
 #include "views/site/request.h"
 
@@ -25,12 +25,12 @@ Json TagData(std::string_view tone, std::string_view words, std::string_view url
 Json ChoiceData(std::string_view label, const std::string& url, bool is_current);
 
 // For {{>tag}}: what a test did in one run.
-Json OutcomeTag(const history::IndexedResult& result);
+Json OutcomeTag(const TestResult& result);
 
 // For {{>outcome}}: a square for what a test did in one run.
-Json OutcomeData(const history::IndexedResult& result);
+Json OutcomeData(const TestResult& result);
 // For the key "legend", which {{>outcome_legend}} draws: each kind of square among these results, once.
-Json OutcomeLegendData(std::span<const history::IndexedResult> results);
+Json OutcomeLegendData(std::span<const TestResult> results);
 
 // For {{>test_link}}: the id, split where a line may best be broken. Null for no test.
 Json TestLinkData(const Request& request, const StreamId& stream, std::string_view test);

@@ -81,7 +81,7 @@ Json DoubtsData(const Request& request, const Summary& summary, const history::R
       tests.push_back({{"model", summary.model.empty() ? failures.model : ""},
                        {"model_url", ModelUrl(request, view.stream().id, failures.model)},
                        {"test", test->test},
-                       {"message", text::Abridge(analysis::FinalException(test->message), 120)}});
+                       {"message", text::Abridge(analysis::FinalException(test->message.Text()), 120)}});
     }
   }
   return {{"sentences", DoubtsAbout(view, summary.now)},

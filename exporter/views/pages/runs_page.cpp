@@ -13,7 +13,7 @@ Json StateTags(const ListedRun& listed) {
   const analysis::RunSummary& run = *listed.run->summary;
   std::string state(Name(listed.state));
   if (listed.state == RunState::kIncomplete && !run.gaps.empty()) {
-    state += ": " + run.gaps.front().words;
+    state += ": " + run.gaps.front().Describe();
   } else if (listed.incomplete_models > 0) {
     state = fmt::format("{} incomplete", text::Plural(listed.incomplete_models, "model"));
   }

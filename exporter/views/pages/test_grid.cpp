@@ -28,10 +28,10 @@ Json GridColumns(const Request& request, const std::string& model, const ModelHi
 
 Json TestGridData(const Request& request, const ModelAnswer& answer, const ModelHistory& past) {
   Json rows = Json::array();
-  std::vector<history::IndexedResult> drawn;
+  std::vector<TestResult> drawn;
   for (const GridRow& row : past.grid) {
     Json cells = Json::array();
-    for (const history::IndexedResult& result : row.results) cells.push_back(OutcomeData(result));
+    for (const TestResult& result : row.results) cells.push_back(OutcomeData(result));
     drawn.insert(drawn.end(), row.results.begin(), row.results.end());
     rows.push_back(
         {{"test", row.test}, {"url", TestUrl(request, past.view->stream().id, row.test)}, {"cells", std::move(cells)}});

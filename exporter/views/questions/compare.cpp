@@ -73,7 +73,7 @@ Json ComparedRunJson(const RunInStream& side) {
   return run;
 }
 
-Json ComparedResultJson(const history::IndexedResult& result) {
+Json ComparedResultJson(const TestResult& result) {
   return {{"outcome", Name(result.outcome)}, {"duration_seconds", OrNull(ToSeconds(result.time))}};
 }
 

@@ -44,7 +44,7 @@ Json SideData(const Request& request, const history::RunInStream& side, const Se
             {"commit", ShortCommit(run.Info("commit"))}}},
           {"rate", FormatRate(counts)},
           {"bar", BarData(counts)},
-          {"gap", run.gaps.empty() ? "" : run.gaps.front().words}};
+          {"gap", run.gaps.empty() ? "" : run.gaps.front().Describe()}};
 }
 
 // Links to other comparisons: the neighbouring runs, and the other hardware.
@@ -122,7 +122,7 @@ Json ChangeSections(const Request& request, const CompareAnswer& answer) {
       groups.push_back({{"cause", test.cause ? CauseData(answer.differences.causes[*test.cause], answer) : Json()},
                         {"rows", Json::array()}});
     }
-    const auto side = [&test](const history::IndexedResult& result) {
+    const auto side = [&test](const TestResult& result) {
       return test.change == history::Change::kSlower ? TagData("dim", FormatSeconds(ToSeconds(result.time)))
                                                      : OutcomeTag(result);
     };

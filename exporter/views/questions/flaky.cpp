@@ -49,7 +49,7 @@ OrRefusal<FlakyAnswer> AnswerFlaky(const Request& request, Paging paging) {
   FlakyAnswer answer{.asked = std::move(*asked), .paging = paging};
   for (const history::RunInStream& run : answer.asked.runs) {
     if (run.stream->findings_pending) continue;
-    auto ranking = request.timeline.findings->RankingsOf(run.run().key).flaky_tests;
+    auto ranking = request.timeline.findings->RankingsOf(run.run().findings).flaky_tests;
     answer.unranked += ranking.total - static_cast<int>(ranking.items.size());
     for (analysis::FlakyTest& test : ranking.items) answer.tests.push_back({run.stream, std::move(test)});
   }

@@ -24,7 +24,7 @@ void AddRanking(const history::Stream* stream, analysis::Ranking<analysis::Slowd
 // Empty if retention has removed the run.
 std::optional<std::size_t> FirstSlowRun(const SlowerInStream& slower) {
   const history::RunList& runs = slower.stream->runs;
-  const analysis::RunMark& mark = slower.slowdown.first_slow;
+  const RunMark& mark = slower.slowdown.first_slow;
   auto run = std::ranges::lower_bound(runs, mark.time, {}, &history::PastRun::time);
   for (; run != runs.end() && run->time == mark.time; ++run) {
     if (run->id == mark.id) return static_cast<std::size_t>(run - runs.begin());
@@ -97,7 +97,7 @@ OrRefusal<SlowerAnswer> AnswerSlower(const Request& request, Paging paging) {
   if (!asked) return Refuse(asked.error());
   SlowerAnswer answer{.asked = std::move(*asked), .paging = paging};
   for (const history::RunInStream& run : answer.asked.runs) {
-    analysis::Rankings rankings = request.timeline.findings->RankingsOf(run.run().key);
+    analysis::Rankings rankings = request.timeline.findings->RankingsOf(run.run().findings);
     AddRanking(run.stream, std::move(rankings.slower_models), answer.models);
     AddRanking(run.stream, std::move(rankings.slower_tests), answer.tests);
   }

@@ -13,12 +13,12 @@
 #include "views/questions/slower.h"
 #include "views/site/links.h"
 #include "views/site/selection.h"
+#include "views/summary.h"
 #include "views/wording.h"
 
 namespace tcid::views {
 namespace {
 
-using history::Outcome;
 using history::StoryEntry;
 using history::TestInStream;
 
@@ -59,9 +59,9 @@ Json TestInStreamJson(const TestInStream& test) {
                      {"slowdown", test.slowdown ? SlowdownJson(test.stream->id, *test.slowdown) : Json()}});
 }
 
-Json TestResultJson(const history::IndexedResult& result, const std::string& message, const std::string& job_url) {
+Json TestResultJson(const TestResult& result, const std::string& message, const std::string& job_url) {
   return {{"outcome", Name(result.outcome)},
-          {"retried", result.retried},
+          {"retried", result.flaky},
           {"duration_seconds", OrNull(ToSeconds(result.time))},
           {"message", TextOrNull(message)},
           {"job_link", TextOrNull(job_url)}};
@@ -73,8 +73,8 @@ Json StoryEntryJson(const StoryEntry& entry) {
   object.update(TestResultJson(entry.result, entry.message, entry.job_url));
   Json modes = Json::object();
   for (const auto& [result, message, job_url] : entry.modes) {
-    if (result.mode != GpuMode::kUnknown)
-      modes[std::string(Name(result.mode))] = TestResultJson(result, message, job_url);
+    if (result.test.mode != GpuMode::kUnknown)
+      modes[std::string(Name(result.test.mode))] = TestResultJson(result, message, job_url);
   }
   object["gpu_modes"] = std::move(modes);
   return object;
@@ -129,7 +129,7 @@ OrRefusal<StoryAnswer> AnswerStory(const Request& request, Paging paging) {
 
   // The other hardware is read too: it may be the only one to name the test, and so to tell its model.
   const auto every_hardware = Select(request.timeline, {"", selection->wanted.suite, request.Parameter("branch")});
-  history::TestStory story = StoryOf(request.timeline, every_hardware.value().streams, id);
+  history::TestStory story = StoryOf(request.timeline, every_hardware.value().streams, id, kTrendRuns);
   std::erase_if(story.streams, [&selection](const TestInStream& it) { return !selection->Covers(it.stream->id); });
   if (story.streams.empty()) return UnknownTest(request, *selection, id);
 
@@ -139,10 +139,10 @@ OrRefusal<StoryAnswer> AnswerStory(const Request& request, Paging paging) {
   answer.entries = EntriesOf(*answer.story);
   if (answer.only_failures) {
     std::erase_if(answer.entries,
-                  [](const StoryEntry& it) { return !IsFailing(it.result.outcome) && !it.result.retried; });
+                  [](const StoryEntry& it) { return !IsFailing(it.result.outcome) && !it.result.flaky; });
   }
   answer.paging.Cut(answer.entries);
-  AddDetails(request.timeline, *answer.story, answer.entries);
+  AddDetails(request.timeline, answer.entries);
   return answer;
 }
 
@@ -150,9 +150,9 @@ std::string DescribeOutcomes(const TestInStream& test) {
   std::vector<std::string> parts;
   for (const Outcome outcome : kStoryOutcomes) {
     const int count = test.Count(outcome);
-    if (count > 0) parts.push_back(fmt::format("{} {}", count, Describe(history::IndexedResult{.outcome = outcome})));
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, Describe(TestResult{.outcome = outcome})));
   }
-  const auto retries = std::ranges::count(test.results, true, &history::IndexedResult::retried);
+  const auto retries = std::ranges::count(test.results, true, &TestResult::flaky);
   if (retries > 0) parts.push_back(fmt::format("with a retry in {}", retries));
   return fmt::format("In {}: {}", text::Plural(std::ssize(test.results), "run"), fmt::join(parts, ", "));
 }

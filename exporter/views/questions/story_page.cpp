@@ -19,9 +19,9 @@
 namespace tcid::views {
 namespace {
 
-using history::IndexedResult;
+using history::ResultInRun;
 
-std::span<const IndexedResult> RecentResults(const history::TestInStream& test) {
+std::span<const ResultInRun> RecentResults(const history::TestInStream& test) {
   return std::span(test.results).last(std::min(test.results.size(), kTrendRuns));
 }
 
@@ -31,9 +31,9 @@ void AddRecentResults(const Request& request, const history::TestInStream& test,
   Json cells = Json::array();
   Trend trend{.name = "Time"};
   std::vector<double> times;
-  for (const IndexedResult& result : RecentResults(test)) {
+  for (const ResultInRun& result : RecentResults(test)) {
     const history::PastRun& run = stream.runs[result.position];
-    const bool ran = result.outcome != history::Outcome::kSkipped;
+    const bool ran = result.outcome != Outcome::kSkipped;
     const std::optional<double> seconds = ran ? ToSeconds(result.time) : std::nullopt;
     const std::string url = ModelUrl(request, stream.id, test.model, history::WhenOf(stream, result.position));
     const std::string label = fmt::format("{}: {}{}", DescribeRunAndCommit(run.summary->Mark()), Describe(result),
@@ -76,10 +76,10 @@ Json ResultLines(const history::StoryEntry& entry) {
   const auto differs = [&entry](const history::ResultInMode& it) {
     return it.result.outcome != entry.result.outcome || it.message != entry.message;
   };
-  const auto mode_of = [](const IndexedResult& it) {
-    return it.mode == GpuMode::kUnknown ? "" : fmt::format("{} GPU", Name(it.mode));
+  const auto mode_of = [](const ResultInRun& it) {
+    return it.test.mode == GpuMode::kUnknown ? "" : fmt::format("{} GPU", Name(it.test.mode));
   };
-  const auto line = [](const IndexedResult& result, const std::string& mode, const std::string& message) {
+  const auto line = [](const ResultInRun& result, const std::string& mode, const std::string& message) {
     return Json{{"tag", OutcomeTag(result)}, {"mode", mode}, {"message", MessageData(message)}};
   };
   if (std::ranges::none_of(entry.modes, differs)) {
@@ -96,7 +96,7 @@ Json JobLinksData(const history::StoryEntry& entry) {
   if (!has_several) return Json::array({Json{{"url", entry.job_url}, {"label", "job"}}});
   Json links = Json::array();
   for (const history::ResultInMode& it : entry.modes) {
-    links.push_back({{"url", it.job_url}, {"label", fmt::format("{} job", Name(it.result.mode))}});
+    links.push_back({{"url", it.job_url}, {"label", fmt::format("{} job", Name(it.result.test.mode))}});
   }
   return links;
 }
@@ -120,7 +120,7 @@ Json StoryChoices(const Request& request, const StoryAnswer& answer) {
 
 Page StoryPage(const Request& request, const StoryAnswer& answer) {
   Json cards = Json::array();
-  std::vector<IndexedResult> drawn;
+  std::vector<TestResult> drawn;
   bool names_models = false;
   for (const history::TestInStream& test : answer.story->streams) {
     cards.push_back(StoryCard(request, test));

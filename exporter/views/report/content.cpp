@@ -36,7 +36,7 @@ std::vector<std::string> Shortened(std::vector<std::string> items, std::size_t m
 
 std::string DescribeFailure(const FailingTest& test) {
   return fmt::format("{} ({}){}", text::Abridge(test.test, 200),
-                     text::Abridge(analysis::FinalException(test.message), 100),
+                     text::Abridge(analysis::FinalException(test.message.Text()), 100),
                      test.verdict ? "; " + history::Describe(*test.verdict) : "");
 }
 
@@ -183,8 +183,8 @@ void WriteModelOn(const RunView& view, std::size_t index, Document& document) {
         DescribeStreak(test)));
     if (test.verdict) remarks.back() += "; " + history::Describe(*test.verdict);
     const FailingTest* next = position + 1 < tests.failing.size() ? &tests.failing[position + 1] : nullptr;
-    if (next == nullptr || next->test != test.test || next->message != test.message) {
-      document.Item(test.test, std::exchange(remarks, {}), test.message);
+    if (next == nullptr || next->test != test.test || next->message.id != test.message.id) {
+      document.Item(test.test, std::exchange(remarks, {}), test.message.Text());
     }
   }
   for (const auto& [test, resolution] : view.NoLongerFailing(index)) {

@@ -37,7 +37,7 @@ Json FailingTestsJson(const RunView& view, std::size_t model) {
                     {"last_good", test.last_good ? MarkJson(*test.last_good) : Json()},
                     {"recent", test.recent},
                     {"job_link", TextOrNull(test.mode == GpuMode::kUnknown ? "" : tests.links[test.mode])},
-                    {"message", test.message}});
+                    {"message", test.message.Text()}});
   }
   return list;
 }
@@ -67,7 +67,7 @@ Json ArrivingJson(const RunView& view, const std::string& only_model) {
   Json failing = Json::array();
   for (const FailuresSoFar& failures : FailuresOfArrivingRun(view, only_model)) {
     for (const analysis::FailingTest* test : failures.tests) {
-      failing.push_back({{"model", failures.model}, {"test", test->test}, {"message", test->message}});
+      failing.push_back({{"model", failures.model}, {"test", test->test}, {"message", test->message.Text()}});
     }
   }
   return {{"run", arriving.run.summary->id},
@@ -90,7 +90,7 @@ Json RunJson(const RunView& view, const Summary& summary, Paging& paging) {
               {"arriving", ArrivingJson(view, summary.model)},
               {"unread_newer", view.stream().unread_newer},
               {"gaps", Json::array()}};
-  for (const Gap& gap : run.gaps) object["gaps"].push_back(gap.words);
+  for (const Gap& gap : run.gaps) object["gaps"].push_back(gap.Describe());
   for (const analysis::Scope scope : analysis::kScopes) {
     const auto& comparison = run[scope].comparison;
     object[std::string(Name(scope))] = {{"counts", CountsJson(run[scope].counts)},

@@ -19,7 +19,7 @@ http::Response UploadReceipt(std::span<const ingest::Arrival> files, const State
     counts += file.counts;
     result_files += file.problem ? 0 : 1;
     const std::string& member = file.entry.stated->member;
-    for (const std::string& note : file.problem ? std::vector{file.problem->message} : file.header.notes) {
+    for (const std::string& note : file.problem ? std::vector{file.problem->message} : file.facts.header.notes) {
       if (notes.size() < kMostNotes) notes.push_back(member.empty() ? note : fmt::format("{}: {}", member, note));
     }
   }

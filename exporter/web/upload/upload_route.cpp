@@ -136,7 +136,8 @@ http::Response UploadRoute::Receive(const http::Request& request, const config::
   }
   if (unread) return UploadRefusal(unread->status, unread->message);
 
-  auto files = ingest::ReadUpload(**spool, *upload, source, limits);
+  const auto texts_kept = store_.KeepTexts();
+  auto files = ingest::ReadUpload(**spool, *upload, source, limits, store_.texts());
   if (!files && files.error().fault == Fault::kUnavailable) return UploadNotStored(source, files.error().message);
   if (!files) return Reject(422, files.error(), *upload, source);
   const Result<ingest::StoredUpload> stored = ingest::StoreUpload(*files, *upload, source, store_);

@@ -1,6 +1,7 @@
 // Preloaded into the exporter, this makes the files below $FAULT_FOLDER misbehave. A fault lasts for as long as a file
 // with its name is in the folder $FAULT_SWITCHES. With $FAULT_WRITES_LEFT, the disk is full after that many writes.
-// With $FAULT_CLOCK_AHEAD, the clock is that many seconds ahead.
+// With $FAULT_KILLS, a write that fails kills the process. With $FAULT_CLOCK_AHEAD, the clock is that many seconds
+// ahead.
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <cstdarg>
 #include <cstdlib>
 #include <ctime>
@@ -54,6 +56,7 @@ bool RefusesWrite(int descriptor) {
   const bool full = writes_left-- <= 0 || IsOn("disk_full");
   if (!full && !IsOn("writes_fail")) return false;
   NoteStrike();
+  if (std::getenv("FAULT_KILLS") != nullptr) raise(SIGKILL);
   errno = full ? ENOSPC : EIO;
   return true;
 }

@@ -1,8 +1,9 @@
-"""Writes the sample store of the present schema: PYTHONPATH=tests/e2e python3 -m harness.sample_store FOLDER
+"""Writes the sample stores of the present schema: PYTHONPATH=tests/e2e python3 -m harness.sample_store NUMBER
 
 Every schema's sample holds these made-up runs. Once a schema is released, its sample is never written again.
 """
 
+import datetime as dt
 import shutil
 import sys
 import tempfile
@@ -10,6 +11,10 @@ from pathlib import Path
 
 from harness.drops import cases, crashed, failing, junit, node_id, put, put_collated, put_results
 from harness.exporter import Exporter, run, write_config
+from harness.paths import SAMPLES
+from harness.uploads import upload, upload_config
+
+KEEP_BRANCHES = {"branch_retention": "3650d"}
 
 
 def put_drops(folder):
@@ -28,7 +33,7 @@ def put_drops(folder):
     put(folder / "junit/cpu/8.xml", "<testsuite>")
 
 
-def main(destination):
+def write_store(destination):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         put_drops(folder)
@@ -44,5 +49,30 @@ def main(destination):
         shutil.copy(daemon.storage / "tcid.db", destination)
 
 
+def place_of_upload(day, **more):
+    return {"run": day, "time": f"2026-03-0{day}T00:00:00Z"} | more
+
+
+def write_upload_store(destination):
+    """Six runs of two shards, of which the first three have expired, and a pull request."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        daemon = Exporter(folder, upload_config(folder, **KEEP_BRANCHES)).wait_ready()
+        for day in range(1, 7):
+            failed = int(day > 1)
+            upload(daemon, junit(cases("bert", 5 - failed, failed)), **place_of_upload(day, shard="1/2"))
+            upload(daemon, junit(cases("vit", 2)), **place_of_upload(day, shard="2/2"))
+        upload(daemon, junit(cases("bert", 3, 2), cases("vit", 2)), **place_of_upload(7, branch="pull/7"))
+        daemon.wait_for_value("tcid_store_runs", 6)
+        daemon.close()
+        days = (dt.datetime.now(dt.timezone.utc).date() - dt.date(2026, 3, 4)).days
+        daemon = Exporter(folder, upload_config(folder, retention=f"{days}d", **KEEP_BRANCHES)).wait_ready()
+        daemon.wait_for_value("tcid_store_runs", 3)
+        daemon.close()
+        destination.mkdir(parents=True, exist_ok=True)
+        shutil.copy(daemon.storage / "tcid.db", destination)
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    write_store(SAMPLES / "stores" / sys.argv[1])
+    write_upload_store(SAMPLES / "upload_stores" / sys.argv[1])

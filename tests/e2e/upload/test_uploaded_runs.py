@@ -61,7 +61,7 @@ def test_a_pull_request_stays_out_of_the_default_branch(exporter):
     wait_for_run(exporter, "1", {"bert": counts(3)})
 
 
-def test_a_later_attempt_replaces_its_own_shard_in_any_order(exporter):
+def test_a_later_attempt_replaces_what_it_ran_again_in_any_order(exporter):
     uploads = [
         (report("bert", 2, 1), {"shard": "1/2"}),
         (report("clip", 2, 1), {"shard": "1/2", "file": "only-at-first.xml"}),
@@ -72,7 +72,7 @@ def test_a_later_attempt_replaces_its_own_shard_in_any_order(exporter):
     for hardware, order in (("forwards", uploads), ("backwards", uploads[::-1])):
         for body, parameters in order:
             upload(exporter, body, hardware=hardware, **parameters)
-        expected = {"bert": counts(3), "vit": counts(2, 1), "t5": counts(2, 1)}
+        expected = {"bert": counts(3), "clip": counts(2, 1), "vit": counts(2, 1), "t5": counts(2, 1)}
         exporter.wait_for_value("tcid_model_flaky_tests", 1, hardware=hardware, model="bert")
         exporter.wait_for(lambda scrape: scrape.counts(hardware=hardware), expected)
 

@@ -2,10 +2,18 @@
 
 #include <gtest/gtest.h>
 
+#include "test_texts.h"
+
 namespace tcid::analysis {
 namespace {
 
-const config::Analysis kNoRules;
+Cause CauseOfText(std::string_view message, const config::Analysis& settings = {}) {
+  return Classifier(settings, TestTexts()).CauseOf(MessageId(message));
+}
+
+SkipReason ReasonOfText(std::string_view reason, const config::Analysis& settings = {}) {
+  return Classifier(settings, TestTexts()).ReasonOfSkip(MessageId(reason));
+}
 
 TEST(Classify, ACauseComesFromTheKindOfException) {
   const std::vector<std::pair<std::string_view, std::string_view>> cases{
@@ -28,7 +36,7 @@ TEST(Classify, ACauseComesFromTheKindOfException) {
       {"other", "TypeError: request() got an unexpected keyword argument 'timeout'"},
       {"other", ""},
   };
-  for (const auto& [cause, message] : cases) EXPECT_EQ(Name(Classifier(kNoRules).CauseOf(message)), cause) << message;
+  for (const auto& [cause, message] : cases) EXPECT_EQ(Name(CauseOfText(message)), cause) << message;
 }
 
 TEST(Classify, KnowsTheWordingOfOtherLanguagesAndTools) {
@@ -47,13 +55,13 @@ TEST(Classify, KnowsTheWordingOfOtherLanguagesAndTools) {
       {"other", "AttributeError: module 'comms' has no attribute 'nccl_version'"},
       {"other", "IndexError: axis out of range: expected 0 or 1, but got 4"},
   };
-  for (const auto& [cause, message] : cases) EXPECT_EQ(Name(Classifier(kNoRules).CauseOf(message)), cause) << message;
+  for (const auto& [cause, message] : cases) EXPECT_EQ(Name(CauseOfText(message)), cause) << message;
 }
 
 TEST(Classify, AFailedDownloadIsTheMachines) {
   for (const std::string_view message : {"curl: (56) Recv failure", "RuntimeError: Download failed for weights.bin",
                                          "OSError: Can't load tokenizer for 'acme/tiny'", "Failed to pull image db"}) {
-    EXPECT_EQ(Classifier(kNoRules).CauseOf(message), Cause::kNetwork) << message;
+    EXPECT_EQ(CauseOfText(message), Cause::kNetwork) << message;
   }
   EXPECT_TRUE(IsMachineCause(Cause::kNetwork));
 }
@@ -61,13 +69,13 @@ TEST(Classify, AFailedDownloadIsTheMachines) {
 TEST(Classify, AFullDiskIsTheMachinesEvenDuringADownload) {
   for (const std::string_view message : {"failed to download layer: write /var/blob: no space left on device",
                                          "java.io.IOException: There is not enough space on the disk"}) {
-    EXPECT_EQ(Classifier(kNoRules).CauseOf(message), Cause::kDisk) << message;
+    EXPECT_EQ(CauseOfText(message), Cause::kDisk) << message;
   }
   EXPECT_TRUE(IsMachineCause(Cause::kDisk));
 }
 
 TEST(Classify, TensorsOnDifferentDevicesAreTheCodesFault) {
-  const Cause cause = Classifier(kNoRules).CauseOf("RuntimeError: a and b must be on the same device: cuda:0, cpu");
+  const Cause cause = CauseOfText("RuntimeError: a and b must be on the same device: cuda:0, cpu");
   EXPECT_EQ(cause, Cause::kMismatch);
   EXPECT_FALSE(IsMachineCause(cause));
 }
@@ -81,9 +89,8 @@ TEST(Classify, AHeadingIsNotTheFinalException) {
 }
 
 TEST(Classify, OnlyTheFinalExceptionOfATracebackCounts) {
-  EXPECT_EQ(Classifier(kNoRules).CauseOf(
-                "collection failure\n\nE   ConnectionError: refused\n\nDuring handling:\n>   import x\n"
-                "E   ImportError: no x\n\ntest_a.py:3: ImportError"),
+  EXPECT_EQ(CauseOfText("collection failure\n\nE   ConnectionError: refused\n\nDuring handling:\n>   import x\n"
+                        "E   ImportError: no x\n\ntest_a.py:3: ImportError"),
             Cause::kImport);
   EXPECT_EQ(FinalException(
                 "assert 0\n\n    wait(timeout=3)\nE   TimeoutError: x\nE       assert 0\n\na.py:1: AssertionError"),
@@ -117,14 +124,14 @@ TEST(Classify, ASkipsReasonComesFromItsWords) {
       {"other", "requires network access"},
       {"other", "flaky, to be mended"},
   };
-  for (const auto& [reason, words] : cases) EXPECT_EQ(Name(Classifier(kNoRules).ReasonOfSkip(words)), reason) << words;
+  for (const auto& [reason, words] : cases) EXPECT_EQ(Name(ReasonOfText(words)), reason) << words;
 }
 
 TEST(Classify, TheUsersRulesComeFirst) {
   const config::Analysis settings{.causes = {{text::Pattern("runner lost"), Cause::kDevice}},
                                   .skip_reasons = {{text::Pattern("slow"), SkipReason::kOther}}};
-  EXPECT_EQ(Classifier(settings).CauseOf("AssertionError: runner lost"), Cause::kDevice);
-  EXPECT_EQ(Classifier(settings).ReasonOfSkip("test is slow"), SkipReason::kOther);
+  EXPECT_EQ(CauseOfText("AssertionError: runner lost", settings), Cause::kDevice);
+  EXPECT_EQ(ReasonOfText("test is slow", settings), SkipReason::kOther);
 }
 
 }  // namespace

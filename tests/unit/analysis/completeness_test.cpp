@@ -29,7 +29,7 @@ TEST(Completeness, AModuleThatCannotBeCollectedRanNothingButATestThatErrsDid) {
   const auto reason = [](bool is_module) {
     const ModelResult job{.name = "m",
                           .counts = Counts(0, 0, 0, 1),
-                          .failures = {{.test = "m", .status = Status::kError, .is_module = is_module}}};
+                          .results = {{.test = {NameId("m")}, .outcome = Outcome::kError, .is_module = is_module}}};
     return MadeUpStream().Next({job}).models.at(0).incomplete;
   };
   EXPECT_EQ(reason(true), Incomplete::kEmpty);
@@ -118,15 +118,6 @@ TEST(Peers, AFailureIsHardwareOnlyOnceAnotherHasRunTheModelWhole) {
   EXPECT_FALSE(only_here("PF"));
   EXPECT_FALSE(only_here("P-"));
   EXPECT_FALSE(only_here("P"));  // Its run of that day has not arrived.
-}
-
-TEST(Peers, ATestRunsNowhereIfEveryHardwareSkipsIt) {
-  MadeUpStream own;
-  MadeUpStream peer;
-  own.Play("S", 2);
-  peer.Play("S", 1);
-  EXPECT_EQ(NeverRun(FirstModelOf(own.last()), std::array{FirstModelOf(peer.last())}),
-            std::vector<std::string>{"t::000"});
 }
 
 }  // namespace

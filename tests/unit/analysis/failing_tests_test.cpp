@@ -55,7 +55,7 @@ TEST(Streak, HasItsLastGoodAndFirstBadCommit) {
 TEST(Streak, GoesOnWhetherAnIdIsWholeOrCut) {
   const auto failing = [](const std::vector<std::string>& ids) {
     ModelResult job = JobWith("m");
-    for (const std::string& id : ids) job.failures.push_back({.test = id});
+    for (const std::string& id : ids) job.results.push_back(ResultOf(id));
     return job;
   };
   MadeUpStream stream;
@@ -70,8 +70,8 @@ TEST(Streak, GoesOnWhetherAnIdIsWholeOrCut) {
 
 TEST(Streak, AnErrorIsNeitherNewNorFixedBecauseADayLackedItsName) {
   ModelResult named = JobWith("m");
-  named.failures.push_back({.test = "t::e", .status = Status::kError});
-  named.passes[GpuMode::kUnknown] = {};
+  named.results.push_back(ResultOf("t::e", Outcome::kError));
+  named.detailed_modes = {GpuMode::kUnknown};
   MadeUpStream stream;
   stream.Next({JobWith("m")});
   EXPECT_EQ(stream.Next({named}).tests.at(0).failing.at(0).state, State::kPersistent);
@@ -87,9 +87,10 @@ TEST(NoLongerFailing, SaysWhatIsKnownAndOnlyForACompleteJob) {
   };
   ModelResult job = JobWith("m");
   EXPECT_EQ(resolution(job), "unknown");
-  job.passes[GpuMode::kUnknown].Add("t::0001");
+  job.detailed_modes = {GpuMode::kUnknown};
+  job.results.push_back(ResultOf("t::other", Outcome::kPassed));
   EXPECT_EQ(resolution(job), "not_run");
-  job.passes[GpuMode::kUnknown].Add("t::000");
+  job.results.push_back(ResultOf("t::000", Outcome::kPassed));
   EXPECT_EQ(resolution(job), "passed");
   EXPECT_EQ(resolution(CrashedJob("m")), "");
   EXPECT_EQ(resolution(JobWith("m", 0, 50)), "");
@@ -98,7 +99,7 @@ TEST(NoLongerFailing, SaysWhatIsKnownAndOnlyForACompleteJob) {
 TEST(NoLongerFailing, OnlyAModuleIsTakenToPassWhenItVanishes) {
   const auto resolution = [](bool is_module) {
     ModelResult job = NamedJob("m", "PP");
-    job.failures.push_back({.test = "no_colons", .status = Status::kError, .is_module = is_module});
+    job.results.push_back({.test = {NameId("no_colons")}, .outcome = Outcome::kError, .is_module = is_module});
     MadeUpStream stream;
     stream.Next({job});
     return stream.Next({NamedJob("m", "PP")}).tests.at(0).no_longer_failing.at(0).resolution;
@@ -112,7 +113,7 @@ TEST(KnownIssue, CanBeForOneSuiteAndIsNotedWhenItMatches) {
   stream.settings.known_issues = {{.test = text::Pattern("t::"), .suite = text::Pattern("other"), .reason = "a"},
                                   {.test = text::Pattern("t::"), .suite = text::Pattern("tests"), .reason = "b"}};
   stream.Play("F");
-  EXPECT_EQ(stream.first_failing().known_issue.value().reason, "b");
+  EXPECT_EQ(stream.first_failing().known_issue->reason, "b");
   stream.Play(std::string(29, 'P'));
   EXPECT_EQ(stream.last().summary.matched_known_issues, std::vector{IdOfKnownIssue(stream.settings.known_issues[1])});
   stream.Play("P");

@@ -3,20 +3,28 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "analysis/assess.h"
+#include "test_texts.h"
 #include "text/dates.h"
 
 namespace tcid::analysis {
+
+inline TestResult ResultOf(const std::string& test, Outcome outcome = Outcome::kFailed, const std::string& message = "",
+                           GpuMode mode = GpuMode::kUnknown) {
+  return {.test = {.name = NameId(test), .mode = mode}, .message = MessageId(message), .outcome = outcome};
+}
 
 // A job of `total` tests in which only failures are named. Those that fail are t::first and the ones after it.
 inline ModelResult JobWith(const std::string& model, int failing = 0, int total = 100,
                            const std::string& message = "ValueError: no", int first = 0) {
   ModelResult job{.name = model, .counts = Counts(total - failing, failing, 0, 0)};
   for (int test = first; test < first + failing; ++test) {
-    job.failures.push_back({.test = fmt::format("t::{:03}", test), .message = message});
+    job.results.push_back(ResultOf(fmt::format("t::{:03}", test), Outcome::kFailed, message));
   }
   return job;
 }
@@ -24,13 +32,12 @@ inline ModelResult JobWith(const std::string& model, int failing = 0, int total 
 // A job that names every test. There is a letter for each: P passes, F fails, S is skipped, and a space is absent.
 inline ModelResult NamedJob(const std::string& model, std::string_view letters,
                             const std::string& message = "ValueError: no") {
-  ModelResult job{.name = model, .counts = Counts::Zero()};
-  TestList& passes = job.passes[GpuMode::kUnknown];
+  ModelResult job{.name = model, .detailed_modes = {GpuMode::kUnknown}};
   for (std::size_t test = 0; test < letters.size(); ++test) {
     const std::string id = fmt::format("t::{:03}", test);
-    if (letters[test] == 'P') passes.Add(id);
-    if (letters[test] == 'F') job.failures.push_back({.test = id, .message = message});
-    if (letters[test] == 'S') job.skipped_tests.push_back(id);
+    if (letters[test] == 'P') job.results.push_back(ResultOf(id, Outcome::kPassed));
+    if (letters[test] == 'F') job.results.push_back(ResultOf(id, Outcome::kFailed, message));
+    if (letters[test] == 'S') job.results.push_back(ResultOf(id, Outcome::kSkipped));
   }
   const auto count = [letters](char letter) { return static_cast<int>(std::ranges::count(letters, letter)); };
   job.counts = Counts(count('P'), count('F'), count('S'), 0);
@@ -46,7 +53,10 @@ class MadeUpStream {
  public:
   const Findings& Next(std::vector<ModelResult> jobs, const std::string& gpu_name = "a10") {
     std::ranges::sort(jobs, {}, &ModelResult::name);
-    const Run run{.hardware = "x",
+    for (ModelResult& job : jobs) std::ranges::sort(job.results, {}, &TestResult::test);
+    if (!analysis_) analysis_.emplace(*kept_settings_ = settings, TestTexts());
+    const Run run{.number = runs_ + 1,
+                  .hardware = "x",
                   .suite = "tests",
                   .id = std::to_string(runs_),
                   .time = *text::ParseDate("2026-03-01") + runs_ * kDay,
@@ -54,7 +64,7 @@ class MadeUpStream {
                   .models = std::move(jobs),
                   .ids = TestIdForm::kMayBeCut};
     ++runs_;
-    return last_ = Assess(run, settings, state_);
+    return last_ = Assess(run, *analysis_);
   }
 
   const Findings& Repeat(int times, const std::vector<ModelResult>& jobs) {
@@ -70,9 +80,9 @@ class MadeUpStream {
       ModelResult job =
           JobWith("m", letter == 'F' || letter == 'O' ? tests : 0, 100, letter == 'O' ? "MemoryError" : "ValueError");
       if (letter == '-') job = CrashedJob("m");
-      if (letter == 'S') job.passes[GpuMode::kUnknown] = {};
+      if (letter == 'S') job.detailed_modes = {GpuMode::kUnknown};
       for (int test = 0; letter == 'S' && test < tests; ++test) {
-        job.skipped_tests.push_back(fmt::format("t::{:03}", test));
+        job.results.push_back(ResultOf(fmt::format("t::{:03}", test), Outcome::kSkipped));
       }
       regressed += std::to_string(Next({job}).models.at(0).regressed_tests);
     }
@@ -94,10 +104,11 @@ class MadeUpStream {
   const Findings& last() const { return last_; }
   const FailingTest& first_failing() const { return last_.tests.at(0).failing.at(0); }
 
-  config::Analysis settings;
+  config::Analysis settings;  // They count as they are before the first run.
 
  private:
-  AnalysisState state_;
+  const std::shared_ptr<config::Analysis> kept_settings_ = std::make_shared<config::Analysis>();
+  std::optional<StreamAnalysis> analysis_;
   Findings last_;
   int runs_ = 0;
 };

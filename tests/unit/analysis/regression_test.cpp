@@ -136,7 +136,7 @@ int RegressedInBothGpuModes(int tests, const std::string& message) {
   stream.Next({job});
   for (int test = 0; test < tests; ++test) {
     for (const GpuMode mode : kGpuModes) {
-      job.failures.push_back({fmt::format("t::{}", test), mode, Status::kFailed, message});
+      job.results.push_back(ResultOf(fmt::format("t::{}", test), Outcome::kFailed, message, mode));
     }
   }
   return stream.Next({job}).models.at(0).regressed_tests;

@@ -28,11 +28,12 @@ void ExpectRejectedOrWhole(const fs::path& file) {
 // The samples have one Go package each, since nothing shows a cut that falls between two.
 void ExpectStreamNeverGreen(const fs::path& file) {
   const std::string bytes = FileBytes(file);
-  const std::size_t tests = ParseDrop(bytes, file.filename(), DropKind::kOtherResults).value().cases.size();
+  const std::size_t tests = ParseDrop(bytes, file.filename(), DropKind::kOtherResults).value().records.size();
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     const auto cut = ParseDrop(bytes.substr(0, size), file.filename(), DropKind::kOtherResults);
-    bool is_seen = cut ? cut->cases.size() == tests : !IsIgnored(cut.error().fault);
-    for (const Case record : cut ? cut->cases : CaseList()) is_seen = is_seen || record.status == Status::kError;
+    bool is_seen = cut ? cut->records.size() == tests : !IsIgnored(cut.error().fault);
+    for (const Record& record : cut ? cut->records : std::vector<Record>())
+      is_seen = is_seen || record.status == Status::kError;
     ASSERT_TRUE(is_seen) << file << " cut at " << size;
   }
 }

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 Case OnlyCase(const std::string& attributes, const std::string& children = "") {
   static Report report;
   report = ParseDrop(SuiteXml(fmt::format("<testcase {}>{}</testcase>", attributes, children))).value();
-  return report.cases[0];
+  return CaseAt(report, 0);
 }
 
 Fault XmlFault(const std::string& xml) { return ParseDrop(xml, "a.xml", DropKind::kXml).error().fault; }
@@ -36,14 +36,14 @@ TEST(Junit, NamesAreUnescapedAndForbiddenCharactersReplaced) {
 
 TEST(Junit, ALatinLabelIsBelievedUnlessAMarkSaysOtherwise) {
   const std::string declaration = "<?xml version='1.0' encoding='ISO-8859-1'?>";
-  EXPECT_EQ(ParseDrop(declaration + SuiteXml("<testcase name='\xE9'/>"))->cases[0].name, "é");
-  EXPECT_EQ(ParseDrop("\xEF\xBB\xBF" + declaration + SuiteXml("<testcase name='é'/>"))->cases[0].name, "é");
+  EXPECT_EQ(CaseAt(ParseDrop(declaration + SuiteXml("<testcase name='\xE9'/>")).value(), 0).name, "é");
+  EXPECT_EQ(CaseAt(ParseDrop("\xEF\xBB\xBF" + declaration + SuiteXml("<testcase name='é'/>")).value(), 0).name, "é");
 }
 
 TEST(Junit, AnyDeclaredEncodingIsRead) {
   const auto name_in = [](const std::string& encoding, const std::string& name) {
     const std::string xml = SuiteXml("<testcase name='" + name + "'/>");
-    return std::string(ParseDrop("<?xml version='1.0' encoding='" + encoding + "'?>" + xml)->cases[0].name);
+    return std::string(CaseAt(ParseDrop("<?xml version='1.0' encoding='" + encoding + "'?>" + xml).value(), 0).name);
   };
   EXPECT_EQ(name_in("windows-1252", "\x80"), "€");
   EXPECT_EQ(name_in("Shift_JIS", "\x93\xFA"), "日");
@@ -106,10 +106,10 @@ TEST(Junit, ACharacterThatXmlForbidsIsReplacedWhereverItStands) {
   for (const std::size_t padding : {0, 200, 255, 256, 700}) {
     for (const std::string& character : {std::string(1, '\0'), std::string("&#0;"), std::string("&#x01b;")}) {
       const std::string xml = SuiteXml(std::string(padding, ' ') + "<testcase name='a" + character + "b'/>");
-      EXPECT_EQ(ParseDrop(xml + std::string(padding, ' '))->cases[0].name, "a\uFFFDb") << padding;
+      EXPECT_EQ(CaseAt(ParseDrop(xml + std::string(padding, ' ')).value(), 0).name, "a\uFFFDb") << padding;
     }
   }
-  EXPECT_EQ(ParseDrop(SuiteXml("<testcase name='a&#xD800;b'/>"))->cases[0].name, "a\uFFFD\uFFFD\uFFFDb");
+  EXPECT_EQ(CaseAt(ParseDrop(SuiteXml("<testcase name='a&#xD800;b'/>")).value(), 0).name, "a\uFFFD\uFFFD\uFFFDb");
 }
 
 TEST(Junit, ARefusalNamesTheLimit) {

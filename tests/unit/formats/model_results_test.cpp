@@ -7,7 +7,8 @@ namespace {
 
 using testing::HasSubstr;
 
-Job OnlyEntry(const std::string& fields) { return ParseDrop(R"({"models_toy": {)" + fields + "}}").value().jobs.at(0); }
+Report OneEntry(const std::string& fields) { return ParseDrop(R"({"models_toy": {)" + fields + "}}").value(); }
+Job OnlyEntry(const std::string& fields) { return OneEntry(fields).jobs.at(0); }
 
 Job FlatEntry(const std::string& fields) {
   return ParseDrop("{" + fields + "}", "a/example_results.json").value().jobs.at(0);
@@ -64,11 +65,11 @@ TEST(ModelResults, AFolderDoesNotHideTheModelOfTheSameName) {
 }
 
 TEST(Json, WhatPythonWritesIsRead) {
-  const Job job = OnlyEntry(R"("a": [NaN, -Infinity, 123456789012345678901234], "success": 2.0, "failed": {},)"
-                            R"("failures": {"single": [{"line": "NaN \ud83d \ud83d\ude00 \\ud800)"
-                            "\xFF\"}]}");
-  EXPECT_EQ(Tally(job.counts), "2/1/?/?");
-  EXPECT_EQ(job.failures.at(0).test, "NaN \uFFFD 😀 \\ud800\uFFFD");
+  const Report report = OneEntry(R"("a": [NaN, -Infinity, 123456789012345678901234], "success": 2.0, "failed": {},)"
+                                 R"("failures": {"single": [{"line": "NaN \ud83d \ud83d\ude00 \\ud800)"
+                                 "\xFF\"}]}");
+  EXPECT_EQ(Tally(report.jobs.at(0).counts), "2/1/?/?");
+  EXPECT_EQ(CaseAt(report, 0).name, "NaN \uFFFD 😀 \\ud800\uFFFD");
 }
 
 TEST(Json, AFaultSaysWhereItIs) {
@@ -87,8 +88,8 @@ TEST(Json, OtherContentIsAFaultOnlyUnderAResultsName) {
 
 TEST(ModelResults, HalfASurrogatePairIsReplacedAlsoInJsonThatIsOtherwisePlain) {
   for (const char* half : {R"(\ud83d)", R"(\udc00)"}) {
-    const Job job = OnlyEntry(fmt::format(R"("success": 1, "failures": {{"single": ["a{}\u0041"]}})", half));
-    EXPECT_EQ(job.failures.at(0).test, "a\uFFFDA") << half;
+    const Report report = OneEntry(fmt::format(R"("success": 1, "failures": {{"single": ["a{}\u0041"]}})", half));
+    EXPECT_EQ(CaseAt(report, 0).name, "a\uFFFDA") << half;
   }
 }
 

@@ -17,14 +17,25 @@ Result<Report> ReportFolder(std::optional<std::string> summary, std::optional<st
   return Parse({path, DropKind::kReportFolder, std::move(summary), std::move(stats)});
 }
 
+// "failed ID: MESSAGE", sorted.
+std::vector<std::string> RecordsOf(const Report& report) {
+  std::vector<std::string> records;
+  for (std::size_t index = 0; index < report.records.size(); ++index) {
+    const Case it = CaseAt(report, index);
+    records.push_back(fmt::format("{} {}: {}", Name(it.status), it.name, it.message));
+  }
+  std::ranges::sort(records);
+  return records;
+}
+
 std::string Identity(const Job& job) { return fmt::format("{}/{}/{}", job.suite, job.model, Name(job.mode)); }
 
 TEST(Collated, AnIdEndsAtItsBracketEvenIfItHoldsTheSeparator) {
-  const Job job = CollatedJob({"failed a.py::t[x - y] - ValueError: a - b", "failed a.py::u[x - y]", "error b.py"});
-  EXPECT_THAT(job.failures,
-              testing::ElementsAre(Failure{"a.py::t[x - y]", GpuMode::kSingle, Status::kFailed, "ValueError: a - b"},
-                                   Failure{"a.py::u[x - y]", GpuMode::kSingle, Status::kFailed, ""},
-                                   Failure{"b.py", GpuMode::kSingle, Status::kError, ""}));
+  const auto report = ParseDrop(
+      CollatedReport("toy", {"failed a.py::t[x - y] - ValueError: a - b", "failed a.py::u[x - y]", "error b.py"}));
+  EXPECT_THAT(
+      RecordsOf(report.value()),
+      testing::ElementsAre("error b.py: ", "failed a.py::t[x - y]: ValueError: a - b", "failed a.py::u[x - y]: "));
 }
 
 TEST(Collated, ALineOfSomeMessageIsNotATest) {
@@ -44,9 +55,11 @@ TEST(Collated, AStatusThatWeDoNotKnowIsNotPassedOverInSilence) {
 }
 
 TEST(Collated, ASubprocessTestIsCountedOnceWithItsRealMessage) {
-  const Job job = CollatedJob({"failed a.py::t - Failed: (subprocess) x", "failed a.py::t - ValueError: no"});
-  EXPECT_EQ(Tally(job.counts), "0/1/0/0");
-  EXPECT_EQ(job.failures.at(0).message, "ValueError: no");
+  const Report report =
+      ParseDrop(CollatedReport("toy", {"failed a.py::t - Failed: (subprocess) x", "failed a.py::t - ValueError: no"}))
+          .value();
+  EXPECT_EQ(Tally(report.jobs.at(0).counts), "0/1/0/0");
+  EXPECT_THAT(RecordsOf(report), testing::ElementsAre("failed a.py::t: ValueError: no"));
 }
 
 TEST(Collated, AMissingSummaryIsACrashAndNotATest) {
@@ -60,7 +73,9 @@ TEST(Collated, SkipsAreSummedByCountAndLineIsAnotherWordForTest) {
       {"status": "skipped", "line": "[3] a.py:1: needs: gpu", "count": 3},
       {"status": "skipped", "test": "[2] b.py: needs: gpu", "count": 2}, {"status": null, "test": "x"}]}]})",
                                 "collated_reports_multi-gpu_abc1234.json");
-  EXPECT_THAT(report.value().jobs.at(0).skips, testing::ElementsAre(Skip{"needs: gpu", 5}));
+  const std::vector<Skip>& skips = report.value().jobs.at(0).skips;
+  ASSERT_EQ(skips.size(), 1);
+  EXPECT_EQ(std::pair(report->Text(skips[0].reason), skips[0].count), std::pair(std::string_view("needs: gpu"), 5));
   EXPECT_EQ(report->header.mode, GpuMode::kMulti);
   EXPECT_EQ(report->header.commit, "abc1234");
 }
@@ -96,27 +111,28 @@ TEST(ReportFolder, WithoutASummaryTheJobWasKilled) {
 }
 
 TEST(ReportFolder, CountsWhatPytestMeant) {
-  const Job job =
+  const Report report =
       ReportFolder(
           "=== short test summary info ===\r\nPASSED a.py::sub\nPASSED a.py::ok\nSKIPPED [2] a.py:3: two\nlines\n"
           "XFAIL a.py::x - known\nXPASS a.py::y - known\nERROR a.py::e - RuntimeError: setup\n"
           "FAILED a.py::long - AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted\n"
           "SUBFAILED(i=1) a.py::sub - no\nSUBFAILED[x y] (i=2) a.py::sub - no\n",
           "= 3 failed, 2 passed, 2 skipped, 1 xfailed, 1 xpassed, 1 error, 4 subtests passed in 75.20s (0:01:15) =")
-          .value()
-          .jobs.at(0);
+          .value();
+  const Job& job = report.jobs.at(0);
   EXPECT_EQ(Tally(job.counts), "1/2/2/1");
   EXPECT_EQ(job.seconds, 75.2);
-  TestList passes;
-  passes.Add("a.py::ok");
-  EXPECT_EQ(job.passes, passes);
-  EXPECT_EQ(job.skips.at(0).reason, "two\nlines");
-  EXPECT_EQ(job.failures.at(1).message, "AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted");
+  EXPECT_EQ(report.Text(job.skips.at(0).reason), "two\nlines");
+  EXPECT_THAT(
+      RecordsOf(report),
+      testing::ElementsAre("error a.py::e: RuntimeError: setup",
+                           "failed a.py::long: AssertionError: differ\n\nFAILED to converge\nPASSED b.py::quoted",
+                           "failed a.py::sub: no", "passed a.py::ok: "));
 }
 
 TEST(ReportFolder, ColourCodesAreRemovedAndNothingElse) {
   const auto report = ReportFolder("\x1b[31mFAILED\x1b[0m a.py::\x1b[1;2mt\x1b[0m[\x1b[é]\n", {});
-  EXPECT_EQ(report.value().jobs.at(0).failures.at(0).test, "a.py::t[\x1b[é]");
+  EXPECT_EQ(CaseAt(report.value(), 0).name, "a.py::t[\x1b[é]");
 }
 
 TEST(ReportFolder, ASummaryThatLacksFailuresIsTruncated) {

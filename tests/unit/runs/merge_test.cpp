@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "made_up_drops.h"
-#include "runs/junit_model.h"
+#include "runs/merge/junit_model.h"
 
 namespace tcid::runs {
 namespace {
@@ -10,7 +10,7 @@ using testing::ElementsAre;
 
 std::vector<std::string> FailingIds(const ModelResult& model) {
   std::vector<std::string> ids;
-  for (const Failure& failure : model.failures) ids.push_back(failure.test);
+  for (const auto& [id, message] : FailuresOf(model)) ids.push_back(id);
   return ids;
 }
 
@@ -38,19 +38,19 @@ TEST(Merge, ALaterReportOnTheSameJobReplacesTheEarlier) {
 
 TEST(Merge, ALaterAttemptWinsWhateverTheOrderAndMakesItsFixesFlaky) {
   const auto attempt = [](int number, const std::vector<std::string>& rows) {
-    return RunPart{.report = ParseDrop(CollatedReport("toy", rows)).value(), .suite = "models", .attempt = number};
+    return RunPart{
+        .report = StoredReport(CollatedReport("toy", rows)), .suite = "models", .place = {.attempt = number}};
   };
   const tcid::Run run =
-      Merge({attempt(2, {"passed a.py::t", "failed a.py::u"}), attempt(1, {"failed a.py::t", "failed a.py::u"})}, {});
+      MergeParts({attempt(2, {"passed a.py::t", "failed a.py::u"}), attempt(1, {"failed a.py::t", "failed a.py::u"})});
   EXPECT_EQ(Tally(run.models.at(0).counts), "1/1/0/0");
   EXPECT_EQ(run.models.at(0).flaky, 1);
 }
 
 TEST(Merge, ResultsFilesOfDifferentGpuModesAddUp) {
-  const Report report = ParseDrop(ToyResults(ResultsEntry(7))).value();
-  const tcid::Run run = Merge({{.report = report, .suite = "models", .mode = GpuMode::kSingle},
-                               {.report = report, .suite = "models", .mode = GpuMode::kMulti}},
-                              {});
+  const Report report = StoredReport(ToyResults(ResultsEntry(7)));
+  const tcid::Run run = MergeParts({{.report = report, .suite = "models", .place = {.mode = GpuMode::kSingle}},
+                                    {.report = report, .suite = "models", .place = {.mode = GpuMode::kMulti}}});
   EXPECT_EQ(Tally(run.models.at(0).counts), "14/0/0/0");
 }
 
@@ -60,8 +60,8 @@ TEST(Merge, CutIdsBecomeOneOrYieldToTheWholeOnes) {
   const tcid::Run both =
       RunOfFiles({results, CollatedReport("toy", {"failed a.py::t[a b] - KeyError", "failed a.py::t[a c]"})});
   EXPECT_THAT(FailingIds(both.models.at(0)), ElementsAre("a.py::late", "a.py::t[a b]", "a.py::t[a c]"));
-  EXPECT_EQ(both.models.at(0).failures.at(1).message, "KeyError");
-  EXPECT_EQ(both.models.at(0).failures.at(2).message, "ValueError: no");
+  EXPECT_EQ(FailuresOf(both.models.at(0)).at("a.py::t[a b]"), "KeyError");
+  EXPECT_EQ(FailuresOf(both.models.at(0)).at("a.py::t[a c]"), "ValueError: no");
 }
 
 TEST(Merge, RepeatedJunitRecordsFollowTheSourcesPolicy) {

@@ -5,6 +5,7 @@
 
 #include "made_up_drops.h"
 #include "store/blob.h"
+#include "store/convert/old_blobs.h"
 #include "store/sqlite.h"
 #include "text/strings.h"
 
@@ -44,63 +45,65 @@ TEST(StoredFacts, EveryReportOfSchema1IsReadAndCanBeWrittenAgain) {
   std::size_t jobs = 0;
   std::size_t cases = 0;
   for (const auto& row : ReleasedBlobs("SELECT outline, data FROM versions JOIN reports ON version = id")) {
-    const Report report = UnpackReport(row[1]);
-    EXPECT_EQ(UnpackHeader(row[0]), report.header);
+    Report report = convert::ReadOldReport(row[1]);
+    MoveTexts(report, TestTexts());
+    EXPECT_EQ(convert::ReadOldHeader(row[0]), report.header);
     EXPECT_EQ(report.header.parser_version, 0);
     EXPECT_EQ(UnpackReport(PackReport(report)), report);
     jobs += report.jobs.size();
-    cases += report.cases.size();
+    cases += report.records.size();
   }
   EXPECT_GT(jobs, 0);
   EXPECT_GT(cases, 0);
 }
 
 TEST(StoredFacts, TheCasesOfSchema2AreReadAsTheyWereWritten) {
-  // A pass and a failure, as BlobVersion::k2 has it.
+  // A pass and a failure, as layout 2 has it.
   const auto number = [](auto value) { return std::string(reinterpret_cast<const char*>(&value), sizeof value); };
   const auto row = [&](std::uint64_t start, double seconds, std::array<std::uint32_t, 4> sizes, Status status) {
     return number(start) + number(seconds) + number(0U) + number(sizes) + number(status) + number(false);
   };
   const std::string text = "m.Tonem.Ttwom.pyboom";
   const std::string zero = number(std::uint64_t{0});
-  std::string blob = MakeBlob(ReadBlob(PackHeader({})).bytes + zero + zero + number(std::uint64_t{2}) +
-                              row(0, -1, {3, 3, 0, 0}, Status::kPassed) + row(6, 1.5, {3, 3, 4, 4}, Status::kFailed) +
-                              number(std::uint64_t{text.size()}) + text + zero + number(true) + zero);
-  blob[0] = static_cast<char>(BlobVersion::k2);
+  const std::string header =
+      std::string("\1\0", 2) + zero + std::string("\0\1", 2) + zero + zero + zero + "\1" + number(0);
+  const std::string blob =
+      "\2" + MakeBlob(header + zero + zero + number(std::uint64_t{2}) + row(0, -1, {3, 3, 0, 0}, Status::kPassed) +
+                      row(6, 1.5, {3, 3, 4, 4}, Status::kFailed) + number(std::uint64_t{text.size()}) + text + zero +
+                      number(true) + zero);
 
   Report expected{.suspect = true};
-  expected.cases.Add({.classname = "m.T", .name = "one"});
-  expected.cases.Add({.classname = "m.T",
-                      .name = "two",
-                      .file = "m.py",
-                      .status = Status::kFailed,
-                      .seconds = 1.5,
-                      .message = "boom"});
-  EXPECT_EQ(UnpackReport(blob), expected);
+  expected.Add({.classname = "m.T", .name = "one"});
+  expected.Add({.classname = "m.T",
+                .name = "two",
+                .file = "m.py",
+                .status = Status::kFailed,
+                .seconds = 1.5,
+                .message = "boom"});
+  EXPECT_EQ(convert::ReadOldReport(blob), expected);
 }
 
 TEST(StoredFacts, TextsThatRepeatOrAreEmptyComeBackInTheirPlaces) {
   const std::vector<std::string> texts{"", "a", "a", "", "a", "bc", "a", "", "", "ab", "ab"};
   Report report;
-  for (const std::string& text : texts) report.cases.Add({.name = "t", .message = text});
+  for (const std::string& text : texts) report.Add({.name = "t", .message = text});
+  MoveTexts(report, TestTexts());
   const Report read = UnpackReport(PackReport(report));
   std::vector<std::string> messages;
-  for (const Case record : read.cases) messages.emplace_back(record.message);
+  for (const Record& record : read.records) messages.push_back(TestTexts().Get(record.message));
   EXPECT_EQ(messages, texts);
 }
 
-TEST(StoredFacts, EveryOtherBlobOfSchema1IsRead) {
+TEST(StoredFacts, EverySourceOfSchema1IsRead) {
   const auto sources = ReleasedBlobs("SELECT name, settings FROM sources");
   ASSERT_FALSE(sources.empty());
-  for (const auto& row : sources) EXPECT_EQ(UnpackSource(row[1]).name, row[0]);
-  for (const auto& row : ReleasedBlobs("SELECT data FROM cache")) EXPECT_TRUE(IsIntact(row[0]));
+  for (const auto& row : sources) EXPECT_EQ(convert::ReadOldSource(row[1]).name, row[0]);
 }
 
 TEST(StoredFacts, AReportKeepsItsParsersVersionAndItsSuites) {
-  const Report report = ParseDrop(
-                            "<testsuites name='all'><testsuite name='s' file='f' hostname='h' "
-                            "timestamp='2026-03-01T10:00:00'><testcase name='t' time='2'/></testsuite></testsuites>")
-                            .value();
+  const Report report = StoredReport(
+      "<testsuites name='all'><testsuite name='s' file='f' hostname='h' "
+      "timestamp='2026-03-01T10:00:00'><testcase name='t' time='2'/></testsuite></testsuites>");
   EXPECT_EQ(UnpackReport(PackReport(report)), report);
   EXPECT_EQ(UnpackHeader(PackHeader(report.header)).parser_version, formats::ParserVersion(Format::kJunit));
 }
@@ -108,23 +111,23 @@ TEST(StoredFacts, AReportKeepsItsParsersVersionAndItsSuites) {
 TEST(StoredBlob, DamageNeverGivesOtherBytes) {
   const std::string bytes = std::string(100'000, 'a') + "the end";
   const std::string blob = MakeBlob(bytes);
-  EXPECT_EQ(ReadBlob(blob).bytes, bytes);
+  EXPECT_EQ(ReadBlob(blob), bytes);
   for (std::size_t at = 0; at < blob.size(); ++at) {
     EXPECT_FALSE(IsIntact(blob.substr(0, at))) << "cut at " << at;
     for (int bit = 0; bit < 8; ++bit) {
       std::string damaged = blob;
       damaged[at] = static_cast<char>(damaged[at] ^ (1 << bit));
-      EXPECT_TRUE(!IsIntact(damaged) || ReadBlob(damaged).bytes == bytes) << "byte " << at << ", bit " << bit;
+      EXPECT_TRUE(!IsIntact(damaged) || ReadBlob(damaged) == bytes) << "byte " << at << ", bit " << bit;
     }
   }
 }
 
 TEST(StoredBlob, ACompressedBlobOfVersion1IsRead) {
-  const std::string hashed = "z" + MakeBlob("some bytes").substr(1);
-  const BlobContent content = ReadBlob(fmt::format("{}{:016x}", hashed, text::Fingerprint(hashed)));
-  EXPECT_EQ(content.version, BlobVersion::k1);
+  const std::string hashed = "z" + MakeBlob("some bytes");
+  const convert::OldBlob content = convert::ReadOldBlob(fmt::format("{}{:016x}", hashed, text::Fingerprint(hashed)));
+  EXPECT_EQ(content.layout, 1);
   EXPECT_EQ(content.bytes, "some bytes");
-  EXPECT_THROW(ReadBlob(hashed + "0123456789abcdef"), StoreError);
+  EXPECT_THROW(convert::ReadOldBlob(hashed + "0123456789abcdef"), StoreError);
 }
 
 }  // namespace

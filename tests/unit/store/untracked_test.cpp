@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "history/placed_runs.h"
 #include "store/facts.h"
 #include "store/store.h"
 
@@ -14,20 +15,20 @@ using testing::IsEmpty;
 class UntrackedExpiry : public testing::Test {
  protected:
   UntrackedExpiry() {
-    config::Source uploads{.name = "uploads"};
-    uploads.upload.emplace();
-    store_->Register({uploads, {.name = "polled"}}, Day(0));
+    config_.sources[0].upload.emplace();
+    store_->Register(config_.sources, Day(0));
   }
 
   void Accept(const std::string& branch, const std::string& run, int day) {
     const std::string path = branch + "/" + run + "/good.xml";
     const auto stated = std::make_shared<const StatedPlace>(StatedPlace{.run = run, .branch = branch});
-    std::int64_t id = 0;
     store_->Write("uploads", [&](SourceWriter& writer) {
-      id = writer.AddVersion({.path = path, .hash = 1, .arrived = Day(day), .stated = stated}, PackReport({}));
+      const std::int64_t id = writer.AddVersion(
+          {.path = path, .hash = 1, .arrived = Day(day), .header = {.suites = {{"tests"}}}, .stated = stated},
+          PackReport({}));
       writer.SetState(path, {.version = id, .hash = 1, .modified = Day(day), .stated = stated});
     });
-    store_->SaveRuns({.untracked = {{id, {branch, branch + "/" + run, Day(day), Day(day + 14)}}}});
+    history::AllRunsOf(*store_, config_, Day(day));
   }
 
   void Refuse(const std::string& branch, const std::string& run, int day, const std::string& source = "uploads") {
@@ -48,6 +49,7 @@ class UntrackedExpiry : public testing::Test {
  private:
   static Time Day(int day) { return Time() + (20'000 + day) * kDay; }
 
+  config::Config config_{.sources = {{.name = "uploads", .hardware = "cpu"}, {.name = "polled"}}};
   const std::unique_ptr<Store> store_ = Store::InMemory();
 };
 

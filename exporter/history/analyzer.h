@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+
+#include "history/stored_findings.h"
+#include "runs/merge/junit_names.h"
+#include "runs/ordering.h"
+
+namespace tcid::history {
+
+// What the work on any stream needs. All of it must outlive whatever is given a copy.
+struct Workspace {
+  store::Store& store;
+  StoredFindings& findings;
+  std::atomic<FindingsId>& last_findings;
+};
+
+// A configuration, with the hash of its settings for the analysis.
+struct Settings {
+  std::shared_ptr<const config::Config> config;
+  std::uint64_t hash = 0;
+};
+
+// A hash of all that a run's findings depend on, apart from the settings and the runs before it.
+std::uint64_t InputsOf(const runs::OrderedRun& run);
+
+// Analyses one stream's runs in turn. Any method may throw StoreError, after which it is of no more use.
+class Analyzer {
+ public:
+  Analyzer(StreamId stream, Settings settings, Workspace workspace);
+
+  // Call one of these first, or neither for a stream with no past.
+  // Goes on after as many of `earlier` runs as it can, and returns how many that is. `findings_at` gives their findings
+  // by position. If it returns 0, it has done nothing.
+  std::size_t ResumeAfter(std::size_t earlier, const std::function<FindingsId(std::size_t)>& findings_at);
+  // For a stream's first run, before which retention may have left open streaks and incidents.
+  void ResumeAfterExpiredRuns(Time first_run);
+
+  // What the store is to keep of the next run.
+  enum class KeepState { kNo, kYes };
+  store::AnalysedRun Analyse(const runs::OrderedRun& run, KeepState keep_state);
+
+  FindingsId last_findings() const { return last_findings_; }
+  const Settings& settings() const { return settings_; }
+
+ private:
+  const StreamId stream_;
+  const Settings settings_;
+  Workspace workspace_;
+  analysis::StreamAnalysis analysis_;
+  runs::JunitNames names_;
+  FindingsId last_findings_ = RunAnalysis::kFirstRun;
+};
+
+}  // namespace tcid::history

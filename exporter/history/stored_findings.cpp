@@ -1,0 +1,198 @@
+#include "history/stored_findings.h"
+
+#include <cereal/types/memory.hpp>
+
+#include "store/packing.h"
+
+// A change to any of these layouts needs a new kFindingsVersion.
+namespace tcid {
+
+TCID_STORED_FIELDS(ShownId, it.name, it.suffix)
+TCID_STORED_FIELDS(RunMark, it.time, it.commit, it.id, it.number)
+TCID_STORED_FIELDS(IncidentRow, it.first_run, it.cause, it.start)
+
+}  // namespace tcid
+
+namespace tcid::analysis {
+
+TCID_STORED_FIELDS(Break, it.first_bad, it.last_good, it.tests, it.unnamed_errors, it.is_regression, it.in_mass_failure,
+                   it.signature, it.exception, it.mode)
+TCID_STORED_FIELDS(KnownIssueNote, it.link, it.reason)
+TCID_STORED_FIELDS(FailingTest, it.id, it.mode, it.status, it.state, it.cause, it.message.id, it.first_bad,
+                   it.last_good, it.recent, it.regressed, it.new_test, it.known_issue, it.verdict)
+TCID_STORED_FIELDS(NoLongerFailing, it.test, it.resolution)
+TCID_STORED_FIELDS(ModelTests, it.failing, it.breaks, it.no_longer_failing, it.links, it.names_errors)
+TCID_STORED_FIELDS(SteadySize, it.runs, it.since, it.before)
+TCID_STORED_COLUMNS(ModelFindings, &ModelFindings::id, &ModelFindings::counts, &ModelFindings::by_mode,
+                    &ModelFindings::seconds, &ModelFindings::skips, &ModelFindings::incomplete,
+                    &ModelFindings::important, &ModelFindings::known_issue, &ModelFindings::regressed_tests,
+                    &ModelFindings::skip_jump_tests, &ModelFindings::flaky_tests, &ModelFindings::incomplete_since,
+                    &ModelFindings::skip_jump_since, &ModelFindings::steady)
+TCID_STORED_FIELDS(RateComparison, it.baseline, it.change, it.failures)
+TCID_STORED_FIELDS(ScopeFindings, it.counts, it.models, it.comparison, it.jump)
+TCID_STORED_FIELDS(RunSummary, it.number, it.id, it.time, it.info, it.job_url, it.ids, it.has_important_models,
+                   it.scopes, it.broken_models, it.mass_failure, it.suspect_files, it.gaps, it.ambiguities,
+                   it.ambiguous_files, it.present_models, it.failing_tests, it.causes, it.mass_failure_cause,
+                   it.jump_cause, it.matched_known_issues)
+TCID_STORED_FIELDS(FlakyTest, it.model, it.test, it.runs, it.flakes, it.retries, it.reruns, it.last_flake, it.recent)
+TCID_STORED_FIELDS(Slowdown, it.model, it.test, it.usual_seconds, it.seconds, it.first_slow, it.runs)
+TCID_STORED_FIELDS(Rankings, it.flaky_tests.items, it.flaky_tests.total, it.slower_tests.items, it.slower_tests.total,
+                   it.slower_models.items, it.slower_models.total)
+
+TCID_STORED_FIELDS(ErrorJump, it.tests, it.runs, it.first_run, it.last_good)
+TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.last_run, it.steady, it.incomplete, it.incomplete_since,
+                   it.missing_runs, it.empty_runs, it.short_runs, it.skip_jump_runs, it.skip_jump_tests,
+                   it.skip_jump_since, it.errors)
+TCID_STORED_FIELDS(Streak, it.first_bad, it.last_good, it.model, it.test, it.new_test, it.verdict, it.break_run,
+                   it.known_issue, it.cause)
+TCID_STORED_FIELDS(TrackedBreak, static_cast<Break&>(it), it.run, it.failures, it.regression_runs,
+                   it.counts_as_first_failure, it.counts_as_second_failure, it.has_ended)
+TCID_STORED_FIELDS(SlowStreak, it.first, it.times, it.last_was_usual)
+TCID_STORED_FIELDS(SlowTest, it.test, it.usual, it.streak, it.runs_left)
+TCID_STORED_FIELDS(ModelTimes, it.tests, it.usual, it.streak, it.tests_run)
+TCID_STORED_FIELDS(ModelState, it.id, it.size, it.streaks, it.breaks, it.emptied_in_mass_failure, it.times)
+TCID_STORED_FIELDS(RateTerm, it.model, it.failing, it.ran)
+TCID_STORED_FIELDS(RateHistory, it.baseline, it.during_jump, it.jump_runs)
+TCID_STORED_FIELDS(LastingRecord, it.lasted, it.runs)
+TCID_STORED_FIELDS(TrackRecord, it.first_failures, it.second_failures, it.failing_shares)
+TCID_STORED_FIELDS(AnalysisState, it.runs, it.models, it.rates, it.record, it.gpu_name, it.incidents,
+                   it.mass_failure_cause, it.jump_cause, it.known_issue_runs)
+
+}  // namespace tcid::analysis
+
+namespace tcid::history {
+namespace {
+
+using store::Pack;
+using store::Unpack;
+
+constexpr std::size_t kMostModelsInMemory = 100'000;  // About 16 MB: three months of 520 models on two hardwares.
+
+struct Details {
+  StoredFindings::JobLinks links;
+  std::vector<Milliseconds> times;
+};
+TCID_STORED_FIELDS(Details, it.links, it.times)
+
+void MarkTextsOf(const RunResults& results, const store::Store::MarkText& mark) {
+  for (const RunResults::Model& model : results.models()) {
+    mark(model.name);
+    results.ForEach(model, [&mark](const TestResult& result) {
+      for (const TextId text : {result.test.name, result.test.cell, result.suffix, result.message}) mark(text);
+    });
+  }
+}
+
+}  // namespace
+
+decltype(store::AnalysedRun::parts) PackFindings(const analysis::Findings& findings, const RunResults& results) {
+  Details details{.times = results.times()};
+  for (std::size_t index = 0; index < findings.models.size(); ++index) {
+    const PerMode<std::string>& links = findings.tests[index].links;
+    if (links.single.empty() && links.multi.empty()) continue;
+    details.links.emplace(findings.models[index].id, links);
+  }
+  return {Pack(results),           Pack(findings.summary), Pack(findings.models),
+          Pack(findings.rankings), Pack(findings.tests),   Pack(details)};
+}
+
+std::string PackState(const analysis::AnalysisState& state) { return Pack(state); }
+
+const analysis::RunSummary& StoredFindings::SummaryOf(FindingsId id) {
+  std::unique_lock lock(mutex_);
+  if (const auto known = summaries_.find(id); known != summaries_.end()) return known->second;
+  lock.unlock();
+  auto summary = Unpack<analysis::RunSummary>(Load(id, store::kSummaryPart));
+  lock.lock();
+  return summaries_.try_emplace(id, std::move(summary)).first->second;
+}
+
+std::shared_ptr<const StoredFindings::Models> StoredFindings::ModelsOf(FindingsId id) {
+  std::unique_lock lock(mutex_);
+  if (const auto known = models_.find(id); known != models_.end()) return known->second;
+  lock.unlock();
+  const auto models = std::make_shared<Models>(Unpack<Models>(Load(id, store::kModelsPart)));
+  for (analysis::ModelFindings& model : *models) model.model = store_.texts().Get(model.id);
+  lock.lock();
+  // Evicts arbitrary runs. Reads sweep through the history, so evicting the least recently used would miss every time.
+  while (!models_.empty() && models_in_memory_ + models->size() > kMostModelsInMemory) {
+    models_in_memory_ -= models_.begin()->second->size();
+    models_.erase(models_.begin());
+  }
+  if (models_.try_emplace(id, models).second) models_in_memory_ += models->size();
+  return models;
+}
+
+std::vector<analysis::ModelTests> StoredFindings::TestsOf(FindingsId id) {
+  auto models = Unpack<std::vector<analysis::ModelTests>>(Load(id, store::kTestsPart));
+  for (analysis::ModelTests& model : models) {
+    for (analysis::FailingTest& test : model.failing) {
+      test.test = store_.texts().Get(test.id);
+      test.message.texts = &store_.texts();
+    }
+  }
+  return models;
+}
+
+analysis::Rankings StoredFindings::RankingsOf(FindingsId id) {
+  return Unpack<analysis::Rankings>(Load(id, store::kRankingsPart));
+}
+
+std::optional<analysis::AnalysisState> StoredFindings::StateAfter(FindingsId id) {
+  const std::optional<std::string> packed = store_.LoadState(id);
+  return packed ? std::optional(Unpack<analysis::AnalysisState>(*packed)) : std::nullopt;
+}
+
+StoredFindings::JobLinks StoredFindings::JobLinksOf(FindingsId id) {
+  return Unpack<Details>(Load(id, store::kDetailsPart)).links;
+}
+
+RunResults StoredFindings::ResultsOf(FindingsId id, Times times) {
+  auto results = Unpack<RunResults>(Load(id, store::kOutcomesPart));
+  if (times == Times::kWith) results.SetTimes(Unpack<Details>(Load(id, store::kDetailsPart)).times);
+  return results;
+}
+
+void StoredFindings::ForEachResults(std::span<const FindingsId> ids, Times times,
+                                    const std::function<void(RunResults&&)>& visit) {
+  constexpr std::size_t kRunsAtOnce = 64;
+  for (std::size_t first = 0; first < ids.size(); first += kRunsAtOnce) {
+    const auto some = ids.subspan(first, std::min(kRunsAtOnce, ids.size() - first));
+    const std::vector<std::string> outcomes = store_.LoadFindings(some, store::kOutcomesPart);
+    const auto details =
+        times == Times::kWith ? store_.LoadFindings(some, store::kDetailsPart) : std::vector<std::string>();
+    for (std::size_t index = 0; index < some.size(); ++index) {
+      auto results = Unpack<RunResults>(outcomes[index]);
+      if (times == Times::kWith) results.SetTimes(Unpack<Details>(details[index]).times);
+      visit(std::move(results));
+    }
+  }
+}
+
+void StoredFindings::AddToHistory(std::span<const FindingsId> ids, Times times, analysis::TestHistory& history) {
+  auto next = ids.begin();
+  ForEachResults(ids, times, [&](RunResults&& results) {
+    history.Add(std::make_shared<const RunMark>(SummaryOf(*next++).Mark()), std::move(results));
+  });
+}
+
+void StoredFindings::DeleteUnused() {
+  if (!store_.HasUnusedFindings()) return;
+  std::vector<FindingsId> deleted;
+  store_.WriteRuns([&deleted](store::RunWriter& writer) { deleted = writer.DeleteUnusedFindings(); });
+  if (store_.MayHaveManyUnusedTexts()) {
+    store_.RemoveUnusedTexts(
+        [](std::string_view outcomes, const auto& mark) { MarkTextsOf(Unpack<RunResults>(outcomes), mark); });
+  }
+  const std::scoped_lock lock(mutex_);
+  for (const FindingsId id : deleted) {
+    summaries_.erase(id);
+    if (const auto models = models_.extract(id)) models_in_memory_ -= models.mapped()->size();
+  }
+}
+
+std::string StoredFindings::Load(FindingsId id, store::FindingsPart part) {
+  return std::move(store_.LoadFindings({&id, 1}, part).front());
+}
+
+}  // namespace tcid::history

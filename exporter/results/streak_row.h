@@ -1,0 +1,53 @@
+#pragma once
+
+// Streaks and incidents as the store keeps them. Their rows outlast the runs that they began in, and any release.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "results/test.h"
+#include "results/time.h"
+#include "results/verdict.h"
+
+namespace tcid {
+
+// Enough of a run to tell a person which one is meant.
+struct RunMark {
+  Time time;
+  std::string commit;  // May be empty.
+  std::string id;
+  std::int64_t number = 0;  // Of its row.
+};
+
+// For what each test or model remembers: thousands of them mean the same few runs.
+using SharedMark = std::shared_ptr<const RunMark>;
+
+// One test's failures since its last pass, in one stream.
+struct StreakRow {
+  SharedMark first_bad;
+  SharedMark last_good;  // Null if it has not been seen to pass.
+  TextId model{};
+  TestKey test;
+  bool new_test = false;  // It has failed since it first appeared, and we saw it appear.
+  std::shared_ptr<const Verdict>
+      verdict;  // Only new failures are bisected, so later runs do not repeat it. May be null.
+};
+
+// One cause, for as long as it has an alert in one stream. history/incident_ids.h joins those of several streams.
+struct IncidentRow {
+  std::int64_t first_run = 0;  // The number of the run in which its first alert began.
+  std::uint64_t cause = 0;
+  Time start;  // When its failures began, which can be some runs earlier.
+};
+
+// What one run does to the streaks and incidents of its stream.
+struct RowChanges {
+  std::vector<StreakRow> new_streaks;  // And those that were bisected.
+  std::vector<StreakRow> ended_streaks;
+  std::vector<IncidentRow> new_incidents;
+  std::vector<IncidentRow> ended_incidents;
+};
+
+}  // namespace tcid

@@ -1,0 +1,82 @@
+#pragma once
+
+// The files of one run that are JUnit or have been read into its shape, while it is worked out which of their records
+// are one test.
+
+#include <deque>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runs/merge/junit_names.h"
+#include "runs/merge/merge.h"
+#include "sources/cell.h"
+
+namespace tcid::runs {
+
+// Where in its file a record stands.
+struct SuiteOfTest {
+  std::string_view name;      // Without a timestamp.
+  std::string_view file;      // The source file, if the suite or its neighbours name one.
+  std::string_view project;   // Playwright's browser or project.
+  std::uint64_t context = 0;  // A hash of all that a TestName depends on, apart from the record.
+};
+
+struct JunitFile;
+
+// One record.
+struct JunitTest {
+  const JunitFile* file = nullptr;
+  const Record* record = nullptr;
+  TestName name;
+  bool dropped = false;       // It is a copy of another record.
+  bool marked_flaky = false;  // By its record, or by a copy of that in another format.
+  bool shares_id = false;     // Another record has the same id, GPU mode and `model` group.
+
+  const SuiteOfTest& suite() const;
+  const JunitSuite& stated_suite() const;
+  Format format() const;
+  Status status() const { return record->status; }
+  bool ran() const { return status() != Status::kSkipped; }
+  // Grows with each attempt that the path, the upload or the report states.
+  std::int64_t attempt() const;
+  // A package, a fixture or a parent of subtests. See formats::ReportBuilder::AddContainer.
+  bool is_container() const { return format() != Format::kJunit && !record->has_name; }
+};
+
+struct JunitFile {
+  const RunPart* part = nullptr;
+  sources::Cell cell;
+  std::vector<SuiteOfTest> suites;
+  std::uint64_t cell_hash = 0;  // The same for the shards, repeats and attempts of one job.
+  std::vector<JunitTest> tests;
+
+  // How many of its tests were neither skipped nor dropped.
+  std::size_t CountRan() const;
+};
+
+using SameIdTests = std::vector<JunitTest*>;  // In the order of their files and records.
+
+// Everything in it points into itself and the parts, which must outlive it.
+struct JunitRun {
+  JunitRun(const std::vector<RunPart>& parts, text::Texts& all_texts, JunitNames& names);
+  JunitRun(const JunitRun&) = delete;
+  JunitRun& operator=(const JunitRun&) = delete;
+
+  std::string ClassnameOf(const JunitTest& test) const;
+  std::string NameOf(const JunitTest& test) const;
+  // Of an absolute path only the end, because the workspace can differ from run to run.
+  std::string SourceFileOf(const JunitTest& test) const;
+
+  text::Texts& texts;
+  std::deque<JunitFile> files;              // By path.
+  std::vector<SameIdTests> same_id_groups;  // Each has at least two tests.
+  std::vector<std::string> notes;           // For Run::notes.
+};
+
+inline const SuiteOfTest& JunitTest::suite() const { return file->suites[record->group]; }
+inline const JunitSuite& JunitTest::stated_suite() const { return file->part->report.junit_suites[record->group]; }
+inline Format JunitTest::format() const { return file->part->report.header.format; }
+
+}  // namespace tcid::runs

@@ -1,0 +1,95 @@
+// The gate, from a made-up history of main to its verdict on a made-up pull request.
+
+#include "gate/verdict.h"
+
+#include <gmock/gmock.h>
+
+#include "gate/flaky.h"
+#include "made_up_ci.h"
+
+namespace tcid::gate {
+namespace {
+
+// Each run of main is a list of paths in its folder, with their content.
+using Files = std::vector<std::pair<std::string, std::string>>;
+
+Baseline BaselineAfter(const std::vector<Files>& runs, const std::string& base = "") {
+  MadeUpCi ci;
+  int build = 0;
+  for (const Files& files : runs) {
+    for (const auto& [path, xml] : files) ci.Drop(fmt::format("build-{}/{}", build, path), xml, DayOf(build));
+    ++build;
+  }
+  return LoadBaseline(ci.Served(), {.stream = {"cpu", "tests"}, .base = base});
+}
+
+Baseline BaselineOf(const std::vector<std::string>& outcomes, const std::string& base = "") {
+  std::vector<Files> runs;
+  runs.reserve(outcomes.size());
+  for (const std::string& run : outcomes) runs.push_back({{"junit.xml", JunitOf(run, static_cast<int>(runs.size()))}});
+  return BaselineAfter(runs, base);
+}
+
+std::string VerdictOn(const std::string& xml, const Baseline& baseline, Extent extent = Extent::kWholeSuite) {
+  const SuiteVerdict verdict = Judge(RunOfFiles({xml}), TestTexts(), baseline, extent);
+  std::string words = verdict.Passes() ? "passes" : "fails";
+  for (const FailureKind kind : kFailureKinds) {
+    for (const JudgedFailure& failure : verdict.Of(kind)) words += fmt::format("; {} {}", Name(kind), failure.test);
+  }
+  for (const history::ModelAndTest& fixed : verdict.fixed) words += "; fixed " + fixed.test;
+  for (const history::ModelAndTest& gone : verdict.no_longer_run) words += "; gone " + gone.test;
+  return words;
+}
+
+TEST(Gate, FailsOnlyForWhatIsNew) {
+  const Baseline baseline = BaselineOf({"PPPP", "PFFP", "PFPP"});
+  EXPECT_EQ(VerdictOn(JunitOf("PFFP", 9), baseline), "passes; already_failing m.T::t1; flaky m.T::t2");
+  EXPECT_EQ(VerdictOn(JunitOf("FPPP", 9), baseline), "fails; new m.T::t0; fixed m.T::t1");
+}
+
+TEST(Gate, AFailingTestThatMainLacksIsNew) {
+  EXPECT_EQ(VerdictOn(JunitOf("PPF", 9), BaselineOf({"PP"})), "fails; new m.T::t2");
+}
+
+TEST(Gate, GoesByTheRunThatItIsGiven) {
+  EXPECT_EQ(VerdictOn(JunitOf("PF", 9), BaselineOf({"PP", "PF"}, "build-0")), "fails; new m.T::t1");
+}
+
+TEST(Gate, ASkipOnMainDoesNotEndAFailure) {
+  EXPECT_EQ(VerdictOn(JunitOf("PF", 9), BaselineOf({"PF", "PS"})), "passes; already_failing m.T::t1");
+}
+
+TEST(Gate, FailsIfManyTestsDidNotRunUnlessThatIsMeant) {
+  const Baseline baseline = BaselineOf({"PP"});
+  EXPECT_EQ(VerdictOn(JunitOf("PS", 9), baseline), "fails; gone m.T::t1");
+  EXPECT_EQ(VerdictOn(JunitOf("PS", 9), baseline, Extent::kSubset), "passes; gone m.T::t1");
+}
+
+TEST(Gate, OneCellsFailureNeedsAnExcuseInEveryCellThatItMayBe) {
+  const Baseline baseline =
+      BaselineAfter({{{"linux/junit.xml", JunitOf("FFP", 0)}, {"macos/junit.xml", JunitOf("FPP", 0)}}});
+  EXPECT_EQ(VerdictOn(JunitOf("FFP", 9), baseline), "fails; new m.T::t1; already_failing m.T::t0");
+}
+
+TEST(Gate, AnAddressInANameDoesNotMakeAFailureNew) {
+  const auto report = [](const char* failing, const char* passing) {
+    return SuiteXml(
+        fmt::format("<testcase classname='m' name='t[Rule@{}]'><failure/></testcase>"
+                    "<testcase classname='m' name='t[Rule@{}]'/>",
+                    failing, passing));
+  };
+  const Baseline baseline = BaselineAfter({{{"junit.xml", report("6d06d69c", "7852e922")}}});
+  EXPECT_EQ(VerdictOn(report("f5b24a01", "15aeb7ab"), baseline), "passes; already_failing m::t[Rule@f5b24a01]");
+}
+
+TEST(GateFlakes, TwoFlakesOrARecentOneExcuseAFailure) {
+  EXPECT_TRUE(IsFlaky("PFPPPPPPFPPPPPPP", {}));
+  EXPECT_TRUE(IsFlaky("PPPPPPFPP", {}));
+  EXPECT_TRUE(IsFlaky("PPPPPPPR", {}));
+  EXPECT_FALSE(IsFlaky("PFPPPPPPPPP", {}));
+  EXPECT_FALSE(IsFlaky("FPP", {}));
+  EXPECT_FALSE(IsFlaky("PFFFFFFP", {}));
+}
+
+}  // namespace
+}  // namespace tcid::gate
