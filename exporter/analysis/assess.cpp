@@ -135,7 +135,7 @@ class Assessor {
                              .has_error_jump = size.errors.tests >= thresholds_.first_run_tests});
   }
 
-  // The failing tests are in the order of their streaks until Conclude sorts them.
+  // The failing tests are in the order of their streaks.
   void FollowTests(std::size_t index) {
     const Observation& seen = observations_[index];
     const ModelFindings& model = findings_.models[index];
@@ -158,12 +158,13 @@ class Assessor {
 
   FailingTest Describe(const std::string& model, const TestResult& failure) {
     FailingTest test{.id = failure.shown(),
-                     .test = stream_.texts.Get(failure.shown()),
                      .mode = failure.test.mode,
                      .status = static_cast<Status>(failure.outcome),
                      .cause = stream_.classifier.CauseOf(failure.message),
                      .message = {&stream_.texts, failure.message}};
-    if (const config::KnownIssue* issue = known_issues_.Covering(model, &test.test)) {
+    if (stream_.settings.known_issues.empty()) return test;
+    const std::string id = stream_.texts.Get(test.id);
+    if (const config::KnownIssue* issue = known_issues_.Covering(model, &id)) {
       test.known_issue = std::make_shared<const KnownIssueNote>(KnownIssueNote{issue->link, issue->reason});
     }
     return test;
@@ -216,8 +217,6 @@ class Assessor {
       test.regressed = !test.known_issue && streak.break_run && regression_runs.contains(*streak.break_run);
       ++findings_.summary.failing_tests.at(RankOf(model, test));
     }
-    const auto order = [](const FailingTest& test) { return std::tie(test.test, test.mode); };
-    if (!std::ranges::is_sorted(tests.failing, {}, order)) std::ranges::sort(tests.failing, {}, order);
   }
 
   void Summarise(Scope scope) {

@@ -47,7 +47,7 @@ std::string_view FinalException(std::string_view message) {
 }
 
 Cause Classifier::CauseOf(TextId message) {
-  constexpr std::size_t kMostRemembered = 50'000;
+  constexpr std::size_t kMostRemembered = 10'000;
   if (const auto known = causes_.find(message); known != causes_.end()) return known->second;
   if (causes_.size() == kMostRemembered) causes_.clear();
   const std::string text = texts_.Get(message);

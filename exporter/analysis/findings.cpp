@@ -36,4 +36,15 @@ std::int64_t ModelFindings::SkipsWithoutReason() const {
   return rest > 0 ? rest : 0;
 }
 
+void NameFailingTests(std::vector<ModelTests>& models, text::Texts& texts) {
+  const auto order = [](const FailingTest& test) { return std::tie(test.test, test.mode); };
+  for (ModelTests& model : models) {
+    for (FailingTest& test : model.failing) {
+      test.test = texts.Get(test.id);
+      test.message.texts = &texts;
+    }
+    if (!std::ranges::is_sorted(model.failing, {}, order)) std::ranges::sort(model.failing, {}, order);
+  }
+}
+
 }  // namespace tcid::analysis

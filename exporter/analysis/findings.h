@@ -74,7 +74,7 @@ struct KnownIssueNote {
 
 struct FailingTest {
   ShownId id;
-  std::string test;  // The text of `id`.
+  std::string test;  // The text of `id`. See NameFailingTests.
   GpuMode mode = GpuMode::kUnknown;
   Status status = Status::kFailed;
   State state = State::kPersistent;
@@ -98,12 +98,15 @@ struct NoLongerFailing {
 };
 
 struct ModelTests {
-  std::vector<FailingTest> failing;  // By test and mode.
+  std::vector<FailingTest> failing;  // By test and mode, once they are named.
   std::vector<Break> breaks;         // The open regressions, and recent breaks that may become one. Oldest first.
   std::vector<NoLongerFailing> no_longer_failing;
   PerMode<std::string> links;
   bool names_errors = false;
 };
+
+// The analysis knows tests only by their ids. This gives them their texts, and sorts them by those.
+void NameFailingTests(std::vector<ModelTests>& models, text::Texts& texts);
 
 // For how long a model's complete jobs have had about as many tests as now.
 struct SteadySize {

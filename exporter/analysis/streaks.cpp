@@ -8,7 +8,7 @@ namespace {
 
 // The store knows a streak by its test, so a rename ends one row and begins another, with the same start.
 void RenameStreaks(std::span<const Rename> renames, std::vector<Streak>& streaks, RowChanges& changes) {
-  const auto note = [&](TestKey Rename::*key, std::vector<StreakRow>& rows) {
+  const auto note = [&](TestKey Rename::*key, std::deque<StreakRow>& rows) {
     for (const Rename& rename : renames) {
       const auto found = std::ranges::lower_bound(streaks, rename.*key, {}, &Streak::test);
       if (found != streaks.end() && found->test == rename.*key) rows.push_back(*found);

@@ -1,6 +1,7 @@
 #include "analysis/test_history.h"
 
 #include <algorithm>
+#include <map>
 
 namespace tcid::analysis {
 namespace {
@@ -12,12 +13,76 @@ Outcome UnnamedOutcome(const RunResults::Model& model, TestKey test) {
 // A row begins where the test does.
 void DropLeadingGap(std::string& outcomes) {
   const auto first = std::ranges::find_if(outcomes, [](char it) { return it == kPass || IsFailure(it); });
-  outcomes.erase(outcomes.begin(), first);
+  if (first != outcomes.begin()) outcomes.erase(outcomes.begin(), first);
 }
 
 bool HasNothingToTell(const TestRow& row) {
   return row.flaky_runs.empty() && row.outcomes.find(kFail) == std::string::npos &&
          row.outcomes.find(kMassFail) == std::string::npos;
+}
+
+struct ModelInRun {
+  const RunResults& results;
+  const RunResults::Model& model;
+};
+
+// A row without outcomes for each test that has failed or been flaky, under its newest key.
+std::vector<TestRow> BlankRows(std::span<const ModelInRun> runs) {
+  std::vector<TestRow> rows;
+  for (const auto& [results, model] : runs) {
+    FollowRenames(results.RenamesOf(model), rows);
+    const auto known = std::ssize(rows);
+    results.ForEachFailureOrFlake(model, [&](const TestResult& result) {
+      const auto row = std::ranges::lower_bound(rows.begin(), rows.begin() + known, result.test, {}, &TestRow::test);
+      if (row == rows.begin() + known || row->test != result.test) {
+        rows.push_back({result.test, result.suffix, FailsAsIn(result)});
+      } else if (IsFailing(result.outcome)) {
+        row->fails_as = FailsAsIn(result);
+      }
+    });
+    std::ranges::sort(rows.begin() + known, rows.end(), {}, &TestRow::test);
+    std::ranges::inplace_merge(rows, rows.begin() + known, {}, &TestRow::test);
+  }
+  return rows;
+}
+
+// Each row starts as if no run named its test. Only what the runs do name is then looked at.
+std::vector<TestRow> ReadRows(std::span<const ModelInRun> runs) {
+  std::vector<TestRow> rows = BlankRows(runs);
+  std::map<std::pair<GpuMode, FailsAs>, std::string> never_named;
+  std::vector<std::pair<TestKey, TestRow*>> by_key;  // With the keys that they have in the run that is being read.
+  for (TestRow& row : rows) {
+    std::string& outcomes = never_named[{row.test.mode, row.fails_as}];
+    for (const ModelInRun& run : runs.subspan(outcomes.size())) {
+      const Outcome unnamed = UnnamedOutcome(run.model, row.test);
+      outcomes += LetterOf({.outcome = unnamed}, unnamed, row.fails_as);
+    }
+    row.outcomes = outcomes;
+    by_key.emplace_back(row.test, &row);
+  }
+  std::vector<bool> has_newest_suffix(rows.size());
+  for (std::size_t index = runs.size(); index-- > 0 && !rows.empty();) {
+    const auto& [results, model] = runs[index];
+    for (const RunResults::Range& range : results.RangesOf(model)) {
+      auto entry = std::ranges::lower_bound(by_key, range.first, {}, &std::pair<TestKey, TestRow*>::first);
+      for (; entry != by_key.end() && NumberOf(entry->first.name) - NumberOf(range.first.name) < range.size; ++entry) {
+        const auto [test, row] = *entry;
+        if (test.cell != range.first.cell || test.mode != range.first.mode) continue;
+        const TestResult result = results.ResultAt(range, NumberOf(test.name) - NumberOf(range.first.name));
+        row->outcomes[index] = LetterOf(result, UnnamedOutcome(model, test), row->fails_as);
+        if (result.flaky) row->flaky_runs.insert(row->flaky_runs.begin(), static_cast<int>(index) + 1);
+        if (!IsNamed(result.outcome) || has_newest_suffix[row - rows.data()]) continue;
+        row->suffix = result.suffix;
+        has_newest_suffix[row - rows.data()] = true;
+      }
+    }
+    if (model.renames == 0) continue;
+    for (auto& [test, row] : by_key) test = results.KeyBefore(model, test);
+    std::ranges::sort(by_key);
+  }
+  for (TestRow& row : rows) DropLeadingGap(row.outcomes);
+  std::erase_if(rows, HasNothingToTell);
+  return rows;
 }
 
 }  // namespace
@@ -129,6 +194,22 @@ void TestHistory::Add(SharedMark run, RunResults results) {
   std::erase_if(models_, [this](const auto& it) {
     return it.second.rows.empty() && runs_.front().results.FindModel(it.first).name != it.first;
   });
+}
+
+void TestHistory::Fill(std::vector<PastResults> runs) {
+  added_ = static_cast<int>(runs.size());
+  runs_.assign(std::move_iterator(runs.rbegin()), std::move_iterator(runs.rend()));
+  for (const PastResults& run : runs_) {
+    for (const RunResults::Model& model : run.results.models()) {
+      if (!only_model_ || model.name == only_model_) models_.try_emplace(model.name);
+    }
+  }
+  for (auto& [model, of_model] : models_) {
+    std::vector<ModelInRun> oldest_first;
+    for (auto run = runs_.rbegin(); run != runs_.rend(); ++run)
+      oldest_first.push_back({run->results, run->results.FindModel(model)});
+    of_model.rows = ReadRows(oldest_first);
+  }
 }
 
 void TestHistory::MarkMassFailure(TextId model, TestKey test) {

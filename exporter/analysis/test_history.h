@@ -46,7 +46,14 @@ class TestHistory {
   explicit TestHistory(int length, std::optional<TextId> only_model = std::nullopt)
       : length_(length), only_model_(only_model) {}
 
+  struct PastResults {
+    SharedMark mark;
+    RunResults results;
+  };
+
   void Add(SharedMark run, RunResults results);
+  // For an empty history: the same as adding each of at most `length` runs, oldest first, but far quicker.
+  void Fill(std::vector<PastResults> runs);
   // For a test that fails in the newest run.
   void MarkMassFailure(TextId model, TestKey test);
   void Clear();
@@ -68,11 +75,6 @@ class TestHistory {
   std::vector<TestResult> ResultsInAllModes(TextId model, TestKey test) const;
 
  private:
-  struct PastResults {
-    SharedMark mark;
-    RunResults results;
-  };
-
   // Calls visit(age, result, the outcome of the model's unnamed tests), newest first.
   template <typename Visit>
   void ForEachResult(TextId model, TestKey test, const Visit& visit) const;

@@ -69,6 +69,9 @@ Publisher::Next Publisher::Publish(Watchers::State state, const std::stop_token&
   }
   next.status_text = metrics::RenderSources(status.sources) + metrics::RenderDaemon(status, *next.timeline, series_);
   status_logger_.NoteStatus(status);
+  const bool has_arriving_run = status.ready && std::ranges::any_of(next.timeline->streams, [](const Stream& it) {
+                                  return !it.arriving.empty();
+                                });
   auto published = std::make_shared<const web::Snapshot>(std::move(next));
   {
     const std::scoped_lock lock(mutex_);
@@ -79,7 +82,8 @@ Publisher::Next Publisher::Publish(Watchers::State state, const std::stop_token&
     store_.texts().FreeMemory();
     process::ReleaseFreeMemory();
   }
-  return builder_.is_rebuilding() ? Next::kAtOnce : Next::kAfterAChange;
+  if (builder_.is_rebuilding()) return Next::kAtOnce;
+  return rebuilt && has_arriving_run ? Next::kAfterARestAndAChange : Next::kAfterAChange;
 }
 
 bool Publisher::Rebuild(const std::shared_ptr<const config::Config>& config, const std::set<std::string>& importing,

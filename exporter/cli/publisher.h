@@ -22,7 +22,11 @@ class Publisher {
   Publisher(store::Store& store, std::shared_ptr<const config::Config> config);
 
   // When to call Publish again.
-  enum class Next { kAfterAChange, kAtOnce };
+  enum class Next {
+    kAfterAChange,
+    kAfterARestAndAChange,  // A run's files are pouring in, and the run is analysed again for each of them.
+    kAtOnce,
+  };
 
   // Cheap if nothing has changed. The status must have been observed before the call, so that it is never ahead of
   // the data. If the store fails, the last runs stay and the status says why.

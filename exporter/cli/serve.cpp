@@ -88,10 +88,10 @@ class Daemon {
       const Publisher::Next next = publisher_.Publish(watchers_.Observe(), stop);
       published_.Notify();
       if (next == Publisher::Next::kAtOnce) continue;
-      // A run is analysed again for each of its files. While those pour in, that is to take a tenth of the time at
-      // most.
-      const auto spent = std::chrono::floor<Duration>(std::chrono::steady_clock::now() - start);
-      process::Wakeup().Wait(std::min<Duration>(9 * spent, 500ms), stop);
+      if (next == Publisher::Next::kAfterARestAndAChange) {
+        const auto spent = std::chrono::floor<Duration>(std::chrono::steady_clock::now() - start);
+        process::Wakeup().Wait(std::min<Duration>(20 * spent, 500ms), stop);
+      }
       // Poll each second: `forget`, a hung scan and the end of a wait send no wake-up.
       changed_.Wait(1s, stop);
     }

@@ -23,7 +23,8 @@ class Json {
   bool is_absent() const { return !element_ || element_->is_null(); }
   bool is_object() const { return element_ && element_->is_object(); }
   bool is_array() const { return element_ && element_->is_array(); }
-  bool is_empty_array() const { return is_array() && element_->get_array().value_unsafe().size() == 0; }
+  bool is_empty_array() const { return is_array() && CountItems() == 0; }
+  std::size_t CountItems() const { return is_array() ? element_->get_array().value_unsafe().size() : 0; }
   bool is_true() const { return element_ && element_->is_bool() && element_->get_bool().value_unsafe(); }
   bool is_text() const { return element_ && element_->is_string(); }
 

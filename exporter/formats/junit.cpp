@@ -9,6 +9,7 @@
 
 #include "formats/case_fields.h"
 #include "formats/xml.h"
+#include "process/heap.h"
 #include "results/limits.h"
 #include "results/suites.h"
 #include "text/dates.h"
@@ -17,6 +18,8 @@
 
 namespace tcid::formats {
 namespace {
+
+constexpr std::size_t kRecordsBetweenReleases = 1 << 15;
 
 bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
@@ -130,7 +133,7 @@ class JunitReader {
       const std::string_view tag = child.name();
       if (tag == "testsuite" || tag == "testsuites") ReadSuite(child, index);
       if (tag == "testcase") ReadCase(CaseElement(child), index);
-      suite.remove_child(child);  // The records reuse its memory, so a large file is never held twice.
+      suite.remove_child(child);  // So that a large file is never held twice.
     }
   }
 
@@ -162,6 +165,7 @@ class JunitReader {
   void Add(const Case& record) {
     has_failures_ |= IsFailing(record.status);
     report_.Add(record);
+    if (report_.records.size() % kRecordsBetweenReleases == 0) process::ReleaseFreeMemory();
   }
 
   static void ReadProperties(pugi::xml_node list, std::map<std::string, std::string>& properties) {

@@ -33,9 +33,7 @@ std::size_t Analyzer::ResumeAfter(std::size_t earlier, const std::function<Findi
       std::min(analysis::RememberedRuns(analysis_.settings.thresholds), analysis_.state.runs);
   std::vector<FindingsId> ids;
   for (std::size_t at = earlier - std::min(earlier, remembered); at < earlier; ++at) ids.push_back(findings_at(at));
-  const std::size_t timed = std::min(ids.size(), analysis::TestHistory::kRunsWithTimes);
-  findings.AddToHistory(std::span(ids).first(ids.size() - timed), StoredFindings::Times::kWithout, analysis_.history);
-  findings.AddToHistory(std::span(ids).last(timed), StoredFindings::Times::kWith, analysis_.history);
+  findings.FillHistory(ids, analysis::TestHistory::kRunsWithTimes, analysis_.history);
   return earlier;
 }
 
@@ -60,11 +58,13 @@ store::AnalysedRun Analyzer::Analyse(const runs::OrderedRun& run, KeepState keep
     analysis::Findings findings =
         analysis::Assess(runs::LoadRun(stream_, run, *settings_.config, workspace_.store, names_), analysis_);
     const FindingsId follows = std::exchange(last_findings_, ++workspace_.last_findings);
-    return {.mark = findings.summary.Mark(),
-            .analysis = {last_findings_, follows, InputsOf(run), settings_.hash},
-            .parts = PackFindings(findings, analysis_.history.Results(0)),
-            .state = keep_state == KeepState::kYes ? PackState(analysis_.state) : "",
-            .changes = std::move(findings.changes)};
+    store::AnalysedRun analysed{.mark = findings.summary.Mark(),
+                                .analysis = {last_findings_, follows, InputsOf(run), settings_.hash},
+                                .parts = PackFindings(findings, analysis_.history.Results(0)),
+                                .changes = std::move(findings.changes)};
+    findings = {};
+    if (keep_state == KeepState::kYes) analysed.state = PackState(analysis_.state);
+    return analysed;
   } catch (const std::bad_alloc&) {
     throw store::StoreError(fmt::format("there is not enough memory to load run {} of {}; allow more, or forget it",
                                         run.Label(), stream_.Describe()));

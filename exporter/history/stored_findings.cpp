@@ -125,12 +125,7 @@ std::shared_ptr<const StoredFindings::Models> StoredFindings::ModelsOf(FindingsI
 
 std::vector<analysis::ModelTests> StoredFindings::TestsOf(FindingsId id) {
   auto models = Unpack<std::vector<analysis::ModelTests>>(Load(id, store::kTestsPart));
-  for (analysis::ModelTests& model : models) {
-    for (analysis::FailingTest& test : model.failing) {
-      test.test = store_.texts().Get(test.id);
-      test.message.texts = &store_.texts();
-    }
-  }
+  analysis::NameFailingTests(models, store_.texts());
   return models;
 }
 
@@ -154,26 +149,28 @@ RunResults StoredFindings::ResultsOf(FindingsId id, Times times) {
 }
 
 void StoredFindings::ForEachResults(std::span<const FindingsId> ids, Times times,
-                                    const std::function<void(RunResults&&)>& visit) {
-  constexpr std::size_t kRunsAtOnce = 64;
+                                    const std::function<void(const RunResults&)>& visit) {
+  constexpr std::size_t kRunsAtOnce = 128;
+  std::string last;  // Runs in a row often have the very same outcomes.
+  RunResults results;
   for (std::size_t first = 0; first < ids.size(); first += kRunsAtOnce) {
     const auto some = ids.subspan(first, std::min(kRunsAtOnce, ids.size() - first));
-    const std::vector<std::string> outcomes = store_.LoadFindings(some, store::kOutcomesPart);
-    const auto details =
-        times == Times::kWith ? store_.LoadFindings(some, store::kDetailsPart) : std::vector<std::string>();
-    for (std::size_t index = 0; index < some.size(); ++index) {
-      auto results = Unpack<RunResults>(outcomes[index]);
-      if (times == Times::kWith) results.SetTimes(Unpack<Details>(details[index]).times);
-      visit(std::move(results));
+    auto id = some.begin();
+    for (std::string& outcomes : store_.LoadFindings(some, store::kOutcomesPart)) {
+      if (outcomes != last) results = Unpack<RunResults>(last = std::move(outcomes));
+      if (times == Times::kWith) results.SetTimes(Unpack<Details>(Load(*id++, store::kDetailsPart)).times);
+      visit(results);
     }
   }
 }
 
-void StoredFindings::AddToHistory(std::span<const FindingsId> ids, Times times, analysis::TestHistory& history) {
-  auto next = ids.begin();
-  ForEachResults(ids, times, [&](RunResults&& results) {
-    history.Add(std::make_shared<const RunMark>(SummaryOf(*next++).Mark()), std::move(results));
-  });
+void StoredFindings::FillHistory(std::span<const FindingsId> ids, std::size_t timed, analysis::TestHistory& history) {
+  std::vector<analysis::TestHistory::PastResults> runs;
+  for (const FindingsId id : ids) {
+    runs.push_back({std::make_shared<const RunMark>(SummaryOf(id).Mark()),
+                    ResultsOf(id, runs.size() + timed >= ids.size() ? Times::kWith : Times::kWithout)});
+  }
+  history.Fill(std::move(runs));
 }
 
 void StoredFindings::DeleteUnused() {

@@ -47,8 +47,10 @@ class StoredFindings {
 
   RunResults ResultsOf(FindingsId id, Times times);
   // Quicker than one by one. It visits them in the order given.
-  void ForEachResults(std::span<const FindingsId> ids, Times times, const std::function<void(RunResults&&)>& visit);
-  void AddToHistory(std::span<const FindingsId> ids, Times times, analysis::TestHistory& history);
+  void ForEachResults(std::span<const FindingsId> ids, Times times,
+                      const std::function<void(const RunResults&)>& visit);
+  // Fills an empty history with these runs, oldest first. The last `timed` of them get their times.
+  void FillHistory(std::span<const FindingsId> ids, std::size_t timed, analysis::TestHistory& history);
 
   // Call only when no timeline has findings that their run has given up.
   void DeleteUnused();

@@ -25,6 +25,7 @@ std::uint32_t EndOf(const Column& column) {
 }  // namespace
 
 Outcome RunResults::Model::OutcomeOfUnnamedTests() const {
+  if (unnamed[0] == unnamed[1] && unnamed[1] == unnamed[2]) return unnamed[0];
   TestResult merged{.outcome = Outcome::kNoResult};
   for (const GpuMode mode : kGpuModes) merged.Merge({.outcome = unnamed.at(static_cast<std::size_t>(mode))});
   return merged.outcome == Outcome::kNoResult ? unnamed.front() : merged.outcome;

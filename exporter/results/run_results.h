@@ -67,6 +67,18 @@ class RunResults {
     return std::span(ranges_).subspan(model.first_range, model.ranges);
   }
 
+  // Without its message.
+  TestResult ResultAt(const Range& range, std::uint32_t offset) const {
+    const std::uint8_t bits = outcomes_[range.row + offset];
+    return {.test = {TextId{NumberOf(range.first.name) + offset}, range.first.cell, range.first.mode},
+            .suffix = range.suffix,
+            .time = times_.empty() ? kNoTime : times_[range.row + offset],
+            .outcome = static_cast<Outcome>(bits & kOutcome),
+            .flaky = (bits & kFlaky) != 0,
+            .is_module = (bits & kModule) != 0,
+            .in_mass_failure = (bits & kInMassFailure) != 0};
+  }
+
   // Calls visit(const TestResult&) for each result that the model has.
   template <typename Visit>
   void ForEach(const Model& model, const Visit& visit) const {
@@ -111,17 +123,6 @@ class RunResults {
         visit(result);
       }
     }
-  }
-
-  TestResult ResultAt(const Range& range, std::uint32_t offset) const {
-    const std::uint8_t bits = outcomes_[range.row + offset];
-    return {.test = {TextId{NumberOf(range.first.name) + offset}, range.first.cell, range.first.mode},
-            .suffix = range.suffix,
-            .time = times_.empty() ? kNoTime : times_[range.row + offset],
-            .outcome = static_cast<Outcome>(bits & kOutcome),
-            .flaky = (bits & kFlaky) != 0,
-            .is_module = (bits & kModule) != 0,
-            .in_mass_failure = (bits & kInMassFailure) != 0};
   }
 
   // Null if the run does not name the test.

@@ -3,6 +3,7 @@
 // Streaks and incidents as the store keeps them. Their rows outlast the runs that they began in, and any release.
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <string>
 #include <vector>
@@ -44,8 +45,8 @@ struct IncidentRow {
 
 // What one run does to the streaks and incidents of its stream.
 struct RowChanges {
-  std::vector<StreakRow> new_streaks;  // And those that were bisected.
-  std::vector<StreakRow> ended_streaks;
+  std::deque<StreakRow> new_streaks;  // And those that were bisected.
+  std::deque<StreakRow> ended_streaks;
   std::vector<IncidentRow> new_incidents;
   std::vector<IncidentRow> ended_incidents;
 };

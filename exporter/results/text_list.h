@@ -20,6 +20,9 @@ class TextList {
   // The same for a text that is given in parts.
   std::uint32_t Add(std::initializer_list<std::string_view> parts);
 
+  // Room that is never used takes no memory, so a generous guess is better than growing.
+  void Reserve(std::size_t bytes) { bytes_.reserve(bytes); }
+
   // Valid until the list is changed or moved.
   std::string_view operator[](std::size_t index) const {
     const std::uint32_t start = index == 0 ? 0 : ends_[index - 1];

@@ -16,11 +16,12 @@ namespace {
 const RunOutline& OutlineOfRow(const OrderedRun& run) { return run.row->outline; }
 
 bool IsEarlier(const OrderedRun& a, const OrderedRun& b) {
+  if (a.when.sort_time != b.when.sort_time) return a.when.sort_time < b.when.sort_time;
   static const std::vector<std::uint64_t> kNoNumbers;
   const auto order = [](const OrderedRun& it) {
     const RunOutline& outline = OutlineOfRow(it);
-    return std::tuple<Time, const std::vector<std::uint64_t>&, Time, std::string_view, Time, std::int64_t>(
-        it.when.sort_time, it.is_commit ? kNoNumbers : outline.numbers, it.when.order_in_day,
+    return std::tuple<const std::vector<std::uint64_t>&, Time, std::string_view, Time, std::int64_t>(
+        it.is_commit ? kNoNumbers : outline.numbers, it.when.order_in_day,
         outline.is_loose ? std::string_view() : it.row->name, it.when.written, outline.first_file);
   };
   return order(a) < order(b);

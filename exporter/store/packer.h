@@ -8,6 +8,7 @@
 #include <cstring>
 #include <new>
 #include <protozero/varint.hpp>
+#include <span>
 #include <string_view>
 #include <type_traits>
 
@@ -90,10 +91,7 @@ class Unpacker : public cereal::InputArchive<Unpacker, cereal::AllowEmptyClassEl
   template <typename Number>
   void Read(Number* numbers, std::size_t bytes) {
     if constexpr (kIsWideInteger<Number>) {
-      if (integers_ == Integers::kVarints) {
-        for (std::size_t index = 0; index < bytes / sizeof(Number); ++index) numbers[index] = ReadVarint<Number>();
-        return;
-      }
+      if (integers_ == Integers::kVarints) return ReadVarints(std::span(numbers, bytes / sizeof(Number)));
     }
     if (bytes > rest_.size()) throw StoreError("a record ends too early");
     if (bytes > 0) std::memcpy(numbers, rest_.data(), bytes);
@@ -103,15 +101,27 @@ class Unpacker : public cereal::InputArchive<Unpacker, cereal::AllowEmptyClassEl
 
  private:
   template <typename Number>
-  Number ReadVarint() {
+  void ReadVarints(std::span<Number> numbers) {
+    const char* next = rest_.data();
+    const char* const end = next + rest_.size();
     try {
-      const char* next = rest_.data();
-      const std::uint64_t bits = protozero::decode_varint(&next, rest_.data() + rest_.size());
-      rest_.remove_prefix(next - rest_.data());
-      return static_cast<Number>(std::is_signed_v<Number> ? protozero::decode_zigzag64(bits) : bits);
+      for (Number& number : numbers) {
+        const bool is_one_byte = next != end && static_cast<signed char>(*next) >= 0;
+        const std::uint64_t bits = is_one_byte ? *next++ : DecodeLongVarint(next, end);
+        number = static_cast<Number>(std::is_signed_v<Number> ? protozero::decode_zigzag64(bits) : bits);
+      }
     } catch (const protozero::exception&) {
       throw StoreError("a record ends too early");
     }
+    rest_ = {next, end};
+  }
+
+  // It works on a copy, so that the caller's pointer can stay in a register.
+  static std::uint64_t DecodeLongVarint(const char*& next, const char* end) {
+    const char* copy = next;
+    const std::uint64_t bits = protozero::decode_varint(&copy, end);
+    next = copy;
+    return bits;
   }
 
   std::string_view rest_;

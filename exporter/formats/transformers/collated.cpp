@@ -85,6 +85,14 @@ ReportHeader CollatedHeader(Json root, std::string_view path) {
   return header;
 }
 
+void ReserveForRows(Json root, Report& report) {
+  constexpr std::size_t kLongIdBytes = 160;
+  std::size_t rows = 0;
+  root["results"].ForEachItem([&rows](Json entry) { rows += entry["results"].CountItems(); });
+  report.records.reserve(rows);
+  report.texts.Reserve(rows * kLongIdBytes);
+}
+
 // A report that was written before any job had finished has an empty list.
 bool IsEarlyVersion(Json root) { return root["results"].is_empty_array() && root["machine_type"].is_text(); }
 
@@ -99,6 +107,7 @@ bool IsCollated(const Input& input) {
 Result<Report> ParseCollated(const Input& input) {
   const Json root = input.json();
   Report report{.header = CollatedHeader(root, input.drop().path)};
+  ReserveForRows(root, report);
   std::size_t entries = 0;
   std::set<std::string> other_statuses;
   root["results"].ForEachItem([&](Json entry) {

@@ -1,14 +1,18 @@
 #include "history/questions/search.h"
 
 #include <algorithm>
-#include <deque>
+#include <set>
 #include <tuple>
 #include <unordered_map>
+
+#include "results/hash_table.h"
+#include "text/strings.h"
 
 namespace tcid::history {
 namespace {
 
 constexpr std::size_t kRunsWithTestsToSearch = 7;
+constexpr std::size_t kRunsAtOnce = 128;
 constexpr std::size_t kTestsOfMessage = 10;
 // One search reads about this many failures, which bounds its time.
 constexpr std::size_t kFailuresInOneSearch = 4'000'000;
@@ -26,10 +30,13 @@ class Searcher {
 
   void SearchTests(const Stream& stream, std::size_t position, const RunResults& results) {
     for (const RunResults::Model& in_run : results.models()) {
-      SeenModel& model = SeeModel(stream, in_run.name);
+      const SearchWords::Found in_model = SeeModel(stream, in_run.name);
       if (has_too_many_tests_) continue;
-      for (const TestResult& result : NamedTests(results, in_run))
-        SeeTest(stream, position, model, result.shown(), result.outcome);
+      results.ForEach(in_run, [&](const TestResult& result) {
+        if (IsNamed(result.outcome) && words_.AreAll(in_model | WordsIn(result.shown()))) {
+          AddTest({stream, position, in_run.name, result.shown()}, result.outcome);
+        }
+      });
     }
   }
 
@@ -37,18 +44,16 @@ class Searcher {
   std::size_t SearchFailures(const Stream& stream, std::size_t position, const RunResults& results) {
     std::size_t failures = 0;
     for (const RunResults::Model& in_run : results.models()) {
-      SeenModel* model = nullptr;
+      std::optional<SearchWords::Found> in_model;
       results.ForEachFailureOrFlake(in_run, [&](const TestResult& result) {
         if (!IsFailing(result.outcome)) return;
         ++failures;
-        if (model == nullptr) model = &SeeModel(stream, in_run.name);
-        const SeenTest& test = SeeTest(stream, position, *model, result.shown(), Outcome::kFailed);
-        const auto [message, is_new] = messages_.try_emplace(result.message);
-        if (is_new) message->second.words = words_.FoundIn(texts_.Get(result.message));
-        const SearchWords::Found in_message = message->second.words;
-        if (in_message == 0 || !words_.AreAll(in_message | model->words | test.words)) return;
-        if (FoundMessage* found = Found(result.message, message->second))
-          AddFailure(stream, position, *model, test, *found);
+        if (!in_model) in_model = SeeModel(stream, in_run.name);
+        const TestInRun test{stream, position, in_run.name, result.shown()};
+        const SearchWords::Found in_names = *in_model | WordsIn(result.shown());
+        if (words_.AreAll(in_names)) AddTest(test, Outcome::kFailed);
+        const SearchWords::Found in_message = WordsIn(result.message);
+        if (in_message != 0 && words_.AreAll(in_message | in_names)) AddFailure(test, result.message);
       });
     }
     return failures;
@@ -67,81 +72,81 @@ class Searcher {
   }
 
  private:
-  struct SeenTest {
+  struct TestInRun {
+    const Stream& stream;
+    std::size_t position;
+    TextId model;
     ShownId id;
-    SearchWords::Found words = 0;
-    std::optional<std::size_t> found;  // Its position in the results.
-  };
-  struct SeenModel {
-    std::string name;
-    SearchWords::Found words = 0;
-    std::unordered_map<std::uint64_t, SeenTest> tests;  // By the two numbers of their id.
-  };
-  struct SeenMessage {
-    SearchWords::Found words = 0;
-    FoundMessage* found = nullptr;
   };
 
-  SeenModel& SeeModel(const Stream& stream, TextId id) {
-    const auto [entry, is_new] = models_[stream.id.suite].try_emplace(id);
-    SeenModel& model = entry->second;
-    if (!is_new) return model;
-    model.name = texts_.Get(id);
-    model.words = words_.FoundIn(model.name);
-    if (words_.AreAll(model.words)) results_.models.push_back({model.name, &stream});
-    return model;
+  SearchWords::Found WordsIn(TextId text) {
+    if (text == TextId::kEmpty) return 0;
+    const std::uint64_t key = JoinHash(NumberOf(text), 0);
+    const SearchWords::Found* known = words_in_text_.Find(key);
+    return known != nullptr ? *known : words_in_text_.Add(key, words_.FoundIn(texts_.Get(text)));
   }
 
-  SeenTest& SeeTest(const Stream& stream, std::size_t position, SeenModel& model, ShownId id, Outcome outcome) {
-    const auto [entry, is_new] = model.tests.try_emplace(std::uint64_t{NumberOf(id.suffix)} << 32U | NumberOf(id.name));
-    SeenTest& test = entry->second;
-    if (is_new) {
-      std::string text = texts_.Get(id);
-      test = {id, words_.FoundIn(text)};
-      if (!words_.AreAll(model.words | test.words)) return test;
-      has_too_many_tests_ = results_.tests.size() == kMostFound;
-      if (has_too_many_tests_) return test;
-      test.found = results_.tests.size();
-      results_.tests.push_back({model.name, std::move(text), &stream, position, outcome});
-    } else if (test.found) {
-      FoundTest& found = results_.tests[*test.found];
-      if (std::pair(IsFailing(outcome), stream.runs[position].time) >
-          std::pair(IsFailing(found.outcome), found.run().time)) {
-        std::tie(found.stream, found.position, found.outcome) = std::tuple(&stream, position, outcome);
-      }
+  // A suffix starts with a space, so no word lies in both.
+  SearchWords::Found WordsIn(ShownId test) { return WordsIn(test.name) | WordsIn(test.suffix); }
+
+  SearchWords::Found SeeModel(const Stream& stream, TextId model) {
+    const SearchWords::Found found = WordsIn(model);
+    if (words_.AreAll(found) && found_models_.emplace(stream.id.suite, model).second) {
+      results_.models.push_back({texts_.Get(model), &stream});
     }
-    return test;
+    return found;
   }
 
-  // Null if there is no room for it.
-  FoundMessage* Found(TextId id, SeenMessage& message) {
-    if (message.found != nullptr) return message.found;
+  FoundTest Describe(const TestInRun& test, Outcome outcome) const {
+    return {texts_.Get(test.model), texts_.Get(test.id), &test.stream, test.position, outcome};
+  }
+
+  void AddTest(const TestInRun& test, Outcome outcome) {
+    const std::uint64_t key = text::Fingerprint(test.stream.id.suite) +
+                              JoinHash(JoinHash(NumberOf(test.model), 0),
+                                       std::uint64_t{NumberOf(test.id.suffix)} << 32U | NumberOf(test.id.name));
+    if (const std::size_t* known = found_tests_.Find(key)) {
+      const auto rank = [](Outcome it, Time time) { return std::tuple(IsFailing(it), time, it == Outcome::kPassed); };
+      FoundTest& found = results_.tests[*known];
+      if (rank(outcome, test.stream.runs[test.position].time) <= rank(found.outcome, found.run().time)) return;
+      std::tie(found.stream, found.position, found.outcome) = std::tuple(&test.stream, test.position, outcome);
+    } else if (results_.tests.size() == kMostFound) {
+      has_too_many_tests_ = true;
+    } else {
+      found_tests_.Add(key, results_.tests.size());
+      results_.tests.push_back(Describe(test, outcome));
+    }
+  }
+
+  // Null if there is no room for it. Two ids can have one text.
+  FoundMessage* MessageWithId(TextId id) {
+    const auto [known, is_new] = messages_by_id_.try_emplace(id);
+    if (!is_new) return known->second;
     const std::string text = texts_.Get(id);
     if (found_messages_.size() == kMostFound && !found_messages_.contains(text)) {
       results_.has_more = true;
-      message.words = 0;
       return nullptr;
     }
-    return message.found = &found_messages_.try_emplace(text, FoundMessage{.message = text}).first->second;
+    return known->second = &found_messages_.try_emplace(text, FoundMessage{.message = text}).first->second;
   }
 
-  void AddFailure(const Stream& stream, std::size_t position, const SeenModel& model, const SeenTest& test,
-                  FoundMessage& message) {
-    ++message.failures;
-    message.first_seen = stream.runs[position].time;
-    if (message.has_more_tests) return;
-    std::string id = texts_.Get(test.id);
-    const auto is_same = [&](const FoundTest& it) { return it.test == id && it.model == model.name; };
-    if (std::ranges::any_of(message.tests, is_same)) return;
-    message.has_more_tests = message.tests.size() == kTestsOfMessage;
-    if (!message.has_more_tests)
-      message.tests.push_back({model.name, std::move(id), &stream, position, Outcome::kFailed});
+  void AddFailure(const TestInRun& test, TextId message_id) {
+    FoundMessage* message = MessageWithId(message_id);
+    if (message == nullptr) return;
+    ++message->failures;
+    message->first_seen = test.stream.runs[test.position].time;
+    if (message->has_more_tests || !tests_of_messages_.emplace(message, test.model, test.id).second) return;
+    message->has_more_tests = message->tests.size() == kTestsOfMessage;
+    if (!message->has_more_tests) message->tests.push_back(Describe(test, Outcome::kFailed));
   }
 
   text::Texts& texts_;
   const SearchWords& words_;
-  std::map<std::string, std::unordered_map<TextId, SeenModel>> models_;  // By suite.
-  std::unordered_map<TextId, SeenMessage> messages_;
+  HashTable<SearchWords::Found> words_in_text_;
+  std::set<std::pair<std::string_view, TextId>> found_models_;  // With their suites.
+  HashTable<std::size_t> found_tests_;                          // Their positions in the results.
+  std::unordered_map<TextId, FoundMessage*> messages_by_id_;
+  std::set<std::tuple<const FoundMessage*, TextId, ShownId>> tests_of_messages_;
   std::map<std::string, FoundMessage> found_messages_;
   bool has_too_many_tests_ = false;
   SearchResults results_;
@@ -151,22 +156,8 @@ class Searcher {
 struct RunsToSearch {
   const Stream* stream;
   std::size_t end;
-  std::vector<RunResults> loaded;  // Of the last few of them.
 
   Time Newest() const { return end == 0 ? Time::min() : stream->runs[end - 1].time; }
-
-  RunResults TakeNewest(StoredFindings& findings) {
-    constexpr std::size_t kLoadedAtOnce = 16;
-    if (loaded.empty()) {
-      findings.ForEachResults(FindingsOf(*stream, end - std::min(end, kLoadedAtOnce), end),
-                              StoredFindings::Times::kWithout,
-                              [this](RunResults&& results) { loaded.push_back(std::move(results)); });
-    }
-    --end;
-    RunResults newest = std::move(loaded.back());
-    loaded.pop_back();
-    return newest;
-  }
 };
 
 }  // namespace
@@ -183,8 +174,17 @@ SearchResults Search(const Timeline& timeline, std::span<const Stream* const> st
   const auto newest = [&left]() -> RunsToSearch& { return *std::ranges::max_element(left, {}, &RunsToSearch::Newest); };
   for (std::size_t read = 0; read < kFailuresInOneSearch && newest().end > 0;) {
     RunsToSearch& next = newest();
-    const RunResults results = next.TakeNewest(*timeline.findings);
-    read += searcher.SearchFailures(*next.stream, next.end, results);
+    Time newest_of_others = Time::min();
+    for (const RunsToSearch& other : left) {
+      if (&other != &next) newest_of_others = std::max(newest_of_others, other.Newest());
+    }
+    const std::size_t first =
+        std::max(next.stream->runs.CountBefore(newest_of_others), next.end - std::min(next.end, kRunsAtOnce));
+    std::vector<FindingsId> runs = FindingsOf(*next.stream, first, next.end);
+    std::ranges::reverse(runs);
+    timeline.findings->ForEachResults(runs, StoredFindings::Times::kWithout, [&](const RunResults& results) {
+      read += searcher.SearchFailures(*next.stream, --next.end, results);
+    });
   }
   for (const RunsToSearch& it : all) {
     for (std::size_t position = it.end; position-- > it.end - std::min(it.end, kRunsWithTestsToSearch);) {

@@ -36,6 +36,7 @@ Result<SearchWords> SearchWords::Parse(std::string_view typed) {
     if (word.empty() || words.words_.size() == std::numeric_limits<std::uint64_t>::digits) continue;
     Result<text::Pattern> pattern = text::Pattern::Compile(ExpressionOfWord(word));
     if (!pattern) return Fail(Fault::kMalformed, "the words to search for are not UTF-8");
+    words.all_ |= Found{1} << words.words_.size();
     words.words_.push_back(std::move(*pattern));
   }
   if (words.words_.empty()) return Fail(Fault::kMalformed, "there is no word to search for");

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "results/result.h"
@@ -21,10 +19,11 @@ class SearchWords {
   static Result<SearchWords> Parse(std::string_view typed);
 
   Found FoundIn(std::string_view text) const;
-  bool AreAll(Found found) const { return std::cmp_equal(std::popcount(found), words_.size()); }
+  bool AreAll(Found found) const { return found == all_; }
 
  private:
   std::vector<text::Pattern> words_;
+  Found all_ = 0;
 };
 
 }  // namespace tcid::history

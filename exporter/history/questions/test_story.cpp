@@ -69,17 +69,17 @@ class TestFollower {
 // What a stream's runs say about the test. Reading a year of runs is the costly part, so it is done once.
 struct Sightings {
   std::map<TextId, std::vector<ResultInRun>> named;  // By model, oldest first.
-  // By position: the outcome of the tests that the run does not name, for the models in which it is not the usual one.
+  // By position, the outcome of the tests that the run does not name.
   struct Unnamed {
-    Outcome usual = Outcome::kNotRun;
-    std::vector<std::pair<TextId, Outcome>> others;
+    Outcome absent = Outcome::kNotRun;                 // In a model that the run lacks.
+    std::vector<std::pair<TextId, Outcome>> by_model;  // Where it is another.
   };
   std::vector<Unnamed> unnamed;
 
   Outcome UnnamedOutcome(std::size_t position, TextId model) const {
-    const auto& [usual, others] = unnamed[position];
+    const auto& [absent, others] = unnamed[position];
     const auto other = std::ranges::lower_bound(others, model, {}, &std::pair<TextId, Outcome>::first);
-    return other != others.end() && other->first == model ? other->second : usual;
+    return other != others.end() && other->first == model ? other->second : absent;
   }
 };
 
@@ -90,12 +90,12 @@ Sightings LookFor(const std::string& id, const Timeline& timeline, const Stream&
   std::vector<FindingsId> runs = FindingsOf(stream, 0, stream.runs.size());
   std::ranges::reverse(runs);
   std::size_t position = runs.size();
-  const auto look_in = [&](RunResults&& results) {
+  const auto look_in = [&](const RunResults& results) {
     Sightings::Unnamed& unnamed = seen.unnamed[--position];
-    unnamed.usual = results.FindModel(TextId::kEmpty).OutcomeOfUnnamedTests();
+    unnamed.absent = results.FindModel(TextId::kEmpty).OutcomeOfUnnamedTests();
     for (const RunResults::Model& model : results.models()) {
-      if (const Outcome own = model.OutcomeOfUnnamedTests(); own != unnamed.usual)
-        unnamed.others.emplace_back(model.name, own);
+      if (const Outcome own = model.OutcomeOfUnnamedTests(); own != unnamed.absent)
+        unnamed.by_model.emplace_back(model.name, own);
       const std::vector<TestResult> found = follower.Find(results, model);
       for (auto result = found.rbegin(); result != found.rend(); ++result)
         seen.named[model.name].push_back({*result, position});

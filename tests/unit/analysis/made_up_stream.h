@@ -64,7 +64,9 @@ class MadeUpStream {
                   .models = std::move(jobs),
                   .ids = TestIdForm::kMayBeCut};
     ++runs_;
-    return last_ = Assess(run, *analysis_);
+    last_ = Assess(run, *analysis_);
+    NameFailingTests(last_.tests, TestTexts());
+    return last_;
   }
 
   const Findings& Repeat(int times, const std::vector<ModelResult>& jobs) {
