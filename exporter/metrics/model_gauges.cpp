@@ -90,7 +90,7 @@ std::vector<Gauge> ModelGauges() {
        DependsOn::kEarlierRuns, EachModel<OpenFinding<&ModelFindings::skip_jump_tests>>},
       {"tcid_model_known_issue", "1 if a known issue covers the whole model.", DependsOn::kCounts,
        EachModel<KnownIssue>},
-      {"tcid_model_flaky_tests", "Tests that a JUnit report marks as having passed on a retry.", DependsOn::kCounts,
+      {"tcid_model_flaky_tests", "Tests that both passed and failed within the run.", DependsOn::kCounts,
        EachModel<FlakyTests>},
       {"tcid_model_incomplete", "1 if the model's job did not run whole.", DependsOn::kOtherStreams, ModelIncomplete},
       {"tcid_model_complete", "1 if the model's job ran whole, otherwise 0, in each scope that covers the model.",

@@ -133,7 +133,7 @@ def test_uploads_pull_requests_and_the_start_of_an_old_failure_are_all_there(sam
     upload(daemon, drops.junit(drops.cases("vit", 2)), status=200, **place_of_upload(6, shard="2/2"))
 
 
-def test_its_tests_are_indexed(storage):
+def test_a_tests_past_is_there(storage):
     flags = "--test", drops.node_id("bert", "test_0"), "--format=json"
 
     results = json.loads(run("report", storage, *flags, status=1).stdout)["results"]
