@@ -35,6 +35,10 @@ bool HasPassAfterFailure(std::string_view outcomes) {
   return outcomes.find(kPass, outcomes.find(kFail)) != std::string_view::npos;
 }
 
+bool FailsAgainAfterAPass(std::string_view outcomes) {
+  return outcomes.find(kFail, outcomes.find(kPass, outcomes.find(kFail))) != std::string_view::npos;
+}
+
 // Failures in a row that a pass ended. There may be runs without a result among them.
 struct EndedStreak {
   std::size_t begin = 0;  // In the outcomes. If it is 0, no pass comes before.
@@ -76,11 +80,16 @@ void FlakeCounter::AddFlakyTests(const std::string& model, const ModelRows& rows
   const auto may_be_flaky = [](const TestRow& row) {
     return !row.flaky_runs.empty() || (row.fails_as != FailsAs::kModule && HasPassAfterFailure(row.outcomes));
   };
+  const bool has_reruns = std::ranges::any_of(same_commit_, [](const auto& ages) { return !ages.empty(); });
   std::string outcomes;
   std::vector<int> retried_runs;
   for (std::span<const TestRow> rest = rows.rows; !rest.empty();) {
     const std::span<const TestRow> in_modes = rows.InAllModes(rest.front());
     rest = rest.subspan(in_modes.size());
+    // Most rows have one streak and no more, which is a flake only if its commit also passed.
+    const TestRow& first = in_modes.front();
+    if (in_modes.size() == 1 && !has_reruns && first.flaky_runs.empty() && !FailsAgainAfterAPass(first.outcomes))
+      continue;
     if (std::ranges::none_of(in_modes, may_be_flaky)) continue;
     outcomes.clear();
     retried_runs.clear();

@@ -78,7 +78,7 @@ Publisher::Next Publisher::Publish(Watchers::State state, const std::stop_token&
     snapshot_.swap(published);
   }
   published.reset();
-  if (rebuilt && !builder_.is_rebuilding()) {
+  if ((rebuilt || store_.texts().FreeIdleTables()) && !builder_.is_rebuilding()) {
     store_.texts().FreeMemory();
     process::ReleaseFreeMemory();
   }

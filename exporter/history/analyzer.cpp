@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "history/expired_runs.h"
 #include "runs/load_run.h"
 #include "text/hasher.h"
 
@@ -21,36 +22,24 @@ Analyzer::Analyzer(StreamId stream, Settings settings, Workspace workspace)
       workspace_(workspace),
       analysis_(settings_.config->analysis, workspace.store.texts()) {}
 
-std::size_t Analyzer::ResumeAfter(std::size_t earlier, const std::function<FindingsId(std::size_t)>& findings_at) {
+std::size_t Analyzer::ResumeAfter(std::size_t earlier, const std::function<FindingsId(std::size_t)>& findings_at,
+                                  Time first_run) {
   StoredFindings& findings = workspace_.findings;
+  const auto expired = [&] { return ExpiredRuns(stream_, first_run, workspace_.store, findings); };
   std::optional<analysis::AnalysisState> state;
   while (earlier > 0 && !(state = findings.StateAfter(findings_at(earlier - 1)))) --earlier;
-  if (!state) return 0;
-  analysis_.state = std::move(*state);
-  last_findings_ = findings_at(earlier - 1);
+  analysis_.state = state ? std::move(*state) : expired().State();
+  if (analysis_.state.runs > 0) last_findings_ = earlier > 0 ? findings_at(earlier - 1) : RunAnalysis::kExpiredRun;
 
-  const std::size_t remembered =
-      std::min(analysis::RememberedRuns(analysis_.settings.thresholds), analysis_.state.runs);
+  const std::size_t remembered = analysis::RememberedRuns(analysis_.settings.thresholds);
+  const std::size_t wanted = std::min<std::size_t>(remembered, analysis_.state.runs);
   std::vector<FindingsId> ids;
-  for (std::size_t at = earlier - std::min(earlier, remembered); at < earlier; ++at) ids.push_back(findings_at(at));
-  findings.FillHistory(ids, analysis::TestHistory::kRunsWithTimes, analysis_.history);
+  for (std::size_t at = earlier - std::min(earlier, wanted); at < earlier; ++at) ids.push_back(findings_at(at));
+  auto past = wanted > earlier ? expired().Results() : std::vector<analysis::TestHistory::PastResults>();
+  std::ranges::move(findings.PastResultsOf(ids, analysis::TestHistory::kRunsWithTimes), std::back_inserter(past));
+  if (past.size() > remembered) past.erase(past.begin());
+  analysis_.history.Fill(std::move(past));
   return earlier;
-}
-
-// If retention was raised and an older history has been added since, what it left does not lie before the first run.
-void Analyzer::ResumeAfterExpiredRuns(Time first_run) {
-  analysis::AnalysisState& state = analysis_.state;
-  for (StreakRow& streak : workspace_.store.StreaksFromExpiredRuns(stream_)) {
-    if (streak.first_bad->time > first_run) continue;
-    analysis::ModelState& model = state.models[analysis_.texts.Get(streak.model)];
-    model.id = streak.model;
-    model.streaks.push_back({std::move(streak)});
-    last_findings_ = RunAnalysis::kExpiredRun;
-  }
-  for (auto& [name, model] : state.models) std::ranges::sort(model.streaks, {}, &StreakRow::test);
-  for (const IncidentRow& incident : workspace_.store.IncidentsFromExpiredRuns(stream_)) {
-    if (incident.start <= first_run) state.incidents.emplace(incident.cause, incident);
-  }
 }
 
 store::AnalysedRun Analyzer::Analyse(const runs::OrderedRun& run, KeepState keep_state) {
@@ -63,7 +52,7 @@ store::AnalysedRun Analyzer::Analyse(const runs::OrderedRun& run, KeepState keep
                                 .parts = PackFindings(findings, analysis_.history.Results(0)),
                                 .changes = std::move(findings.changes)};
     findings = {};
-    if (keep_state == KeepState::kYes) analysed.state = PackState(analysis_.state);
+    if (keep_state == KeepState::kYes) analysed.state = PackedState();
     return analysed;
   } catch (const std::bad_alloc&) {
     throw store::StoreError(fmt::format("there is not enough memory to load run {} of {}; allow more, or forget it",

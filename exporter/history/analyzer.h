@@ -31,17 +31,16 @@ class Analyzer {
  public:
   Analyzer(StreamId stream, Settings settings, Workspace workspace);
 
-  // Call one of these first, or neither for a stream with no past.
-  // Goes on after as many of `earlier` runs as it can, and returns how many that is. `findings_at` gives their findings
-  // by position. If it returns 0, it has done nothing.
-  std::size_t ResumeAfter(std::size_t earlier, const std::function<FindingsId(std::size_t)>& findings_at);
-  // For a stream's first run, before which retention may have left open streaks and incidents.
-  void ResumeAfterExpiredRuns(Time first_run);
+  // Call it first. It goes on after as many of `earlier` runs as it can, and returns how many that is. `findings_at`
+  // gives their findings by position. Expired runs count too, if they lie before `first_run`.
+  std::size_t ResumeAfter(std::size_t earlier, const std::function<FindingsId(std::size_t)>& findings_at,
+                          Time first_run);
 
   // What the store is to keep of the next run.
   enum class KeepState { kNo, kYes };
   store::AnalysedRun Analyse(const runs::OrderedRun& run, KeepState keep_state);
 
+  std::string PackedState() const { return PackState(analysis_.state); }
   FindingsId last_findings() const { return last_findings_; }
   const Settings& settings() const { return settings_; }
 

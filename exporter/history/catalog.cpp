@@ -101,7 +101,7 @@ void Catalog::Analyse(const std::set<std::string>& importing, Time now, const st
   if (!has_pause && std::exchange(shown_, wanted_).config != wanted_.config) ++revision_;
   for (auto& [history, progress] : work) {
     const bool is_ready = progress == Progress::kDone && shown_.config == wanted_.config;
-    if (is_ready) expired_files_ += history->Expire(cutoff, sources, now);
+    if (is_ready) expired_files_ += history->Expire(cutoff, wanted_, now);
     // Expiry can change the order of the runs that stay.
     if (is_ready && history->Analyse(wanted_, {.stop = stop})) {
       revision_ += history->ShowAll(sources) ? 1 : 0;

@@ -164,19 +164,21 @@ void StoredFindings::ForEachResults(std::span<const FindingsId> ids, Times times
   }
 }
 
-void StoredFindings::FillHistory(std::span<const FindingsId> ids, std::size_t timed, analysis::TestHistory& history) {
+std::vector<analysis::TestHistory::PastResults> StoredFindings::PastResultsOf(std::span<const FindingsId> ids,
+                                                                              std::size_t timed) {
   std::vector<analysis::TestHistory::PastResults> runs;
   for (const FindingsId id : ids) {
     runs.push_back({std::make_shared<const RunMark>(SummaryOf(id).Mark()),
                     ResultsOf(id, runs.size() + timed >= ids.size() ? Times::kWith : Times::kWithout)});
   }
-  history.Fill(std::move(runs));
+  return runs;
 }
 
 void StoredFindings::DeleteUnused() {
-  if (!store_.HasUnusedFindings()) return;
   std::vector<FindingsId> deleted;
-  store_.WriteRuns([&deleted](store::RunWriter& writer) { deleted = writer.DeleteUnusedFindings(); });
+  if (store_.HasUnusedFindings()) {
+    store_.WriteRuns([&deleted](store::RunWriter& writer) { deleted = writer.DeleteUnusedFindings(); });
+  }
   if (store_.MayHaveManyUnusedTexts()) {
     store_.RemoveUnusedTexts(
         [](std::string_view outcomes, const auto& mark) { MarkTextsOf(Unpack<RunResults>(outcomes), mark); });

@@ -49,8 +49,8 @@ class StoredFindings {
   // Quicker than one by one. It visits them in the order given.
   void ForEachResults(std::span<const FindingsId> ids, Times times,
                       const std::function<void(const RunResults&)>& visit);
-  // Fills an empty history with these runs, oldest first. The last `timed` of them get their times.
-  void FillHistory(std::span<const FindingsId> ids, std::size_t timed, analysis::TestHistory& history);
+  // For a TestHistory. The last `timed` of the runs get their times.
+  std::vector<analysis::TestHistory::PastResults> PastResultsOf(std::span<const FindingsId> ids, std::size_t timed);
 
   // Call only when no timeline has findings that their run has given up.
   void DeleteUnused();

@@ -110,8 +110,7 @@ bool StreamHistory::Analyse(const Settings& settings, const Pause& pause) {
   if (!analyzer || holding_ == 0 || analyzer->last_findings() != findings_at(holding_ - 1) ||
       analyzer->settings().config != settings.config) {
     analyzer = std::make_unique<Analyzer>(id_, settings, workspace_);
-    NoteChangeAt(analyzer->ResumeAfter(holding_, findings_at));
-    if (holding_ == 0) analyzer->ResumeAfterExpiredRuns(runs.front().when.time);
+    NoteChangeAt(analyzer->ResumeAfter(holding_, findings_at, runs.front().when.time));
   }
   NoteChangeAt(holding_);
   std::size_t next = holding_;
@@ -181,9 +180,9 @@ bool StreamHistory::ShowFrom(std::size_t position, std::size_t entry, const Sett
   Analyzer analyzer(id_, settings, workspace_);
   const auto findings_at = [this](std::size_t index) { return runs_[index].findings; };
   const bool is_whole_stream = position == 0 && entry == 0 && !runs.empty();
-  if (is_whole_stream) analyzer.ResumeAfterExpiredRuns(runs.front().when.time);
   // Findings for the meantime may as well leave out the few runs after the last state.
-  analyzer.ResumeAfter(entry, findings_at);
+  const bool has_first_run = position == entry && !runs.empty();
+  analyzer.ResumeAfter(entry, findings_at, has_first_run ? runs.front().when.time : Time::min());
   std::vector<store::AnalysedRun> analysed;
   for (const OrderedRun& run : std::span(runs).subspan(position)) {
     store::AnalysedRun& meanwhile = analysed.emplace_back(analyzer.Analyse(run, Analyzer::KeepState::kYes));
@@ -229,10 +228,15 @@ RunRow* StreamHistory::RowOf(const PastRun& run) {
   return row == rows_.end() || row->second.outline.files == 0 ? nullptr : &row->second;
 }
 
-// The newest run stays, however old, or an overdue hardware would simply disappear.
+// The newest run that has been served stays, however old. Otherwise an overdue hardware would simply disappear, and a
+// run that is still arriving would have none to be compared with.
 std::size_t StreamHistory::RunsBefore(Time cutoff) const {
-  const auto older = std::ranges::partition_point(order_.runs, [cutoff](auto& run) { return run.when.time < cutoff; });
-  return older - order_.runs.begin() - (older == order_.runs.end() && !order_.runs.empty() ? 1 : 0);
+  const std::vector<OrderedRun>& runs = order_.runs;
+  const auto kept = std::ranges::partition_point(runs, [cutoff](auto& run) { return run.when.time < cutoff; });
+  if (kept == runs.begin()) return 0;
+  const auto was_served = [](const OrderedRun& run) { return run.row->published_at || !run.row->outline.arrived_live; };
+  const auto served = std::find_if(runs.rbegin(), runs.rend(), was_served);
+  return served == runs.rend() ? 0 : std::min(kept, std::prev(served.base())) - runs.begin();
 }
 
 std::size_t StreamHistory::ExpireLateRuns(Time cutoff, runs::Sources sources, Time now) {
@@ -241,15 +245,26 @@ std::size_t StreamHistory::ExpireLateRuns(Time cutoff, runs::Sources sources, Ti
   const auto first_kept = std::ranges::find(order_.runs, RunAnalysis::kExpiredRun,
                                             [](const OrderedRun& run) { return run.row->analysis.follows; });
   if (first_kept == order_.runs.end()) return 0;
-  return ExpireOldest(std::min<std::size_t>(older, first_kept - order_.runs.begin()), Time::min(), sources, now);
+  return ExpireOldest(std::min<std::size_t>(older, first_kept - order_.runs.begin()), std::nullopt, Time::min(),
+                      sources, now);
 }
 
-std::size_t StreamHistory::Expire(Time cutoff, runs::Sources sources, Time now) {
-  return ExpireOldest(RunsBefore(cutoff), cutoff, sources, now);
+std::size_t StreamHistory::Expire(Time cutoff, const Settings& settings, Time now) {
+  const std::vector<OrderedRun>& runs = order_.runs;
+  const std::size_t count = RunsBefore(cutoff);
+  if (count == 0) return 0;
+  Analyzer analyzer(id_, settings, workspace_);
+  const auto findings_at = [&runs](std::size_t position) { return runs[position].row->analysis.findings; };
+  for (std::size_t next = analyzer.ResumeAfter(count, findings_at, runs.front().when.time); next < count; ++next) {
+    analyzer.Analyse(runs[next], Analyzer::KeepState::kNo);
+  }
+  return ExpireOldest(count, {{runs[count - 1].row->number, analyzer.PackedState()}}, cutoff, settings.config->sources,
+                      now);
 }
 
 // The others are the rows that are not in the order: passed over, forgotten, or without files.
-std::size_t StreamHistory::ExpireOldest(std::size_t count, Time others_before, runs::Sources sources, Time now) {
+std::size_t StreamHistory::ExpireOldest(std::size_t count, const std::optional<store::RunWriter::LastExpiredRun>& last,
+                                        Time others_before, runs::Sources sources, Time now) {
   if (count == 0) return 0;
   std::vector<std::int64_t> expired;
   std::unordered_set<std::int64_t> in_order;
@@ -263,7 +278,7 @@ std::size_t StreamHistory::ExpireOldest(std::size_t count, Time others_before, r
   }
   RunRow& next = *order_.runs[count].row;
   std::size_t files = 0;
-  workspace_.store.WriteRuns([&](store::RunWriter& writer) { files = writer.Expire(expired, next.number); });
+  workspace_.store.WriteRuns([&](store::RunWriter& writer) { files = writer.Expire(expired, next.number, last); });
   next.analysis.follows = RunAnalysis::kExpiredRun;
   for (const std::int64_t run : expired) rows_.erase(run);
   PutInOrder(sources, now);

@@ -44,11 +44,11 @@ class StreamHistory {
   // The list has only the newest runs, analysed as if there were no others.
   bool ShowAsPending(const Settings& settings);
 
-  // These remove runs for good, but never the newest, and return how many files they have removed.
+  // These remove runs for good, but never the newest that has been served, and return how many files they have removed.
   // The runs before `cutoff` that also lie before runs which have expired. They came too late to be analysed.
   std::size_t ExpireLateRuns(Time cutoff, runs::Sources sources, Time now);
   // All runs before `cutoff`. Only for when Analyse has returned true.
-  std::size_t Expire(Time cutoff, runs::Sources sources, Time now);
+  std::size_t Expire(Time cutoff, const Settings& settings, Time now);
 
   // The first position in runs() that has changed since the last call.
   std::size_t TakeFirstChangedEntry() { return std::exchange(first_changed_entry_, runs_.size()); }
@@ -70,7 +70,8 @@ class StreamHistory {
   bool ShowFrom(std::size_t position, std::size_t entry, const Settings& settings);
   void SetEntries(std::size_t entry, std::size_t position, runs::Sources sources);
   std::size_t RunsBefore(Time cutoff) const;
-  std::size_t ExpireOldest(std::size_t count, Time others_before, runs::Sources sources, Time now);
+  std::size_t ExpireOldest(std::size_t count, const std::optional<store::RunWriter::LastExpiredRun>& last,
+                           Time others_before, runs::Sources sources, Time now);
 
   const StreamId id_;
   Workspace workspace_;

@@ -1,5 +1,6 @@
 // Removes runs for good, once they are past the retention.
 
+#include <algorithm>
 #include <set>
 
 #include "store/rows.h"
@@ -31,21 +32,34 @@ std::size_t RunWriter::DeleteFilesOf(std::int64_t run) {
   return deleted;
 }
 
-std::size_t RunWriter::Expire(const std::vector<std::int64_t>& runs, std::int64_t next) {
+std::size_t RunWriter::Expire(const std::vector<std::int64_t>& runs, std::int64_t next,
+                              const std::optional<LastExpiredRun>& last) {
+  const auto give_up_findings = [this](std::int64_t run) {
+    database_.Execute("INSERT INTO unused_findings SELECT findings FROM runs WHERE number = ? AND findings <> 0", run);
+    database_.Execute("UPDATE runs SET findings = 0 WHERE number = ?", run);
+  };
+  if (last) {
+    std::ranges::for_each(
+        FirstColumnOf(database_.Query(
+            "SELECT number FROM runs WHERE name IS NULL AND findings <> 0 AND (hardware, suite, branch) = "
+            "(SELECT hardware, suite, branch FROM runs WHERE number = ?)",
+            next)),
+        give_up_findings);
+    database_.Execute("INSERT OR REPLACE INTO states SELECT findings, ? FROM runs WHERE number = ?", Blob{last->state},
+                      last->run);
+  }
   std::size_t deleted = 0;
   for (const std::int64_t run : runs) {
     deleted += DeleteFilesOf(run);
-    database_.Execute("INSERT INTO unused_findings SELECT findings FROM runs WHERE number = ? AND findings <> 0", run);
+    if (!last || run != last->run) give_up_findings(run);
     database_.Execute("DELETE FROM streaks WHERE end_run = ?", run);
     database_.Execute("DELETE FROM incidents WHERE end_run = ?", run);
     database_.Execute(
-        "UPDATE runs SET name = NULL, outline = x'', loose_since = NULL, lacks_files = 0, findings = 0 WHERE number = "
-        "?",
-        run);
+        "UPDATE runs SET name = NULL, outline = x'', loose_since = NULL, lacks_files = 0 WHERE number = ?", run);
   }
   database_.Execute("UPDATE runs SET follows = ? WHERE number = ?", RunAnalysis::kExpiredRun, next);
   database_.Execute(
-      "DELETE FROM runs WHERE name IS NULL AND number NOT IN (SELECT first_run FROM streaks UNION "
+      "DELETE FROM runs WHERE name IS NULL AND findings = 0 AND number NOT IN (SELECT first_run FROM streaks UNION "
       "SELECT ifnull(last_good_run, 0) FROM streaks UNION SELECT first_run FROM incidents)");
   return deleted;
 }

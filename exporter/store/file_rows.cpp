@@ -69,7 +69,8 @@ FileStates Store::FileStatesOf(const std::string& source, const std::vector<std:
 }
 
 FileStates Store::FilesWithProblems(const std::string& source) {
-  static const std::string kQuery = SelectFileStates(fmt::format("WHERE source = ? AND {}", kHasProblem));
+  static const std::string kQuery =
+      SelectFileStates(fmt::format("INDEXED BY unread_files WHERE source = ? AND {}", kHasProblem));
   const std::scoped_lock lock(mutex_);
   FileStates states;
   ReadFileStates(database_.Query(kQuery, source), states);

@@ -21,13 +21,14 @@ SharedMark MarkAt(const Statement& row, int column) {
 
 }  // namespace
 
-void SaveStreak(Database& database, const StreakRow& streak) {
+void SaveStreak(Database& database, const StreakRow& streak, std::optional<std::int64_t> later_run) {
   const std::string verdict = streak.verdict ? Pack(*streak.verdict) : "";
-  database.Execute("INSERT OR REPLACE INTO streaks VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)", streak.first_bad->number,
-                   NumberOf(streak.model), NumberOf(streak.test.name), NumberOf(streak.test.cell),
-                   static_cast<int>(streak.test.mode),
-                   streak.last_good ? std::optional(streak.last_good->number) : std::nullopt, streak.new_test,
-                   Blob{verdict});
+  database.Execute(
+      "INSERT INTO streaks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) "
+      "ON CONFLICT DO UPDATE SET verdict = excluded.verdict, end_run = NULL",
+      streak.first_bad->number, NumberOf(streak.model), NumberOf(streak.test.name), NumberOf(streak.test.cell),
+      static_cast<int>(streak.test.mode), streak.last_good ? std::optional(streak.last_good->number) : std::nullopt,
+      streak.new_test, Blob{verdict}, later_run);
 }
 
 void RunWriter::SaveFindings(const AnalysedRun& run) {
@@ -51,7 +52,9 @@ void RunWriter::SaveFindings(const AnalysedRun& run) {
         number, streak.first_bad->number, NumberOf(streak.model), NumberOf(streak.test.name),
         NumberOf(streak.test.cell), static_cast<int>(streak.test.mode));
   }
-  for (const StreakRow& streak : run.changes.new_streaks) SaveStreak(database_, streak);
+  for (const StreakRow& streak : run.changes.new_streaks) {
+    SaveStreak(database_, streak, streak.first_bad->number == number ? std::nullopt : std::optional(number));
+  }
   for (const IncidentRow& incident : run.changes.new_incidents) {
     database_.Execute("INSERT OR REPLACE INTO incidents VALUES (?, ?, ?, NULL)", incident.first_run,
                       Signed(incident.cause), incident.start);
@@ -66,6 +69,7 @@ void RunWriter::DropFindings(std::int64_t run) {
   if (!database_.Query("SELECT 1 FROM runs WHERE number = ? AND findings <> 0", run).Next()) return;
   database_.Execute("INSERT INTO unused_findings SELECT findings FROM runs WHERE number = ?", run);
   database_.Execute("UPDATE runs SET findings = 0 WHERE number = ?", run);
+  database_.Execute("DELETE FROM streaks WHERE renamed_in = ?", run);
   for (const char* table : {"streaks", "incidents"}) {
     database_.Execute(fmt::format("DELETE FROM {} WHERE first_run = ?", table), run);
     database_.Execute(fmt::format("UPDATE {} SET end_run = NULL WHERE end_run = ?", table), run);
@@ -77,7 +81,8 @@ void RunWriter::DeleteState(std::int64_t findings) { database_.Execute("DELETE F
 void RunWriter::DropAllFindingsAndOutlines() {
   database_.ExecuteScript(
       "DELETE FROM results; DELETE FROM findings; DELETE FROM states; DELETE FROM unused_findings;"
-      "UPDATE runs SET findings = 0, outline = x''");
+      "UPDATE runs SET findings = 0, outline = x'';"
+      "DELETE FROM streaks WHERE renamed_in IN (SELECT number FROM runs WHERE name IS NOT NULL)");
   for (const char* table : {"streaks", "incidents"}) {
     database_.ExecuteScript(
         fmt::format("DELETE FROM {0} WHERE first_run NOT IN (SELECT number FROM runs WHERE name IS NULL);"
@@ -123,6 +128,14 @@ std::optional<std::string> Store::LoadState(std::int64_t findings) {
   const std::scoped_lock lock(mutex_);
   Statement row = database_.Query("SELECT state FROM states WHERE id = ?", findings);
   return row.Next() ? std::optional(row.Text(0)) : std::nullopt;
+}
+
+std::optional<std::int64_t> Store::FindingsOfLastExpiredRun(const StreamId& stream) {
+  const std::scoped_lock lock(mutex_);
+  Statement row = database_.Query(
+      "SELECT findings FROM runs WHERE name IS NULL AND branch = ? AND hardware = ? AND suite = ? AND findings <> 0",
+      stream.branch, stream.hardware, stream.suite);
+  return row.Next() ? std::optional(row.Integer(0)) : std::nullopt;
 }
 
 std::vector<StreakRow> Store::StreaksFromExpiredRuns(const StreamId& stream) {

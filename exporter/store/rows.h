@@ -40,7 +40,8 @@ std::vector<std::int64_t> FilesOfRun(Database& database, std::int64_t run);
 void LogChange(Database& database, std::int64_t version);
 void DeleteVersion(Database& database, std::int64_t id);
 
-void SaveStreak(Database& database, const StreakRow& streak);
+// `later_run` is the run that renames or bisects it, if that is not its first.
+void SaveStreak(Database& database, const StreakRow& streak, std::optional<std::int64_t> later_run = std::nullopt);
 
 struct PackedPage {
   std::uint32_t number = 0;

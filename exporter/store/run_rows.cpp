@@ -184,7 +184,8 @@ std::unordered_set<std::string> Store::OldRunFolders() {
   {
     const std::scoped_lock lock(mutex_);
     Statement row = database_.Query(
-        "SELECT hardware, suite, branch, time, name FROM runs WHERE findings <> 0 AND loose_since IS NULL");
+        "SELECT hardware, suite, branch, time, name FROM runs WHERE findings <> 0 AND name IS NOT NULL AND "
+        "loose_since IS NULL");
     while (row.Next()) by_stream[{row.Text(0), row.Text(1), row.Text(2)}].emplace_back(row.TimeAt(3), row.Text(4));
   }
   std::unordered_set<std::string> folders;

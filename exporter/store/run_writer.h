@@ -61,7 +61,13 @@ class RunWriter {
 
   // Removing runs for good (expiry.cpp). These return how many files they have removed.
   // `next` is the stream's first run that stays.
-  std::size_t Expire(const std::vector<std::int64_t>& runs, std::int64_t next);
+  // `last` is empty for runs that lie before those which have expired already.
+  struct LastExpiredRun {
+    std::int64_t run = 0;
+    std::string state;
+  };
+  std::size_t Expire(const std::vector<std::int64_t>& runs, std::int64_t next,
+                     const std::optional<LastExpiredRun>& last);
   std::size_t ExpireUntrackedRuns(Time now);
 
  private:

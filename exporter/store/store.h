@@ -106,6 +106,7 @@ class Store {
   // In step with `ids`. It never waits for a write.
   std::vector<std::string> LoadFindings(std::span<const std::int64_t> ids, FindingsPart part);
   std::optional<std::string> LoadState(std::int64_t findings);
+  std::optional<std::int64_t> FindingsOfLastExpiredRun(const StreamId& stream);
   // Those that were open when the runs before the stream's first expired.
   std::vector<StreakRow> StreaksFromExpiredRuns(const StreamId& stream);
   std::vector<IncidentRow> IncidentsFromExpiredRuns(const StreamId& stream);
@@ -139,7 +140,8 @@ class Store {
   std::mutex mutex_;
   Database database_;
   std::mutex reader_mutex_;
-  std::optional<Database> reader_;  // Empty if there can be no second connection, or nothing is written.
+  std::optional<Database> reader_;          // Empty if there can be no second connection, or nothing is written.
+  std::int64_t too_few_removed_files_ = 0;  // Spares counting the files again.
   std::shared_mutex texts_in_use_;
   std::optional<text::Texts> texts_;
 };

@@ -84,7 +84,7 @@ CREATE TABLE runs (
   hardware       TEXT NOT NULL,
   suite          TEXT NOT NULL,
   branch         TEXT NOT NULL,
-  name           TEXT,  -- NULL once it has expired, and is kept only because a streak refers to it
+  name           TEXT,  -- NULL once it has expired, and is kept only because a streak or the next run needs it
   outline        BLOB NOT NULL DEFAULT x'',  -- no bytes if it has no files
   loose_since    INTEGER,  -- for a run of loose files, where it stands among the others
   lacks_files    INTEGER NOT NULL DEFAULT 0,
@@ -142,10 +142,12 @@ CREATE TABLE streaks (
   last_good_run INTEGER,
   new_test      INTEGER NOT NULL,
   verdict       BLOB NOT NULL,
+  renamed_in    INTEGER,  -- the run from which its test has this name, if that is not its first
   end_run       INTEGER,
   PRIMARY KEY (first_run, model, test, cell, gpu_mode)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX streaks_by_end ON streaks (end_run);
+CREATE INDEX renamed_streaks ON streaks (renamed_in) WHERE renamed_in IS NOT NULL;
 
 -- See IncidentRow.
 CREATE TABLE incidents (

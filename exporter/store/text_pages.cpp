@@ -49,7 +49,10 @@ bool Store::MayHaveManyUnusedTexts() {
   constexpr int kFilesForEachRemoved = 8;
   const std::scoped_lock lock(mutex_);
   const std::int64_t removed = database_.QueryInteger("SELECT removed_files FROM origin");
-  return removed > 0 && removed * kFilesForEachRemoved >= database_.QueryInteger("SELECT count(*) FROM reports");
+  if (removed == 0 || removed == too_few_removed_files_) return false;
+  const bool are_many = removed * kFilesForEachRemoved >= database_.QueryInteger("SELECT count(*) FROM run_files");
+  too_few_removed_files_ = are_many ? 0 : removed;
+  return are_many;
 }
 
 void Store::RemoveUnusedTexts(const std::function<void(std::string_view outcomes, const MarkText&)>& mark_results) {

@@ -1,5 +1,8 @@
 #include "text/texts.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "text/strings.h"
 
 namespace tcid::text {
@@ -60,6 +63,7 @@ std::optional<TextId> Texts::FindName(std::string_view name) {
 
 HashTable<TextId>& Texts::IdsOf(Kind kind) {
   std::optional<HashTable<TextId>>& ids = kinds_.at(static_cast<std::size_t>(kind)).ids;
+  kinds_.at(static_cast<std::size_t>(kind)).was_used = true;
   if (ids) return *ids;
   std::vector<std::uint32_t> numbers = stored_.newest_first(kind);
   if (kind == Kind::kMessage) numbers.resize(std::min(numbers.size(), kMessagePagesLookedAt));
@@ -103,6 +107,23 @@ void Texts::MarkSaved(std::uint32_t page, std::size_t size) {
     loaded->second.saved = std::max(loaded->second.saved, size);
   }
   if (loaded_bytes_ > kMostLoadedBytes) DropSavedPages();
+}
+
+bool Texts::FreeIdleTables() {
+  constexpr std::size_t kLargeTable = 100'000;
+  constexpr std::chrono::seconds kBetweenLooks{10};
+  const std::scoped_lock lock(mutex_);
+  if (std::chrono::steady_clock::now() < next_look_) return false;
+  next_look_ = std::chrono::steady_clock::now() + kBetweenLooks;
+  const bool is_all_saved =
+      std::ranges::all_of(pages_, [](const auto& it) { return it.second.saved == it.second.texts.size(); });
+  bool has_freed = false;
+  for (OfKind& kind : kinds_) {
+    if (std::exchange(kind.was_used, false) || !is_all_saved || !kind.ids || kind.ids->size() < kLargeTable) continue;
+    kind.ids.reset();
+    has_freed = true;
+  }
+  return has_freed;
 }
 
 void Texts::FreeMemory() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -63,6 +64,8 @@ class Texts {
   void MarkSaved(std::uint32_t page, std::size_t size);
   // Lets go of the pages that can be loaded again.
   void FreeMemory();
+  // The same for a large table of ids, if no text has been added or looked for lately. Returns whether it did.
+  bool FreeIdleTables();
   // Call once texts have been removed from the stored pages. Every page must have been saved before.
   void Reload();
 
@@ -73,6 +76,7 @@ class Texts {
 
   struct OfKind {
     std::optional<HashTable<TextId>> ids;  // By the text's hash. Loaded when it is first needed.
+    bool was_used = false;                 // Since the last look at whether it is idle.
     LoadedPage* open = nullptr;            // The page that new texts go to.
   };
 
@@ -86,6 +90,7 @@ class Texts {
   std::uint32_t last_page_ = 0;
   std::array<OfKind, 2> kinds_;
   std::map<std::uint32_t, LoadedPage> pages_;
+  std::chrono::steady_clock::time_point next_look_;
   std::size_t loaded_bytes_ = 0;  // Since pages were last dropped.
 };
 

@@ -119,8 +119,8 @@ def test_retention_shrinks_every_table(tmp_path, start, store):
     tables = [name for (name,) in query(tmp_path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
     sizes = {table: query(tmp_path, f"SELECT count(*) FROM {table}")[0][0] for table in tables}
     assert {table: size for table, size in sizes.items() if size > 2} == dict.fromkeys(
-        ("files", "versions", "reports", "runs", "run_files", "results", "findings"), 10
-    ) | {"states": 3}
+        ("files", "versions", "reports", "run_files"), 10
+    ) | dict.fromkeys(("runs", "results", "findings"), 11) | {"states": 4}, "the last expired run is among these"
 
 
 @pytest.mark.asan

@@ -14,7 +14,7 @@ std::vector<FindingsId> FindingsOf(const Stream& stream, std::size_t begin, std:
 analysis::TestHistory HistoryBefore(const Timeline& timeline, const Stream& stream, std::size_t end, std::size_t length,
                                     std::optional<TextId> only_model) {
   analysis::TestHistory history(static_cast<int>(length), only_model);
-  timeline.findings->FillHistory(FindingsOf(stream, end - std::min(end, length), end), 0, history);
+  history.Fill(timeline.findings->PastResultsOf(FindingsOf(stream, end - std::min(end, length), end), 0));
   return history;
 }
 

@@ -51,7 +51,7 @@ class Searcher {
         if (!in_model) in_model = SeeModel(stream, in_run.name);
         const TestInRun test{stream, position, in_run.name, result.shown()};
         const SearchWords::Found in_names = *in_model | WordsIn(result.shown());
-        if (words_.AreAll(in_names)) AddTest(test, Outcome::kFailed);
+        if (!has_too_many_tests_ && words_.AreAll(in_names)) AddTest(test, Outcome::kFailed);
         const SearchWords::Found in_message = WordsIn(result.message);
         if (in_message != 0 && words_.AreAll(in_message | in_names)) AddFailure(test, result.message);
       });
@@ -81,9 +81,12 @@ class Searcher {
 
   SearchWords::Found WordsIn(TextId text) {
     if (text == TextId::kEmpty) return 0;
-    const std::uint64_t key = JoinHash(NumberOf(text), 0);
-    const SearchWords::Found* known = words_in_text_.Find(key);
-    return known != nullptr ? *known : words_in_text_.Add(key, words_.FoundIn(texts_.Get(text)));
+    const std::size_t block = NumberOf(text) / kTextsInBlock;
+    if (block >= words_in_text_.size()) words_in_text_.resize(block + 1);
+    if (words_in_text_[block].empty()) words_in_text_[block].resize(kTextsInBlock, kNotSearched);
+    SearchWords::Found& found = words_in_text_[block][NumberOf(text) % kTextsInBlock];
+    if (found == kNotSearched) found = words_.FoundIn(texts_.Get(text));
+    return found;
   }
 
   // A suffix starts with a space, so no word lies in both.
@@ -142,7 +145,9 @@ class Searcher {
 
   text::Texts& texts_;
   const SearchWords& words_;
-  HashTable<SearchWords::Found> words_in_text_;
+  static constexpr std::size_t kTextsInBlock = 1024;
+  static constexpr auto kNotSearched = ~SearchWords::Found{0};
+  std::vector<std::vector<SearchWords::Found>> words_in_text_;  // By id, in blocks that are made when needed.
   std::set<std::pair<std::string_view, TextId>> found_models_;  // With their suites.
   HashTable<std::size_t> found_tests_;                          // Their positions in the results.
   std::unordered_map<TextId, FoundMessage*> messages_by_id_;

@@ -143,11 +143,12 @@ TEST(TimelineBuilder, ANewDropOrARestartLeavesTheFindingsOfEarlierRunsAlone) {
   EXPECT_EQ(ci.Runs().back().findings, last + 1);
 }
 
-TEST(TimelineBuilder, AStreakOutlastsTheRunInWhichItBeganEvenIfSettingsChange) {
+TEST(Retention, AStreakOutlastsTheRunInWhichItBeganEvenIfSettingsChange) {
   MadeUpCi ci;
   for (int build = 490; build < 500; ++build) {
     ci.Drop(PathOfRun(0, build, 0), JunitOf(build < 492 ? "PP" : "PF", build), DayOf(build));
   }
+  ci.Served();
   ci.Configure([](config::Config& it) { it.retention = 4 * kDay; });
   ci.Restart();
   ASSERT_EQ(ci.Runs().front().id, "build-496");
@@ -156,6 +157,50 @@ TEST(TimelineBuilder, AStreakOutlastsTheRunInWhichItBeganEvenIfSettingsChange) {
   ci.Configure([](config::Config& it) { it.analysis.important_models = {"m"}; });
   ci.Restart();
   EXPECT_THAT(FailingSince(ci), ElementsAre("m.T::t1 build-492"));
+}
+
+// One build a day up to day 499, of which the last three are kept.
+void DropAndExpire(const std::vector<std::string>& builds, MadeUpCi& ci) {
+  int build = 500 - static_cast<int>(builds.size());
+  for (const std::string& outcomes : builds) {
+    ci.Drop(PathOfRun(0, build, 0), JunitOf(outcomes, build), DayOf(build));
+    ++build;
+  }
+  ci.Served();
+  ci.Configure([](config::Config& it) { it.retention = 3 * kDay; });
+  ci.Restart();
+  ci.Served();
+}
+
+TEST(Retention, ALateFileInTheOldestRunEndsNoRegression) {
+  MadeUpCi ci;
+  DropAndExpire({"PPPP", "PPPP", "PPPP", "FFFP", "FFFP", "FFFP", "FFFP"}, ci);
+  ci.Drop("build-497/late.xml", JunitOf("P", 497, "other.T"), DayOf(497));
+  ASSERT_EQ(ci.Runs().size(), 3);
+  EXPECT_EQ(ci.Served().findings->ModelsOf(ci.Runs().back().findings)->at(0).regressed_tests, 3);
+}
+
+TEST(Retention, AStreakOutlastsRunsThatSkipItsTestEvenInANewRelease) {
+  MadeUpCi ci;
+  DropAndExpire({"PPP", "FFP", "S-P", "S-P", "S-P", "FFP"}, ci);
+  ci.Configure([](config::Config& it) { ++it.analysis.thresholds.hold_runs; });
+  EXPECT_THAT(FailingSince(ci), ElementsAre("m.T::t0 build-495", "m.T::t1 build-495"));
+
+  ci.store().WriteRuns([](store::RunWriter& writer) { writer.SetOrigin({}); });
+  ci.Restart();
+  EXPECT_THAT(FailingSince(ci), ElementsAre("m.T::t0 build-495", "m.T::t1 build-495"));
+}
+
+TEST(Retention, TheLastServedRunStaysWhileTheNextIsArriving) {
+  MadeUpCi ci;
+  ci.Configure([](config::Config& it) { it.sources[0].wait = 9 * kDay; });
+  for (const char* path : {"build-1/a-1-of-2.xml", "build-1/a-2-of-2.xml"})
+    ci.Drop(path, JunitOf("PP", 400, path), DayOf(400));
+  ci.Served();
+  ci.Drop("build-2/a-1-of-2.xml", JunitOf("PP", 499), DayOf(499));
+  ci.Configure([](config::Config& it) { it.retention = 3 * kDay; });
+  ci.Restart();
+  EXPECT_EQ(ci.Runs().back().id, "build-1");
 }
 
 TEST(TimelineBuilder, ARejectedFileIsAGapWhetherItComesAloneOrWithADrop) {
