@@ -128,8 +128,8 @@ std::vector<TestResult> TestHistory::ResultsOf(TextId model, TestKey test) const
 
 std::vector<TestResult> TestHistory::ResultsInAllModes(TextId model, TestKey test) const {
   std::vector<TestResult> merged;
-  for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
-    merged.push_back({.outcome = run->results.FindModel(model).OutcomeOfUnnamedTests()});
+  for (std::size_t age = runs_.size(); age-- > 0;) {
+    merged.push_back({.outcome = Results(age).FindModel(model).OutcomeOfUnnamedTests()});
   }
   for (const GpuMode mode : {GpuMode::kUnknown, GpuMode::kSingle, GpuMode::kMulti}) {
     ForEachResult(model, {test.name, test.cell, mode}, [&merged](std::size_t age, const TestResult& result, Outcome) {
@@ -206,8 +206,9 @@ void TestHistory::Fill(std::vector<PastResults> runs) {
   }
   for (auto& [model, of_model] : models_) {
     std::vector<ModelInRun> oldest_first;
-    for (auto run = runs_.rbegin(); run != runs_.rend(); ++run)
-      oldest_first.push_back({run->results, run->results.FindModel(model)});
+    for (std::size_t age = runs_.size(); age-- > 0;) {
+      oldest_first.push_back({Results(age), Results(age).FindModel(model)});
+    }
     of_model.rows = ReadRows(oldest_first);
   }
 }

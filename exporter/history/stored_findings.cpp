@@ -150,11 +150,11 @@ RunResults StoredFindings::ResultsOf(FindingsId id, Times times) {
 
 void StoredFindings::ForEachResults(std::span<const FindingsId> ids, Times times,
                                     const std::function<void(const RunResults&)>& visit) {
-  constexpr std::size_t kRunsAtOnce = 128;
+  constexpr std::size_t kRunsInOneQuery = 128;
   std::string last;  // Runs in a row often have the very same outcomes.
   RunResults results;
-  for (std::size_t first = 0; first < ids.size(); first += kRunsAtOnce) {
-    const auto some = ids.subspan(first, std::min(kRunsAtOnce, ids.size() - first));
+  for (std::size_t first = 0; first < ids.size(); first += kRunsInOneQuery) {
+    const auto some = ids.subspan(first, std::min(kRunsInOneQuery, ids.size() - first));
     auto id = some.begin();
     for (std::string& outcomes : store_.LoadFindings(some, store::kOutcomesPart)) {
       if (outcomes != last) results = Unpack<RunResults>(last = std::move(outcomes));

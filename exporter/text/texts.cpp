@@ -68,10 +68,11 @@ HashTable<TextId>& Texts::IdsOf(Kind kind) {
   std::vector<std::uint32_t> numbers = stored_.newest_first(kind);
   if (kind == Kind::kMessage) numbers.resize(std::min(numbers.size(), kMessagePagesLookedAt));
   HashTable<TextId> loaded;
-  for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
-    const TextList texts = stored_.load(*number);
+  std::ranges::reverse(numbers);
+  for (const std::uint32_t number : numbers) {
+    const TextList texts = stored_.load(number);
     for (std::size_t index = 0; index < texts.size(); ++index) {
-      if (!texts[index].empty()) loaded.Add(Fingerprint(texts[index]), IdOf(*number, index));
+      if (!texts[index].empty()) loaded.Add(Fingerprint(texts[index]), IdOf(number, index));
     }
   }
   return ids.emplace(std::move(loaded));

@@ -43,7 +43,7 @@ class Texts {
     std::function<std::vector<std::uint32_t>(Kind)> newest_first = [](Kind) { return std::vector<std::uint32_t>(); };
   };
 
-  Texts() = default;
+  Texts() : Texts(Stored()) {}
   explicit Texts(Stored stored) : stored_(std::move(stored)), last_page_(stored_.last_page) {}
 
   TextId Add(Kind kind, std::string_view text);

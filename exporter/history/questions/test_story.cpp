@@ -97,8 +97,7 @@ Sightings LookFor(const std::string& id, const Timeline& timeline, const Stream&
       if (const Outcome own = model.OutcomeOfUnnamedTests(); own != unnamed.absent)
         unnamed.by_model.emplace_back(model.name, own);
       const std::vector<TestResult> found = follower.Find(results, model);
-      for (auto result = found.rbegin(); result != found.rend(); ++result)
-        seen.named[model.name].push_back({*result, position});
+      for (std::size_t index = found.size(); index-- > 0;) seen.named[model.name].push_back({found[index], position});
     }
   };
   const std::size_t timed = std::min(runs.size(), timed_runs);
@@ -208,7 +207,9 @@ std::vector<StoryEntry> EntriesOf(const TestStory& story) {
 void AddDetails(const Timeline& timeline, std::span<StoryEntry> entries) {
   for (StoryEntry& entry : entries) {
     const TestInStream& test = *entry.test;
-    const auto named = std::ranges::equal_range(test.by_mode, entry.result.position, {}, &ResultInRun::position);
+    const std::span<const ResultInRun> named(
+        std::ranges::lower_bound(test.by_mode, entry.result.position, {}, &ResultInRun::position),
+        std::ranges::upper_bound(test.by_mode, entry.result.position, {}, &ResultInRun::position));
     const RunResults results =
         timeline.findings->ResultsOf(entry.run().findings, named.empty() ? Times::kWithout : Times::kWith);
     const RunResults::Model& model = results.FindModel(test.model_id);

@@ -70,7 +70,7 @@ std::vector<Ambiguity> Overlaps::Ambiguities() const {
     std::string words = HowTheyAreRead(*files.first, *files.second, shared);
     if (words.empty()) continue;
     // A retry is the smaller file, or the one with the longer name.
-    const auto [first, second] = std::ranges::minmax({files.first, files.second}, {}, [](const JunitFile* it) {
+    const auto [first, second] = std::ranges::minmax(files.first, files.second, {}, [](const JunitFile* it) {
       return std::tuple(-static_cast<std::ptrdiff_t>(it->CountRan()), it->part->path.size(),
                         std::string_view(it->part->path));
     });

@@ -227,6 +227,7 @@ def test_health(replicas, prometheus):
         ("Freshness", "held"): {},
         ("Freshness", "pending"): run(0),
         ("Freshness", "omitted"): run(0),
+        ("Freshness", "ambiguous"): run(0),
         ("Freshness", "suspect"): run(0),
         ("Unmatched important models", "unmatched"): {("lama",): 1},
         ("Replicas", "up"): replica(1) | {("gone",): 0},
