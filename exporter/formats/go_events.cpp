@@ -74,6 +74,7 @@ class GoTestReader {
       EndPackage(package, ending, build_output_[build]);
     } else if (action != "output" || running_.contains(package) || !ended_.contains(package)) {
       // A package starts again when its failures are run again. Output that trails its end starts nothing.
+      if (action != "start" && !running_.contains(package)) failures_.erase(package);
       running_[package].Read(event);
     }
   }
@@ -97,7 +98,7 @@ class GoTestReader {
   ReportBuilder builder_;
   std::map<std::string, GoPackage> running_;
   std::set<std::string> ended_;
-  std::map<std::string, GoFailures> failures_;  // By package.
+  std::map<std::string, GoFailures> failures_;  // By package. Only the event "start" states a new attempt.
   std::string plain_text_;
   std::map<std::string, std::string> build_output_;  // By import path.
   std::set<std::string> unreported_builds_;          // They failed, and no package has yet ended because of them.
