@@ -34,10 +34,6 @@ if(NOT TARGET httplib::httplib)
   add_library(httplib::httplib ALIAS PkgConfig::httplib)
 endif()
 
-find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
-add_library(mustache INTERFACE)
-target_include_directories(mustache SYSTEM INTERFACE ${MUSTACHE_INCLUDE_DIR})
-
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 add_library(protozero INTERFACE)
 target_include_directories(protozero SYSTEM INTERFACE ${PROTOZERO_INCLUDE_DIR})

@@ -8,7 +8,8 @@
 #   - no selector has an equality on `job`, so none calls remote read, and the job may have any name.
 # In a template, a label that may be missing is written `or $labels.NAME ""`, because vmalert would print it as nil.
 #
-# dashboard_url leads to Grafana if the exporter's grafana_url is set, and otherwise to the exporter's own pages.
+# page_url leads to the incident's page. dashboard_url leads to Grafana if the exporter's grafana_url is set, and
+# otherwise to the exporter's own pages.
 
 groups:
   - name: tcid-runs
@@ -30,12 +31,13 @@ groups:
             {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
             {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#{{ toLower $labels.alertname }}
           # Of several exporters, the links are to one that has this hardware.
-          page_url: &run_page >-
+          page_url: &incident_page >-
             {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
             last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
             $labels.hardware | query }}{{ $exporter := (first .).Labels }}
-            {{- $exporter.external_url }}/{{ with $labels.suite }}?suite={{ urlquery . }}{{ end }}
-            {{- with $labels.branch }}&branch={{ urlquery . }}{{ end }}{{ end }}
+            {{- $incident := or $labels.incident (print "overdue-" $labels.hardware) }}
+            {{- $exporter.external_url }}/incidents/{{ urlquery $incident | reReplaceAll "[+]" "%20" }}
+            {{- with $labels.branch }}?branch={{ urlquery . }}{{ end }}{{ end }}
           dashboard_url: &run_link >-
             {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
             last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
@@ -57,7 +59,7 @@ groups:
           summary: Many models broke in one run.
           description: *description
           runbook_url: *runbook
-          page_url: *run_page
+          page_url: *incident_page
           dashboard_url: *run_link
 
       # The exporter gives the time, and Prometheus watches the clock.
@@ -77,7 +79,7 @@ groups:
           runbook_url: >-
             {{ with query "tcid_exporter_info or last_over_time(tcid_exporter_info[7d])" }}{{ $it := (first .).Labels }}
             {{- or $it.runbook_url (print $it.external_url "/runbooks") }}{{ end }}#tcidrunoverdue
-          page_url: *run_page
+          page_url: *incident_page
           dashboard_url: *run_link
 
   # The severity is warning for important models, and info for the rest.
@@ -94,17 +96,8 @@ groups:
           summary: Tests of a model began to fail.
           description: *description
           runbook_url: *runbook
+          page_url: *incident_page
           # A browser would drop a model called "." or ".." from a path, so those two go in the query.
-          page_url: &model_page >-
-            {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
-            last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
-            $labels.hardware | query }}{{ $exporter := (first .).Labels }}
-            {{- $model := urlquery (or $labels.model "") | reReplaceAll "[+]" "%20" }}
-            {{- $hardware := urlquery $labels.hardware | reReplaceAll "[+]" "%20" }}
-            {{- $page := "?" }}{{ if match "^[.][.]?$" $model }}{{ $page = print "models/?name=" $model "&" }}
-            {{- else if $model }}{{ $page = print "models/" $model "?" }}{{ end }}
-            {{- $exporter.external_url }}/{{ $page }}suite={{ urlquery $labels.suite }}
-            {{- with $labels.branch }}&branch={{ urlquery . }}{{ end }}#{{ $hardware }}{{ end }}
           dashboard_url: &model_link >-
             {{ with printf "last_over_time(tcid_exporter_info[15m]) and on (job, instance)
             last_over_time(tcid_run_timestamp_seconds{hardware=%q}[15m]) or last_over_time(tcid_exporter_info[15m])"
@@ -131,7 +124,7 @@ groups:
           summary: A model's job did not run in full.
           description: *description
           runbook_url: *runbook
-          page_url: *model_page
+          page_url: *incident_page
           dashboard_url: *model_link
 
       - alert: TcidSkipJump
@@ -145,7 +138,7 @@ groups:
           summary: Tests of a model turned into skips.
           description: *description
           runbook_url: *runbook
-          page_url: *model_page
+          page_url: *incident_page
           dashboard_url: *model_link
 
   - name: tcid-exporter

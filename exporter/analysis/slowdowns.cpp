@@ -134,12 +134,16 @@ void RecordModelTime(const ModelResult& job, const RunMark& run, ModelTimes& tim
   const Milliseconds time = ToMilliseconds(job.seconds);
   if (time == kNoTime || job.counts.Ran() == 0) return;
   const auto change = static_cast<double>(std::abs(job.counts.Ran() - times.tests_run));
-  if (change > kShareOfTestsThatMayChange * static_cast<double>(times.tests_run)) {
+  // A failure may end early, so a job that takes longer once its tests are mended has only found its true time.
+  const bool is_mended = job.counts.Failing() < times.usual_failures && times.streak.times.empty();
+  if (change > kShareOfTestsThatMayChange * static_cast<double>(times.tests_run) ||
+      (is_mended && times.usual.IsSlow(time))) {
     times.usual = {};
     times.streak = {};
   }
   times.tests_run = job.counts.Ran();
   RecordTime(time, run, times.usual, times.streak);
+  if (times.streak.times.empty()) times.usual_failures = job.counts.Failing();
   if (IsListed(times.streak)) slower.push_back(SlowdownOf(job.name, times.usual, times.streak));
 }
 

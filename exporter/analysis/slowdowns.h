@@ -33,6 +33,7 @@ struct ModelTimes {
   UsualTime usual;              // This and the rest are about the whole model.
   SlowStreak streak;
   std::int64_t tests_run = 0;
+  std::int64_t usual_failures = 0;  // Of the last job that took its usual time.
 };
 
 // These add a job to `times`, and to `slower` whatever is slow in it. The history must have the job's run.

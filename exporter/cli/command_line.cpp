@@ -76,15 +76,14 @@ void AddQuestions(CLI::App& report, Options& options) {
     };
     return report.add_option_function<std::string>(name, set, help);
   };
-  CLI::Option* test = option("--test", "/test", "id", "Show this test's result in every run.")->type_name("ID");
   const std::vector<CLI::Option*> comparing{
       flag("--compare", "/compare", "Show what differs from the run before."),
       option("--from", "/compare", "from", "Compare from this run.")->type_name("WHEN"),
       option("--to", "/compare", "to", "Compare to this run.")->type_name("WHEN"),
       option("--from-hardware", "/compare", "from_hardware", "Compare from this hardware to --hardware.")};
   const std::vector<CLI::Option*> others{
-      report.get_option("--model"),
-      test,
+      option("--model", "/models/", "name", "Show this model's failing tests."),
+      option("--test", "/test", "id", "Show this test's result in every run.")->type_name("ID"),
       flag("--flaky", "/flaky", "Rank the tests that fail by chance."),
       flag("--slower", "/slower", "List the models and tests that stay above their usual time."),
       report.add_flag_callback(
@@ -95,15 +94,12 @@ void AddQuestions(CLI::App& report, Options& options) {
           },
           "List the incidents that have ended, and why."),
       option("--search", "/search", "q", "Find models, tests and messages.")->type_name("WORDS")};
-  report.parse_complete_callback([comparing, others, test, at = report.get_option("--at")] {
+  report.parse_complete_callback([comparing, others] {
     const auto is_given = [](const CLI::Option* it) { return it->count() > 0; };
     const bool compares = std::ranges::any_of(comparing, is_given);
     if (std::ranges::count_if(others, is_given) + (compares ? 1 : 0) > 1) {
       throw CLI::ValidationError(
           "report", "give only one of --model, --test, --compare, --flaky, --slower, --closed and --search");
-    }
-    if (is_given(at) && (compares || is_given(test))) {
-      throw CLI::ValidationError("--at", "it does not go with --test, and --compare takes --from and --to");
     }
   });
 }
@@ -120,8 +116,8 @@ void AddCommands(CLI::App& app, Options& options, Command& chosen) {
 
   CLI::App& report = add("report", PrintReport, "Print the morning summary, or answer a question about the past.");
   AddOutputFlags(report, options);
-  report.add_option("--model", options.model, "Show this model's failing tests.");
-  report.add_option("--at", options.at, "Show a past run: a date's last, or the one with this id.")->type_name("WHEN");
+  report.add_option("--at", options.at, "Show a past run: a date's last, or one by its time, commit or id.")
+      ->type_name("WHEN");
   report.add_option("--hardware", options.hardware, "Only this hardware.");
   report.add_option("--suite", options.suite, "Only this suite.");
   report.add_option("--branch", options.branch, "A tracked branch. Default: the default branch.");

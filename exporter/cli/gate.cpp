@@ -12,8 +12,8 @@
 #include "gate/fixed_baseline.h"
 #include "logging/log.h"
 #include "results/suites.h"
-#include "views/gate/baseline_json.h"
-#include "views/gate/verdict_views.h"
+#include "views/gate/baseline.h"
+#include "views/gate/verdict.h"
 
 namespace tcid::cli {
 namespace {
@@ -96,10 +96,8 @@ Result<std::unique_ptr<GateFiles>> WithMoreMasked(const GateFiles& files, const 
       [&](const text::Redactor& it) { return std::make_unique<GateFiles>(options.files, baselines.scanning, it); });
 }
 
-std::string Rendered(const gate::GateVerdict& verdict, const std::string& site,
-                     const std::unique_ptr<views::Document>& document) {
-  views::WriteVerdict(verdict, site, *document);
-  return document->Finish();
+views::Document DocumentOf(const gate::GateVerdict& verdict, const std::string& site) {
+  return views::VerdictDocument(views::ListVerdict(verdict, nullptr), site);
 }
 
 // A step that runs a container has no shell to redirect its output with.
@@ -107,19 +105,20 @@ void AppendToJobSummary(const gate::GateVerdict& verdict, const std::string& sit
   const std::string path = Variable("GITHUB_STEP_SUMMARY");
   if (path.empty()) return;
   std::ofstream summary(path, std::ios::app);
-  summary << Rendered(verdict, site, views::MarkdownDocument()) << std::flush;
+  summary << AsMarkdown(DocumentOf(verdict, site), views::MarkdownPlace::kJobSummary, views::kJsonListsAll)
+          << std::flush;
   if (!summary) logging::Warn("could not write the job summary to {}", path);
 }
 
 void PrintVerdict(const gate::GateVerdict& verdict, const std::string& site, const Options& options) {
   switch (options.format) {
     case OutputFormat::kJson:
-      return Print(views::JsonText(views::VerdictJson(verdict)));
+      return Print(views::VerdictJson(verdict));
     case OutputFormat::kMarkdown:
-      return Print(Rendered(verdict, site, views::MarkdownDocument(views::MarkdownPlace::kComment)));
+      return Print(AsMarkdown(DocumentOf(verdict, site), views::MarkdownPlace::kComment, views::kJsonListsAll));
     case OutputFormat::kText:
       AppendToJobSummary(verdict, site);
-      return Print(Rendered(verdict, site, views::TerminalDocument(PaletteFor(options.colour))));
+      return Print(ForTerminal(DocumentOf(verdict, site), PaletteFor(options.colour), views::kJsonListsAll));
   }
 }
 

@@ -34,10 +34,9 @@ struct Options {
   std::string hardware;
   std::string suite;
   std::string branch;
-  std::string model;
   std::string at;
-  // What `report` is asked, as the path and the parameters of the page that has the answer. Empty for the summary.
-  std::string question;
+  // What `report` is asked, as the path and the parameters of the page that has the answer.
+  std::string question = "/";
   std::map<std::string, std::string> question_parameters;
   std::string run;
   std::string metrics;

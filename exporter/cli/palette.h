@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "views/report/document.h"
+#include "views/document/writers.h"
 
 namespace tcid::cli {
 

@@ -1,4 +1,4 @@
-#include "views/report/replay.h"
+#include "views/replay.h"
 
 #include "cli/commands.h"
 #include "cli/load_once.h"

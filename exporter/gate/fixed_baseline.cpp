@@ -79,8 +79,10 @@ Baseline FixedBaseline(const history::Timeline& timeline, BaselineQuery query, c
     return baseline;
   }
   Baseline baseline = LoadBaseline(timeline, query);
-  if (store.is_read_only() || std::ranges::any_of(timeline.streams, &history::Stream::findings_pending))
-    return baseline;
+  // A timeline that lacks some of what came before the run would fix too few excuses.
+  const bool is_behind = timeline.last_file < stored->run.row->outline.last_file ||
+                         std::ranges::any_of(timeline.streams, &history::Stream::findings_pending);
+  if (store.is_read_only() || is_behind) return baseline;
   const std::string packed = store::Pack(ExcusesOf(baseline));
   store.WriteRuns([&](store::RunWriter& writer) { writer.SaveExcuses(number, packed); });
   return baseline;

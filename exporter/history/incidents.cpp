@@ -6,6 +6,7 @@
 #include <array>
 #include <tuple>
 
+#include "text/lists.h"
 #include "text/strings.h"
 
 namespace tcid::history {
@@ -25,7 +26,7 @@ struct Draft : Incident {
 std::string SubjectOf(const Draft& draft) {
   constexpr std::size_t kLongestName = 80;
   constexpr std::size_t kNamedModels = 2;
-  if (draft.models.empty()) return fmt::format("{}", fmt::join(draft.hardwares, " and "));
+  if (draft.models.empty()) return text::JoinWithAnd(draft.hardwares);
   if (draft.models.size() > kNamedModels) return text::Plural(std::ssize(draft.models), "model");
   if (draft.first_tests.size() == 1 && draft.models.size() == 1) {
     const std::string& test = *draft.first_tests.begin();
@@ -35,7 +36,7 @@ std::string SubjectOf(const Draft& draft) {
   }
   std::vector<std::string_view> names;
   for (const auto& [model, streams] : draft.models) names.push_back(model);
-  return fmt::format("{}", fmt::join(names, " and "));
+  return text::JoinWithAnd(names);
 }
 
 // For an incident with no exception.
@@ -55,6 +56,9 @@ class IncidentList {
     Draft& draft = Add(alert.incident, alert.stream, alert.model);
     draft.alert_names.insert(alert.name);
     draft.is_important |= alert.important;
+    for (const Verdict& verdict : alert.verdicts) {
+      if (std::ranges::count(draft.verdicts, verdict) == 0) draft.verdicts.push_back(verdict);
+    }
     if (alert.broken) return;
     if (!alert.owner.empty()) (alert.model.empty() ? draft.run_owners : draft.owners).insert(alert.owner);
     // What is said of a whole run, whose alerts come first, covers its models.
@@ -160,8 +164,10 @@ std::vector<Incident> OpenIncidents(std::span<const RunView* const> views, const
   }
   std::vector<Incident> incidents = std::move(list).Finish();
   std::ranges::stable_sort(incidents, std::greater(), [](const Incident& it) {
-    return std::tuple(it.state == Incident::State::kOpen, it.is_important, !it.is_flaky, it.tests + it.lost_tests,
-                      it.start);
+    // Skips are often meant, and come in far greater numbers than failures.
+    const bool has_only_skips = it.tests == 0 && it.alert_names == std::set{kSkipJumpAlert};
+    return std::tuple(it.state == Incident::State::kOpen, !has_only_skips, it.is_important, !it.is_flaky,
+                      it.tests + it.lost_tests, it.start);
   });
   return incidents;
 }

@@ -36,6 +36,7 @@ struct Incident {
   std::set<std::string> hardwares;
   std::set<std::string> owners;
   std::set<std::string_view> alert_names;
+  std::vector<Verdict> verdicts;  // Of its alerts' tests, each once.
 
   std::string Title() const { return subject + ": " + message; }
 };

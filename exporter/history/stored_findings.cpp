@@ -59,7 +59,7 @@ TCID_STORED_FIELDS(TrackedBreak, static_cast<Break&>(it), it.key, it.regression_
                    it.deserves_alert, it.began_large, it.was_listed, it.has_ended)
 TCID_STORED_FIELDS(SlowStreak, it.first, it.times, it.last_was_usual)
 TCID_STORED_FIELDS(SlowTest, it.test, it.usual, it.streak, it.runs_left)
-TCID_STORED_FIELDS(ModelTimes, it.tests, it.usual, it.streak, it.tests_run)
+TCID_STORED_FIELDS(ModelTimes, it.tests, it.usual, it.streak, it.tests_run, it.usual_failures)
 TCID_STORED_FIELDS(ModelState, it.id, it.size, it.streaks, it.breaks, it.emptied_in_mass_failure, it.times)
 TCID_STORED_FIELDS(RateTerm, it.model, it.failing, it.ran)
 TCID_STORED_FIELDS(RateHistory, it.baseline, it.during_jump, it.jump_runs)

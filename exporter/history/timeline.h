@@ -52,6 +52,7 @@ struct Timeline {
   std::int64_t last_file = 0;         // It has taken in the files up to the version with this id.
   BranchRuns branch_runs;             // Of the branches that are not tracked. May be null.
   bool knows_default_branch = false;  // The configuration or an upload has named it, or one of its runs has.
+  std::string default_branch;  // Its name. Empty if it is not known, or the configuration has only a pattern for it.
   // An untracked branch that may be the real default: that has no run, or nothing has named it.
   std::string untracked_instead_of_default;
 

@@ -89,6 +89,26 @@ bool TimelineBuilder::KnowsDefaultBranch() {
          });
 }
 
+std::string TimelineBuilder::NameOfDefaultBranch() {
+  const runs::Sources sources = catalog_.config()->sources;
+  for (const auto& [id, stream] : catalog_.streams()) {
+    const std::span runs(stream.order().runs);
+    if (!id.branch.empty() || runs.empty() || !runs.back().row->outline.names_branch) continue;
+    for (const runs::RunFile& file : runs::InTheirPlaces(store_.FilesOfRun(runs.back().row->number), sources)) {
+      if (std::string name = config::ShortBranchName(file.place.branch); !name.empty()) return name;
+    }
+  }
+  static const text::Pattern kPlainName(R"([\w/-]+)");
+  for (const config::Source& source : sources) {
+    const config::Branches& branches = source.branches;
+    if (branches.tracked.empty() && branches.stated_defaults.size() == 1) return *branches.stated_defaults.begin();
+    if (!branches.tracked.empty() && kPlainName.MatchesWhole(branches.tracked.front().expression())) {
+      return branches.tracked.front().expression();
+    }
+  }
+  return "";
+}
+
 std::string TimelineBuilder::PossibleDefaultBranch() {
   constexpr int kAll = -1;
   if (HasDefaultBranch() && KnowsDefaultBranch()) return "";
@@ -118,6 +138,7 @@ Timeline TimelineBuilder::Assemble(Time now) {
   timeline.last_file = catalog_.last_file();
   timeline.branch_runs = catalog_.branch_runs();
   timeline.knows_default_branch = KnowsDefaultBranch();
+  timeline.default_branch = NameOfDefaultBranch();
   timeline.untracked_instead_of_default = PossibleDefaultBranch();
   return timeline;
 }

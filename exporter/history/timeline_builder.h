@@ -40,6 +40,7 @@ class TimelineBuilder {
   std::size_t ExpireUntrackedRuns();
   bool HasDefaultBranch();
   bool KnowsDefaultBranch();
+  std::string NameOfDefaultBranch();
   std::string PossibleDefaultBranch();
 
   store::Store& store_;

@@ -1,7 +1,13 @@
 #include "metrics/gauges.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <deque>
+
+#include "text/encoding.h"
+#include "text/strings.h"
 
 namespace tcid::metrics {
 
@@ -18,7 +24,20 @@ void Sink::Add(std::span<const Label> labels, double value) {
     const double scale = magnitude < 1 ? 1e15 : (magnitude < 1e9 ? 1e6 : 1e3);
     value = std::round(value * scale) / scale;
   }
-  Take(labels, value);
+  const auto is_plain = [](const Label& label) {
+    return std::ranges::all_of(label.value, [](char c) { return (c >= ' ' && c <= '~') || c == '\n'; });
+  };
+  if (std::ranges::all_of(labels, is_plain)) return Take(labels, value);
+  // A name may hold control characters, which would act on the terminal of whoever reads the series. The exposition
+  // format escapes only the line break.
+  std::deque<std::string> values;
+  std::vector<Label> printable;
+  for (const Label& label : labels) {
+    std::vector<std::string> lines;
+    for (const std::string_view line : text::Split(label.value, '\n')) lines.push_back(text::Printable(line));
+    printable.push_back({label.name, values.emplace_back(fmt::format("{}", fmt::join(lines, "\n")))});
+  }
+  Take(printable, value);
 }
 
 void Gauge::Collect(const history::RunView& view, Sink& sink) const {

@@ -6,11 +6,11 @@
 namespace tcid::views {
 
 struct EmbeddedFile {
-  std::string_view name;  // Without its folder: "runs.html".
+  std::string_view name;  // Without its folder: "layout.css".
   std::string_view text;
 };
 
-// The files of pages/templates/ and api/openapi/, and docs/runbooks.md, as they were at build time.
+// The style sheets of document/, and docs/runbooks.md, as they were at build time.
 std::span<const EmbeddedFile> EmbeddedFiles();
 
 }  // namespace tcid::views

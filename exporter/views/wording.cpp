@@ -3,12 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <cctype>
 
 #include "text/dates.h"
 #include "text/strings.h"
 
 namespace tcid::views {
+
+std::string Count(std::size_t count, std::string_view noun) {
+  return text::Plural(static_cast<std::int64_t>(count), noun);
+}
+
+std::string Capitalized(std::string words) {
+  if (!words.empty()) words.front() = static_cast<char>(std::toupper(words.front() & 0xFF));
+  return words;
+}
 
 std::string FormatRate(const Counts& counts) {
   const auto ratio = FailureRatio(counts);
@@ -20,71 +29,75 @@ std::string AndMissing(std::int64_t missing_tests) {
   return missing_tests == 0 ? "" : fmt::format(", {} missing", missing_tests);
 }
 
-std::string DescribeChange(const history::RunView& view) {
-  if (view.stream().findings_pending) return "earlier runs are still being imported";
-  const auto& comparison = view.summary()[analysis::Scope::kImportant].comparison;
-  if (!comparison) {
-    const analysis::ScopeFindings& important = view.summary()[analysis::Scope::kImportant];
-    const auto is_complete = [&view](const analysis::ModelFindings& it) {
-      return view.summary().Covers(analysis::Scope::kImportant, it) && it.incomplete == analysis::Incomplete::kNo;
-    };
-    if (important.models > 0 && std::ranges::none_of(view.models(), is_complete)) return "no job ran in full";
-    return important.counts.Ran() == 0 ? "no test ran" : "no baseline yet";
-  }
-  // New and incomplete models and known issues count in the rate, but not in the comparison.
-  const double rate = FailureRatio(view.summary()[analysis::Scope::kImportant].counts).value_or(0);
-  const bool adds_up = std::abs(rate - comparison->baseline - comparison->change) < 0.00005;
-  return fmt::format("{:+.2f} points against a baseline of {:.2f}%{}", 100 * comparison->change,
-                     100 * comparison->baseline, adds_up ? "" : ", in the models that can be compared");
+std::string FormatSeconds(std::optional<double> seconds) {
+  if (!seconds) return "";
+  if (*seconds < 1) return fmt::format("{:.0f} ms", *seconds * 1000);
+  if (*seconds < 120) return fmt::format("{:.3g} s", *seconds);
+  return text::FormatDuration(Duration(ToMilliseconds(seconds)));
 }
+
+std::string DescribeTime(Time time) {
+  const std::string date = text::FormatDate(time);
+  return time == Midnight(time) ? date : date + " " + text::FormatTime(time).substr(date.size() + 1, 5);
+}
+
+std::string ShortCommit(const std::string& commit) {
+  constexpr std::size_t kLongest = 12;
+  constexpr std::size_t kShown = 10;
+  const bool is_hash = commit.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_hash && commit.size() > kLongest ? commit.substr(0, kShown) : commit;
+}
+
+std::string NameOfRun(const std::string& id) { return text::Lowercase(id).starts_with("run") ? id : "run " + id; }
 
 std::string DescribeRun(const RunMark& run) {
   const std::string date = text::FormatDate(run.time);
-  return run.id.starts_with(date) ? run.id : fmt::format("{} of {}", run.id, date);
+  if (run.id.starts_with(date)) return run.id;
+  return fmt::format("{} of {}", text::ParseNumber<std::uint64_t>(run.id) ? NameOfRun(run.id) : run.id, date);
 }
 
-std::string DescribeRunAndCommit(const RunMark& run) {
-  return DescribeRun(run) + (run.commit.empty() ? "" : " (" + ShortCommit(run.commit) + ")");
+std::string PlaceOf(const Asked& asked, const StreamId& stream) {
+  const bool names_suite = !stream.suite.empty() && asked.selection.Names(&StreamId::suite).size() > 1;
+  return names_suite ? fmt::format("{} ({})", stream.hardware, stream.suite) : stream.hardware;
 }
 
-std::string DescribeStreak(const analysis::FailingTest& test) {
-  const std::string date = text::FormatDate(test.first_bad->time);
-  const std::string& bad = test.first_bad->commit;
-  if (test.new_test) return fmt::format("a new test, failing since {}{}", date, bad.empty() ? "" : " at " + bad);
-  if (!test.last_good) return fmt::format("since {} or earlier{}", date, bad.empty() ? "" : ", already at " + bad);
-  const std::string& good = test.last_good->commit;
-  if (good.empty() || bad.empty()) {
-    return fmt::format("since {}{}, last good on {}", date, bad.empty() ? "" : " at " + bad,
-                       text::FormatDate(test.last_good->time));
-  }
-  return fmt::format("since {}, last good {}, first bad {}", date, good, bad);
+std::string NameOfBranch(const Asked& asked, const std::string& branch) {
+  const std::string& name = branch.empty() ? asked.timeline.default_branch : branch;
+  return name.empty() ? "the default branch" : name;
+}
+
+std::string WordForModel(const Asked& asked) {
+  if (asked.selection.runs.empty()) return "module";
+  const history::RunView& view = *asked.selection.runs.front();
+  if (view.summary().ids == TestIdForm::kMayBeCut) return "model";
+  const RunResults results =
+      asked.timeline.findings->ResultsOf(view.run().findings, history::StoredFindings::Times::kWithout);
+  const bool has_models = std::ranges::any_of(results.models(), [&](const RunResults::Model& model) {
+    if (model.ranges == 0) return false;
+    const std::string test = asked.timeline.texts().Get(results.RangesOf(model).front().first.name);
+    const std::string name = asked.timeline.texts().Get(model.name);
+    return text::Contains(test, "models/" + name) || text::Contains(test, "models." + name);
+  });
+  return has_models ? "model" : "module";
+}
+
+std::string_view Describe(const TestResult& result) {
+  constexpr std::array kWords{"passed", "skipped", "failed", "error", "did not fail", "not run", "no result"};
+  if (result.flaky) return IsFailing(result.outcome) ? "failed, then passed on a retry" : "passed on a retry";
+  return kWords.at(static_cast<std::size_t>(result.outcome));
+}
+
+std::string_view Describe(analysis::Resolution resolution) {
+  constexpr std::array kWords{"passed", "no longer failing", "skipped or gone"};
+  return kWords.at(static_cast<std::size_t>(resolution));
 }
 
 std::string Describe(const analysis::KnownIssueNote& issue) {
   return issue.reason.empty() ? "known issue" : "known issue: " + issue.reason;
 }
 
-std::string DescribeExtent(const history::Incident& incident) {
-  std::string words = "since " + text::FormatDate(incident.start);
-  if (!incident.models.empty()) {
-    words += fmt::format(", {}{}", incident.tests > 0 ? text::Plural(incident.tests, "failure") + " in " : "",
-                         text::Plural(std::ssize(incident.models), "model"));
-  }
-  words += fmt::format(", on {}", fmt::join(incident.hardwares, " and "));
-  if (!incident.owners.empty()) words += fmt::format(", owned by {}", fmt::join(incident.owners, " and "));
-  if (incident.state == history::Incident::State::kLongStanding) words.insert(0, "long-standing, ");
-  if (!incident.end) return words;
-  const std::string_view reason =
-      incident.end->reason == analysis::Ending::kKnown ? "marked known" : Name(incident.end->reason);
-  return fmt::format("{}; {} on {}", words, reason, text::FormatDate(incident.end->time));
-}
-
-std::string DescribeRange(const history::Incident& incident) {
-  if (!incident.range) return "";
-  if (incident.is_flaky) return "its tests are flaky with this cause, so no commit is blamed";
-  const auto& [stream, first_bad, last_good] = *incident.range;
-  return fmt::format("last good {}, first bad {}{}", DescribeRunAndCommit(last_good), DescribeRunAndCommit(first_bad),
-                     incident.hardwares == std::set{stream.hardware} ? "" : ", on " + stream.hardware);
+std::string_view Describe(analysis::Ending ending) {
+  return ending == analysis::Ending::kKnown ? "marked known" : Name(ending);
 }
 
 std::vector<std::string> UnmatchedSettings(const history::LatestRuns& latest) {
@@ -106,47 +119,6 @@ std::vector<std::string> UnmatchedSettings(const history::LatestRuns& latest) {
                                    index, issue.written));
   }
   return warnings;
-}
-
-std::string_view Describe(analysis::Resolution resolution) {
-  constexpr std::array kWords{"passed", "no longer failing", "skipped or gone"};
-  return kWords.at(static_cast<std::size_t>(resolution));
-}
-
-std::string ShortCommit(const std::string& commit) {
-  constexpr std::size_t kLongest = 12;
-  constexpr std::size_t kShown = 10;
-  const bool is_hash = commit.find_first_not_of("0123456789abcdef") == std::string::npos;
-  return is_hash && commit.size() > kLongest ? commit.substr(0, kShown) : commit;
-}
-
-Tone ToneOfOutcome(const TestResult& result) {
-  if (IsFailing(result.outcome)) return Tone::kBad;
-  if (result.flaky || result.outcome == Outcome::kNoResult) return Tone::kWarning;
-  return result.outcome == Outcome::kPassed ? Tone::kPlain : Tone::kDim;
-}
-
-std::string FormatSeconds(std::optional<double> seconds) {
-  if (!seconds) return "";
-  if (*seconds < 1) return fmt::format("{:.0f} ms", *seconds * 1000);
-  if (*seconds < 120) return fmt::format("{:.3g} s", *seconds);
-  return text::FormatDuration(Duration(ToMilliseconds(seconds)));
-}
-
-std::string_view Describe(const TestResult& result) {
-  constexpr std::array kWords{"passed", "skipped", "failed", "error", "did not fail", "not run", "no result"};
-  if (result.flaky) return IsFailing(result.outcome) ? "failed, then passed on a retry" : "passed on a retry";
-  return kWords.at(static_cast<std::size_t>(result.outcome));
-}
-
-std::string PlaceOf(const history::Timeline& timeline, const StreamId& stream) {
-  const auto has_same_suite = [&stream](const history::Stream& it) { return it.id.suite == stream.suite; };
-  return std::ranges::all_of(timeline.streams, has_same_suite) ? stream.hardware
-                                                               : fmt::format("{} ({})", stream.hardware, stream.suite);
-}
-
-void NoteIfPending(bool is_pending, Document& document) {
-  if (is_pending) document.Line("Earlier runs are still being read, so this is not the whole answer.", Tone::kWarning);
 }
 
 }  // namespace tcid::views

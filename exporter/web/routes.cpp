@@ -150,7 +150,11 @@ http::Response Routes::InTurn(Turns& turns, std::string_view path,
     if ((path == "/api/v1/gate" || path == "/api/v1/baseline") && !WaitForStoredFiles(snapshot_)) {
       return RefusalResponse(path, 503, "the newest results are still being taken in");
     }
-    return answer(*snapshot_());
+    const std::shared_ptr<const Snapshot> snapshot = snapshot_();
+    http::Response response = answer(*snapshot);
+    // The link in an upload's receipt may be followed before the timeline has its run.
+    const bool may_be_early = response.status == 404 && snapshot->status.ready && WaitForStoredFiles(snapshot_);
+    return may_be_early && snapshot_()->timeline != snapshot->timeline ? answer(*snapshot_()) : response;
   } catch (const store::StoreError& error) {
     return RefusalResponse(path, 503, "The store cannot be read: " + text::Printable(error.what()));
   }

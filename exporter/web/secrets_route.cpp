@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "views/site/site.h"
+#include "views/api/posts.h"
 
 namespace tcid::web {
 
@@ -12,11 +12,9 @@ views::Reply FindSecrets(const std::string& body, const text::Redactor& redactor
   if (!texts.is_array() || !std::ranges::all_of(texts, &nlohmann::json::is_string)) {
     return views::JsonError({400, "the body must be a JSON list of texts"});
   }
-  std::set<std::string> secrets;
-  for (const nlohmann::json& text : texts) secrets.merge(redactor.FindOwnSecrets(text.get<std::string>()));
-  const nlohmann::json reply{{"secrets", secrets}};
-  return {.content_type = "application/json",
-          .body = reply.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n"};
+  views::FoundSecrets found;
+  for (const nlohmann::json& text : texts) found.secrets.merge(redactor.FindOwnSecrets(text.get<std::string>()));
+  return {.content_type = "application/json", .body = views::JsonLine(found)};
 }
 
 }  // namespace tcid::web

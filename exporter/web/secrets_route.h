@@ -3,7 +3,7 @@
 #include <string>
 
 #include "text/redactor.h"
-#include "views/site/route.h"
+#include "views/site/site.h"
 
 namespace tcid::web {
 

@@ -36,7 +36,7 @@ tests:
               summary: The failure rate of the important models has jumped.
               description: Words of jump.
               runbook_url: http://a/runbooks#tcidfailureratejump
-              page_url: http://a/?suite=models
+              page_url: http://a/incidents/i
               dashboard_url: https://g/x/d/tcid-triage?var-job=c%2Bi&var-suite=models&var-hardware=amd
       - eval_time: 5m
         alertname: TcidMassFailure
@@ -47,7 +47,7 @@ tests:
               summary: Many models broke in one run.
               description: Words of mass.
               runbook_url: http://a/runbooks#tcidmassfailure
-              page_url: http://a/?suite=models
+              page_url: http://a/incidents/i
               dashboard_url: https://g/x/d/tcid-triage?var-job=c%2Bi&var-suite=models&var-hardware=amd
       - eval_time: 5m
         alertname: TcidRunOverdue
@@ -57,14 +57,14 @@ tests:
               summary: A run has not arrived.
               description: The next run of models on amd is overdue by 4m 0s.
               runbook_url: http://a/runbooks#tcidrunoverdue
-              page_url: http://a/?suite=models
+              page_url: http://a/incidents/overdue-amd
               dashboard_url: https://g/x/d/tcid-triage?var-job=c%2Bi&var-suite=models&var-hardware=amd
           - exp_labels: {job: c+i, hardware: tpu, severity: warning, incident: overdue-tpu}
             exp_annotations:
               summary: A run has not arrived.
               description: The first run on tpu is overdue by 5m 0s.
               runbook_url: http://a/runbooks#tcidrunoverdue
-              page_url: http://a/
+              page_url: http://a/incidents/overdue-tpu
               dashboard_url: https://g/x/d/tcid-triage?var-job=c%2Bi&var-hardware=tpu
       - eval_time: 5m
         alertname: TcidModelRegression
@@ -75,7 +75,7 @@ tests:
               summary: Tests of a model began to fail.
               description: Words of break.
               runbook_url: http://a/runbooks#tcidmodelregression
-              page_url: http://a/models/llama?suite=models#amd
+              page_url: http://a/incidents/i
               dashboard_url: https://g/x/d/tcid-model?var-job=c%2Bi&var-suite=models&var-hardware=amd&var-model=llama
       - eval_time: 5m
         alertname: TcidSkipJump
@@ -86,7 +86,7 @@ tests:
               summary: Tests of a model turned into skips.
               description: Words of skips.
               runbook_url: http://a/runbooks#tcidskipjump
-              page_url: http://a/models/a%26b%20c?suite=models#amd
+              page_url: http://a/incidents/i
               dashboard_url: https://g/x/d/tcid-model?var-job=c%2Bi&var-suite=models&var-hardware=amd&var-model=a%26b%20c
 
   - name: without Grafana, links lead to the exporter that has the hardware, even while it restarts
@@ -119,7 +119,7 @@ tests:
               summary: A model's job did not run in full.
               description: Words of short.
               runbook_url: https://wiki/ci#tcidmodelincomplete
-              page_url: http://b/tcid/models/x%2Fy%231%20%2B?suite=a+b#mi%20%223%22
+              page_url: http://b/tcid/incidents/i
               dashboard_url: http://b/tcid/models/x%2Fy%231%20%2B?suite=a+b#mi%20%223%22
       - eval_time: 5m
         alertname: TcidMassFailure
@@ -130,7 +130,7 @@ tests:
               summary: Many models broke in one run.
               description: Words of mass.
               runbook_url: https://wiki/ci#tcidmassfailure
-              page_url: http://a/?suite=tests
+              page_url: http://a/incidents/i
               dashboard_url: http://a/
       - eval_time: 5m
         alertname: TcidSkipJump
@@ -141,7 +141,7 @@ tests:
               summary: Tests of a model turned into skips.
               description: Words of dots.
               runbook_url: https://wiki/ci#tcidskipjump
-              page_url: http://a/models/?name=..&suite=tests#amd
+              page_url: http://a/incidents/i
               dashboard_url: http://a/models/?name=..&suite=tests#amd
 
   - name: the exporter's own health

@@ -42,7 +42,7 @@ def assert_alerts_are_whole(alerts, exporter):
     bert, overdue = (by_subject()[key] for key in (("TcidModelRegression", "bert"), ("TcidRunOverdue", None)))
     assert (bert["labels"]["owner"], overdue["labels"]["incident"]) == ("text", "overdue-amd")
     assert bert["annotations"]["description"].startswith("4 tests of bert began to fail on amd")
-    assert bert["annotations"]["page_url"] == f"{exporter.url}/models/bert?suite=models#amd"
+    assert bert["annotations"]["page_url"] == f"{exporter.url}/incidents/{bert['labels']['incident']}"
     assert bert["annotations"]["runbook_url"] == f"{exporter.url}/runbooks#tcidmodelregression"
     assert overdue["annotations"]["description"].startswith("The next run of models on amd is overdue by")
 

@@ -184,8 +184,8 @@ def test_a_branch_that_one_source_tracks_keeps_its_overview(tmp_path, start):
     sources[0]["branches"] = TRACKED
     exporter = start.exporter(write_config(tmp_path / "exporter.yml", sources=sources))
 
-    exporter.wait_until(lambda: 'id="verdict"' in exporter.get("/?branch=release-1&hardware=gpu").text)
+    exporter.wait_until(lambda: "The gate " in exporter.get("/?branch=release-1&hardware=gpu").text)
 
     for target in "/?branch=release-1", "/?branch=release-1&hardware=cpu", "/runs?branch=release-1":
         page = exporter.get(target)
-        assert page.status == 200 and 'id="verdict"' not in page.text
+        assert page.status == 200 and "The gate " not in page.text

@@ -97,9 +97,9 @@ def test_a_mass_failure_leads_the_page_and_the_report_and_its_regressions_join_i
     assert (large["models"], large["alerts"]) == (MODELS[:-1], ["TcidFailureRateJump", "TcidMassFailure"])
     assert (small["models"], small["message"]) == (["xlm"], "ZeroDivisionError")
     page = exporter.get("/").text
-    assert page.index(large["incident"]) < page.index(small["incident"]) < page.index("Failure rate")
+    assert page.index(large["incident"]) < page.index(small["incident"]) < page.index('id="models"')
     assert "ImportError: &#60;" in page and f"since {day(8)}, 28 failures in 7 models, on amd" in page
-    assert re.match(r"\s*Incidents\s+7 models: ImportError", run("report", ci.config).stdout)
+    assert re.search(r"2 incidents .*\s+7 models: ImportError", run("report", ci.config).stdout)
 
     ci.add(**broken)
     wait_for(lambda: len(exporter.scrape().select("tcid_finding", incident=large["incident"])), 2 + 7)
@@ -131,13 +131,10 @@ def test_a_failing_test_that_is_skipped_or_removed_is_not_shown_as_fixed(tmp_pat
     ci = Ci(tmp_path)
     ci.add(bert={0: "KeyError"}, vit={0: "KeyError"}, t5={0: "KeyError"})
     ci.add(bert={0: "skipped"}, vit={0: "absent"})
-    page = start.exporter(ci.config).get("/").text
 
-    def models_in(section):
-        return re.findall(r">(\w+)</a>", re.search(f'<section id="{section}">.*?</section>', page, re.DOTALL)[0])
-
-    assert (models_in("not-run"), models_in("recovered")) == (["bert", "vit"], ["t5"])
-    assert "bert on amd: 0 new, 0 no longer failing, 1 skipped or gone" in run("report", ci.config).stdout
+    for words in (re.sub("<[^>]*>", " ", start.exporter(ci.config).get("/").text), run("report", ci.config).stdout):
+        changes = re.findall(r"(\w+);? +amd;? +\[?(skipped or gone|passed)", words.partition("Since the run before")[2])
+        assert changes == [("bert", "skipped or gone"), ("vit", "skipped or gone"), ("t5", "passed")]
 
 
 def test_a_known_issue_shows_its_reason_and_warns_if_it_matches_nothing(tmp_path, start):
@@ -166,7 +163,8 @@ def test_hardware_that_never_delivered_is_overdue_everywhere(tmp_path, start):
     exporter = start.exporter(config)
     store = f"--storage.path={exporter.storage}"
 
-    exporter.wait_until(lambda: "TcidRunOverdue" in exporter.get("/").text)
+    exporter.wait_until(lambda: "/incidents/overdue-tpu" in exporter.get("/").text)
+    assert "TcidRunOverdue" in exporter.get("/incidents/overdue-tpu").text
     for alerts in (replay(config, store), json.loads(run("report", "--format=json", config, store).stdout)["alerts"]):
         [alert] = alerts
         assert (alert["alert"], alert["hardware"], alert["incident"]) == ("TcidRunOverdue", "tpu", "overdue-tpu")

@@ -136,7 +136,8 @@ def test_one_new_file_does_not_stand_in_for_several_lost_ones(tmp_path):
 
 def test_the_change_says_when_it_is_not_of_all_models(tmp_path):
     config = source(tmp_path, [[module("a", 20, 2)]] * 4 + [[module("a", 20, 1), module("b", 10, 10)]])
-    assert "-5.00 points against a baseline of 10.00%, in the models that can" in run("report", config).stdout
+    words = "-5.00 points against a baseline of 10.00%, in the modules that can be compared (5.00%)"
+    assert words in run("report", config).stdout
 
 
 MONDAY = 1_767_571_200  # 2026-01-05

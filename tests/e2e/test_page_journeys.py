@@ -3,6 +3,7 @@
 import datetime as dt
 
 import pytest
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
@@ -79,14 +80,14 @@ def test_a_point_on_a_trend_leads_to_the_past_which_leads_to_its_neighbours(brow
 
     find_all(browser, ".trend rect")[3].click()
 
-    assert texts(browser, "#past p") == [f"You are looking at the past: {day_of(4)}"]
-    assert texts(browser, ".hardware .rate") == ["20.00%", "0.00%"]
+    assert texts(browser, "#past b") == [f"This is the past, as of {day_of(4)}."]
+    assert texts(browser, "#runs .rate") == ["20.00%", "0.00%"]
     follow(find(browser, "#models"), "bert")
-    assert texts(browser, "#amd .test h4") == [builds.id_of("test_mended")]
-    follow(browser, "‹ Run before")
-    assert texts(browser, "#amd .test h4") == [builds.id_of("test_flaky")]
+    assert texts(browser, "#amd .item .title") == [builds.id_of("test_mended")]
+    follow(find(browser, "#past"), "build-3")
+    assert texts(browser, "#amd .item .title") == [builds.id_of("test_flaky")]
     follow(browser, "Back to the latest")
-    assert texts(browser, "#amd .test h4") == [builds.id_of("test_broken")]
+    assert texts(browser, "#amd .item .title") == [builds.id_of("test_broken")]
 
 
 def test_the_date_field_leads_to_that_day(browser, site):
@@ -96,7 +97,7 @@ def test_the_date_field_leads_to_that_day(browser, site):
     submit(browser, "#date button")
 
     assert browser.current_url == f"{site}/?hardware=amd&at={day_of(5)}"
-    assert texts(browser, ".hardware .dim")[0].startswith("run build-5 ")
+    assert "run build-5 " in find(browser, "#runs").text
 
 
 def test_the_list_of_runs_has_pages_and_leads_to_each_run(browser, site):
@@ -136,21 +137,21 @@ def test_the_search_leads_to_the_story_of_a_test_that_passes_today(browser, site
 
     follow(find(browser, "#tests"), builds.id_of("test_mended"))
 
-    assert texts(browser, ".story .last-failure") == [f"Last failed {day_of(6)} c000006"]
-    assert [len(find_all(card, ".trend a")) for card in find_all(browser, ".story")] == [BUILDS, BUILDS]
+    assert f"Last failed build-6 of {day_of(6)} (c000006)" in texts(browser, "#hardware p")
+    assert [len(find_all(card, ".trend a")) for card in find_all(browser, "#hardware .card")] == [BUILDS, BUILDS]
     follow(browser, "failures")
     assert texts(browser, "#results tbody tr") == [
-        f"{day_of(build)} amd build-{build} c{build:06} 500 ms failed KeyError: 'TEST_MENDED'"
+        f"build-{build} of {day_of(build)} (c{build:06}) amd 500 ms failed KeyError: 'TEST_MENDED'"
         for build in (6, 5, 4)
     ]
-    follow(find(browser, "#results"), day_of(4))
-    assert texts(browser, "#amd .test h4") == [builds.id_of("test_mended")]
+    follow(find(browser, "#results"), f"build-4 of {day_of(4)}")
+    assert texts(browser, "#amd .item .title") == [builds.id_of("test_mended")]
 
 
 def test_any_two_runs_or_two_hardwares_can_be_compared(browser, site):
     browser.get(site)
     follow(browser, "Compare")
-    assert texts(browser, ".changes > *") == ["All", "Failing in both: 1"]
+    assert texts(browser, "#counts") == ["Failing in both: 1"]
 
     submit(browser, "#sides [name=from]", day_of(4))
 
@@ -159,7 +160,7 @@ def test_any_two_runs_or_two_hardwares_can_be_compared(browser, site):
     assert texts(browser, "#slower tbody td") == ["10 s → 60 s"]
     follow(browser, "Compare with nvidia")
     follow(browser, "Failing only on amd: 1")
-    assert texts(browser, "section .group tbody code") == [builds.id_of("test_broken")]
+    assert texts(browser, "#newly_failing tbody code") == [builds.id_of("test_broken")]
 
 
 def test_the_flakiest_tests_leave_out_breaks_and_lead_to_their_stories(browser, site):
@@ -169,7 +170,7 @@ def test_the_flakiest_tests_leave_out_breaks_and_lead_to_their_stories(browser, 
     assert texts(browser, "#flaky tbody td")[:3] == ["amd", "25%", "6 flakes in 24 runs 3 passed on a retry"]
     assert texts(browser, "#flaky tbody code") == [builds.id_of("test_flaky")]
     follow(browser, builds.id_of("test_flaky"))
-    assert "flaky: 6 flakes in 24 runs" in texts(browser, ".story .tag")
+    assert "flaky: 6 flakes in 24 runs" in texts(browser, "#hardware .tag")
 
 
 def test_what_got_slower_leads_to_the_run_in_which_it_began(browser, site):
@@ -177,7 +178,8 @@ def test_what_got_slower_leads_to_the_run_in_which_it_began(browser, site):
     follow(browser, "Slower")
 
     assert texts(browser, "#models tbody th") == ["bert"]
-    assert texts(browser, "#tests tbody td")[:5] == ["amd", "10 s", "60 s", "6.0×", f"{day_of(19)} c000019 6 slow runs"]
+    assert texts(browser, "#tests tbody td")[:4] == ["amd", "10 s", "60 s", "6.0× its usual time"]
+    assert texts(browser, "#tests tbody td")[4] == f"build-19 of {day_of(19)} (c000019) 6 slow runs"
     follow(find(browser, "#tests"), "changes")
     assert texts(browser, "#slower tbody code") == [builds.id_of("test_slow")]
 
@@ -196,13 +198,16 @@ def test_the_keyboard_reaches_the_content_and_the_navigation_in_order(browser, s
         browser.switch_to.active_element.send_keys(Keys.TAB)
         stops.append(browser.switch_to.active_element.text)
 
-    assert stops == ["Skip to the content", "tcid_exporter", "Overview", "Runs"]
+    assert stops == ["Skip to the content", "Skip to the filter", "tcid_exporter", "Overview"]
+    find(browser, "[href='#filter']").send_keys(Keys.ENTER)
+    ActionChains(browser).send_keys(Keys.TAB).perform()
+    assert browser.switch_to.active_element.get_attribute("name") == "filter"
 
 
 def test_models_are_worst_first_and_can_be_sorted_and_filtered(browser, large_site):
     browser.get(f"{large_site}/?hardware=amd")
-    assert models_listed(browser)[:3] == ["worst", "m14", "m13"]
-    assert texts(browser, "#models tbody tr:first-child .meter > b") == ["34.00%"]
+    assert models_listed(browser)[:4] == ["zeta", "worst", "m14", "m13"], "half of zeta's tests are missing"
+    assert texts(browser, "#models tbody tr:nth-child(2) .wide > b") == ["34.00%"]
 
     follow(find(browser, "#models"), "Model")
     assert models_listed(browser)[:2] == ["m00", "m01"]
@@ -215,23 +220,21 @@ def test_models_are_worst_first_and_can_be_sorted_and_filtered(browser, large_si
     Select(find(browser, "#models select")).select_by_visible_text("vision")
     submit(browser, "#models button")
     assert models_listed(browser) == ["m02", "m01"]
-    assert texts(browser, "#new tbody th") == ["m02", "m01"]
+    assert "The lists are those of vision. Show every owner's" in texts(browser, "main > p")
 
 
-def test_a_crash_leads_the_alerts_names_its_gpu_mode_and_the_rest_unfold(browser, large_site):
+def test_a_crash_names_its_gpu_mode_and_a_list_that_is_cut_short_leads_to_the_rest(browser, large_site):
     browser.get(f"{large_site}/?hardware=amd")
-    of_models = [row for row in texts(browser, "#alerts tbody tr") if not row.startswith("the whole run")]
-    assert of_models[0].startswith("zeta amd the multi-GPU job crashed")
+    assert "zeta: the multi-GPU job crashed (50 tests missing)" in texts(browser, "#incidents .title")
 
-    assert len(texts(browser, "#new tbody th")) == 10
-    find(browser, "#new summary").click()
-    assert len(texts(browser, "#new tbody th")) == 15
+    assert len(texts(browser, "#changes tbody th")) == 10
+    find(browser, "#changes .pager a").click()
+    assert "No longer failing: 30" in find(browser, "#counts").text
 
 
 def test_a_long_table_keeps_its_headings_and_has_no_recoveries_above_it(browser, large_site):
     browser.get(f"{large_site}/?hardware=amd")
-    assert find(browser, "#recovered").location["y"] > find(browser, "#models").location["y"]
-    assert len(texts(browser, "#recovered li")) == 10
+    assert find(browser, "#changes").location["y"] > find(browser, "#models").location["y"]
 
     browser.execute_script("document.querySelectorAll('#models tbody tr')[30].scrollIntoView()")
 
@@ -241,7 +244,8 @@ def test_a_long_table_keeps_its_headings_and_has_no_recoveries_above_it(browser,
 def test_a_run_whose_jobs_all_crashed_says_so(browser, large_site):
     browser.get(f"{large_site}/?hardware=tpu")
 
-    assert texts(browser, ".hardware :is(.rate, .change)") == ["no results", "no job ran in full"]
+    assert texts(browser, "#runs td")[0] == "no results no job ran in full"
+    assert texts(browser, "h1") == ["The default branch is not known to be green"]
 
 
 def test_counts_that_exceed_the_listed_tests_are_explained(browser, large_site):
@@ -249,7 +253,7 @@ def test_counts_that_exceed_the_listed_tests_are_explained(browser, large_site):
 
     assert texts(browser, "#amd .counts") == ["34 failed, 66 passed"]
     assert "17 failing tests" in texts(browser, "#amd h3")
-    assert texts(browser, "#amd .explanation")[0].startswith("17 tests fail in both GPU modes")
+    assert "The counts above have 17 tests twice, for failing in both GPU modes." in texts(browser, "#amd p")
 
 
 def test_four_hardwares_fit_a_phone_without_breaking_words(browser, large_site):
@@ -282,11 +286,16 @@ def test_the_navigation_offers_the_tracked_branches_and_links_stay_on_one(browse
     browser.get(start.exporter(config).url)
 
     find(browser, "#branches summary").click()
-    assert texts(browser, "#branches a") == ["default branch", "release-1"]
+    assert texts(browser, "#branches a") == ["main", "release-1"]
     follow(browser, "release-1")
     follow(browser, "Runs")
     follow(browser, "build-1")
     follow(find(browser, "#models"), "bert")
 
     assert texts(browser, "#branches summary") == ["release-1"]
-    assert texts(browser, "#amd .test h4") == [builds.id_of("test_it")]
+    follow(browser, builds.id_of("test_it"))
+    assert texts(browser, "h1 small") == ["on release-1"]
+
+    find(browser, "#branches summary").click()
+    follow(browser, "main")
+    assert texts(browser, "h1") == [f"{builds.id_of('test_it')} on main"]

@@ -5,7 +5,7 @@ from selenium.webdriver.common.by import By
 
 from harness import drops
 from harness.browser import PHONE, find, find_all, follow, status_of, submit, texts
-from harness.exporter import write_config
+from harness.exporter import source_flags, write_config
 
 pytestmark = [pytest.mark.asan, pytest.mark.slow]
 
@@ -14,6 +14,7 @@ AWKWARD_TEST = "tests/t.py::test_p[<script>document.title='x'</script>" + "w" * 
 AWKWARD_MESSAGE = 'ValueError: <img src=x onerror="document.title=1"> &amp; {}'
 BROKEN = [drops.node_id("bert", f"test_{i}") for i in range(3)]
 PREFIX = "/ci/tcid"
+TABS = ["Overview", "Incidents", "Runs", "Compare", "Flaky", "Slower", "Pull requests"]
 
 
 @pytest.fixture(scope="module")
@@ -44,24 +45,36 @@ def site(start_for_module, tmp_path_factory):
     return f"http://{exporter.address}{PREFIX}"
 
 
-def test_the_start_page_has_each_hardwares_rate_trend_and_completeness(browser, site):
+def test_the_first_screen_says_whether_the_branch_is_red_since_when_and_whether_the_runs_are_whole(browser, site):
     browser.get(site)
 
-    assert texts(browser, ".hardware .rate") == ["incomplete", f"{2 / 310:.2%}"]
-    assert texts(browser, ".hardware .change")[0] == f"{4 / 210:.2%} of the tests that were read fail"
-    assert texts(browser, ".hardware .tag") == ["1 of 5 models incomplete", "5 models complete"]
+    assert texts(browser, "h1") == [f"The default branch is red since {drops.days_ago(2)} or earlier"]
+    assert "6 failures on amd and nvidia. Results are missing or late on amd and tpu." in texts(browser, "main > p")
+    assert texts(browser, "#runs .rate") == ["incomplete", f"{2 / 310:.2%}"]
+    assert f"incomplete ({4 / 210:.2%}, 100 missing)" in texts(browser, "#runs td")[0]
+    assert texts(browser, "#runs .tag:not(.bad)") == ["1 of 5 models incomplete", "5 models complete"]
     assert [line.get_attribute("d").count("L") for line in find_all(browser, ".line")] == [1, 2]
 
 
-def test_the_start_page_says_what_changed(browser, site):
+def test_a_phones_first_screen_has_a_rate(browser, start, tmp_path):
+    for hardware in ("amd", "nvidia"):
+        drops.put_results(tmp_path / hardware / drops.days_ago(0), bert=drops.failing("bert", 3))
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", PHONE)
+    browser.get(start.exporter(*source_flags(tmp_path)).url)
+    bottom = browser.execute_script("return document.querySelector('.rate').getBoundingClientRect().bottom")
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+    assert bottom < PHONE["height"]
+
+
+def test_the_start_page_lists_each_thing_once(browser, site):
     browser.get(site)
 
-    assert texts(browser, "#alerts tbody tr") == [
-        f"gpt2 amd the job crashed {drops.days_ago(0)} TcidModelIncomplete",
-        f"bert amd 3 tests began to fail AssertionError: not close {drops.days_ago(0)} TcidModelRegression",
+    assert texts(browser, "#incidents .title") == [
+        "gpt2: the job crashed (100 tests missing)",
+        "bert: AssertionError: not close",
     ]
-    assert texts(browser, "#new tbody tr") == ["bert amd 3 tests AssertionError: not close"]
-    assert texts(browser, "#recovered .labelled") == ["amd llama 1"]
+    assert texts(browser, "#changes tbody tr") == [f"{drops.node_id('llama', 'test_0')} llama amd no longer failing"]
 
 
 def test_bars_are_in_proportion_and_a_crash_has_none(browser, site):
@@ -71,8 +84,8 @@ def test_bars_are_in_proportion_and_a_crash_has_none(browser, site):
     bar = find(rows["bert"], ".bar")
     failed = find(bar, ".failed")
     assert failed.size["width"] / bar.size["width"] == pytest.approx(0.03, abs=0.005)
-    assert texts(rows["bert"], ".result") == ["3.00% 3 failed, 97 passed", "0.00% 100 passed"]
-    assert texts(rows["gpt2"], ".result")[0] == "– 100 missing incomplete: the job crashed"
+    assert texts(rows["bert"], ".wide") == ["3.00% 3 failed, 97 passed", "0.00% 100 passed"]
+    assert texts(rows["gpt2"], ".wide")[0] == "– 100 missing incomplete: the job crashed"
     assert not find_all(rows["gpt2"], "[data-label=amd] .passed")
     assert "minor" not in rows
     follow(browser, "show all 5")
@@ -89,17 +102,17 @@ def test_the_start_page_names_what_is_wrong_with_the_sources(browser, site):
 
 def test_a_model_page_has_message_strip_commits_and_job_link(browser, site):
     browser.get(site)
-    follow(find(browser, "#alerts"), "bert")
+    follow(find(browser, "#models"), "bert")
 
-    assert browser.current_url == f"{site}/models/bert?suite=models#amd"
-    assert texts(browser, "#amd .test h4") == BROKEN
-    assert not texts(browser, "#nvidia .test")
-    test = find(browser, "#amd .test")
+    assert browser.current_url == f"{site}/models/bert"
+    assert texts(browser, "#amd .item .title") == BROKEN
+    assert not texts(browser, "#nvidia .item")
+    test = find(browser, "#amd .item")
     assert texts(test, "pre") == ["AssertionError: not close"]
     assert texts(test, ".tag") == ["single GPU", "mismatch", "new", "regression", "only on amd"]
     assert "last good c0ffee1, first bad c0ffee0" in test.text
     strip = [cell.get_attribute("class") for cell in find_all(test, ".strip i")]
-    assert strip == ["passed", "passed", "failed"]
+    assert strip == ["not_failed", "not_failed", "failed"]
     assert test.find_element(By.LINK_TEXT, "log").get_attribute("href") == "https://ci.example/job/single"
 
 
@@ -108,7 +121,7 @@ def test_awkward_names_stay_text_and_only_web_addresses_are_links(browser, site)
     follow(browser, AWKWARD_MODEL)
 
     assert browser.title == f"{AWKWARD_MODEL} · tcid_exporter"
-    assert texts(browser, "#amd h4") == [AWKWARD_TEST]
+    assert texts(browser, "#amd .item .title") == [AWKWARD_TEST]
     assert texts(browser, "#amd pre") == [AWKWARD_MESSAGE]
     assert not find_all(browser, "script, img")
     links = [link.get_attribute("href") for link in find_all(browser, "a[href]:not(svg a)")]
@@ -123,7 +136,7 @@ def test_a_model_that_is_named_like_a_step_in_a_path_has_a_page(browser, start, 
     follow(browser, model)
 
     assert browser.title == f"{model} · tcid_exporter"
-    assert texts(browser, "#amd .test h4") == BROKEN
+    assert texts(browser, "#amd .item .title") == BROKEN
 
 
 def test_awkward_text_stays_text_in_a_search_and_a_story_which_fit_a_phone(browser, site):
@@ -132,12 +145,12 @@ def test_awkward_text_stays_text_in_a_search_and_a_story_which_fit_a_phone(brows
     submit(browser, "[name=q]", "<IMG src=x")
     found = texts(browser, "#messages pre")
     widths = [browser.execute_script("return document.documentElement.scrollWidth")]
-    find(browser, "#messages li a").click()
+    find(browser, "#messages th a").click()
     widths.append(browser.execute_script("return document.documentElement.scrollWidth"))
     browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
-    assert found == texts(browser, "#results .message")[:1] == [AWKWARD_MESSAGE]
-    assert texts(browser, "h1") == [AWKWARD_TEST]
+    assert found == texts(browser, "#results td.long code")[:1] == [AWKWARD_MESSAGE]
+    assert texts(browser, "h1 code") == [AWKWARD_TEST]
     assert not find_all(browser, "main :is(img, script), [href^=javascript]")
     assert max(widths) <= PHONE["width"]
 
@@ -146,12 +159,12 @@ def test_an_unknown_model_is_a_404_that_leads_back(browser, site):
     browser.get(f"{site}/models/%3Cb%3Enone")
 
     assert status_of(browser) == 404
-    assert texts(browser, ".refusal")[0].endswith("no model called <b>none")
+    assert texts(browser, "#refusal p")[0].endswith("no model called <b>none")
     follow(browser, "See all models")
     assert texts(browser, "#models tbody th")
 
 
-@pytest.mark.parametrize("link", ["Overview", "Runs", "Compare", "Flaky", "Slower", AWKWARD_MODEL])
+@pytest.mark.parametrize("link", [*TABS, "bert: AssertionError: not close", AWKWARD_MODEL])
 def test_a_page_fits_a_phone_follows_the_colour_scheme_and_loads_nothing_else(browser, site, link):
     browser.get(site)
     follow(browser, link)

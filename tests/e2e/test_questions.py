@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from harness import drops
+from harness import builds, drops
 from harness.builds import case, id_of, put_build
 from harness.drops import days_ago, node_id
 from harness.exporter import run, write_config
@@ -106,7 +106,7 @@ def test_two_runs_differ_by_each_kind_of_change_and_failures_are_grouped_by_caus
         "fixed": ["test_fixed"],
         "skipped": ["test_now_skipped"],
         "removed": ["test_removed"],
-        "added": ["test_added"],
+        "added": ["test_added", "test_born_failing"],
         "slower": [],
     }
     assert [(it["change"], it["tests"], it["cause"]) for it in differences["causes"]] == [
@@ -161,6 +161,8 @@ def test_the_rankings_say_how_often_and_since_when_also_for_the_past(ask):
         ("range  indexerror\t_too", [], [], [MESSAGES["test_broken_too"]]),
         ("test_old", [], ["ModelTest::test_old"], []),
         (".*", [], [], []),
+        ('"index 17  is"', [], [], [MESSAGES["test_broken_too"]]),
+        ('"is index" 17', [], [], []),
     ],
 )
 def test_the_search_takes_words_as_text_in_any_case_and_order(ask, words, models, tests, messages):
@@ -174,7 +176,7 @@ def test_the_search_takes_words_as_text_in_any_case_and_order(ask, words, models
 def test_a_message_is_found_once_with_its_tests_and_dates(ask):
     [found] = ask("search", q="keyerror", at="build-9")["messages"]
 
-    assert (found["failures"], found["first_seen"][:10], found["last_seen"][:10]) == (15, "2026-03-01", "2026-03-09")
+    assert (found["failures"], found["first_seen"][:10], found["last_seen"][:10]) == (16, "2026-03-01", "2026-03-09")
     assert names(found["tests"])[-1] == "test_flaky" and len(found["tests"]) == 4
 
 
@@ -205,10 +207,10 @@ def test_a_question_that_has_no_answer_is_told_why(ask, route, query, status, wo
 @pytest.mark.parametrize(
     "flags, route, query, words",
     [
-        (["--test", id_of("test_broken")], "test", {"id": id_of("test_broken")}, "failing since build-10"),
-        (["--compare", "--hardware=cpu"], "compare", {"hardware": "cpu"}, "2 tests in 1 model: IndexError"),
-        (["--flaky"], "flaky", {}, "3 flakes in 10 runs, of which 1 passed on a retry"),
-        (["--slower", "--at=build-9"], "slower", {"at": "build-9"}, "4.0× its usual time since build-7"),
+        (["--test", id_of("test_broken")], "test", {"id": id_of("test_broken")}, "Failing since build-10"),
+        (["--compare", "--hardware=cpu"], "compare", {"hardware": "cpu"}, "is out of range (2 tests in 1 model)"),
+        (["--flaky"], "flaky", {}, "3 flakes in 10 runs, 1 passed on a retry"),
+        (["--slower", "--at=build-9"], "slower", {"at": "build-9"}, "4.0× its usual time"),
         (["--search=out of memory"], "search", {"q": "out of memory"}, "1 failure on 2026-03-10"),
     ],
 )
@@ -227,10 +229,56 @@ def test_report_takes_one_question_and_keeps_users_text_as_text_in_markdown(conf
 
 
 @pytest.mark.parametrize("name, escaped", [("- a", r"\- a"), ("1. a", r"1\. a")])
-def test_a_test_named_like_a_list_item_begins_no_list_in_markdown(tmp_path, name, escaped):
-    failure = f'<testcase name="{name}"><failure message="KeyError: x"/></testcase>'
-    drops.put(tmp_path / "build-1/junit.xml", drops.junit(failure))
+def test_a_message_like_a_list_item_begins_no_list_in_markdown(tmp_path, name, escaped):
+    for number, letter in enumerate("PF", 1):
+        put_build(tmp_path, number, case("test_a", letter, message=name))
 
-    markdown = run("report", f"--source=cpu={tmp_path}", "--search=KeyError", "--format=markdown").stdout
+    markdown = run("report", f"--source=cpu={tmp_path}", "--format=markdown").stdout
 
-    assert f"\n  {escaped}, last failed" in markdown
+    assert f"\n  {escaped}\\\n" in markdown
+
+
+def test_a_test_that_is_skipped_or_deleted_is_not_failing_since(ask):
+    [skipped] = ask("test", id=id_of("test_now_skipped"), hardware="cpu")["summaries"]
+    [then] = ask("test", id=id_of("test_now_skipped"), hardware="cpu", at="build-9")["summaries"]
+
+    assert (skipped["failing_since"], skipped["last_failure"]["run"]) == (None, "build-9")
+    assert then["failing_since"]["run"] == "build-9"
+
+
+def test_the_message_of_a_failure_that_a_retry_made_up_for_is_shown(ask):
+    results = ask("test", id=id_of("test_flaky"), only="failures")["results"]
+
+    assert [(it["run"], it["message"]) for it in results if it["retried"]] == [("build-5", "KeyError: 'x'")]
+
+
+@pytest.mark.parametrize("when", ["c000004", "2026-03-04 06:00", "2026-03-04T07:00Z", "build-4@2026-03-04T06:00Z"])
+def test_a_commit_or_a_time_names_a_run_too(ask, when):
+    assert ask("compare", hardware="cpu", **{"from": when})["from"]["run"] == "build-4"
+    assert ask("runs", hardware="cpu", at=when)["runs"][0]["run"] == "build-4"
+
+
+def compared(folder, *flags):
+    return json.loads(run("report", f"--source=cpu={folder}", "--compare", "--format=json", *flags).stdout)
+
+
+def test_what_an_incomplete_job_left_out_is_not_newly_failing_and_a_deleted_test_is_removed(tmp_path):
+    letters = {"old": "FFFF.F", "new": "PPPP.F", "back": "SSSSSP"} | {f"other_{n}": "PPPP.P" for n in range(20)}
+    builds.put_builds(tmp_path, stays="PPPPPP", **letters)
+
+    after = compared(tmp_path)
+    short = compared(tmp_path, "--to=build-5")
+
+    assert (names(after["newly_failing"]), after["counts"]["still_failing"]) == (["new"], 1)
+    assert (names(after["unskipped"]), after["counts"]["added"]) == (["back"], 22)
+    assert (short["counts"]["removed"], short["no_result"], short["fixed"]) == (22, [], [])
+
+
+def test_each_compared_test_has_its_own_message(tmp_path):
+    for number, letter in enumerate("PF", 1):
+        put_build(tmp_path, number, *(case(f"t{n}", letter, message=f"IndexError: no row {n}") for n in (17, 23)))
+
+    text = run("report", f"--source=cpu={tmp_path}", "--compare").stdout
+
+    assert "IndexError: no row 17 (2 tests in 1 model)" in text
+    assert f"{id_of('t23')}\n      IndexError: no row 23" in text

@@ -89,6 +89,14 @@ def test_a_model_is_slower_only_with_about_the_same_tests(tmp_path):
     assert ratios(tmp_path, "tcid_model_slowdown_ratio") == {"slower": 3}
 
 
+def test_a_model_whose_failure_ended_early_is_not_slower_once_it_is_mended(tmp_path):
+    for number, mended in enumerate([False] * 8 + [True] * 4, 1):
+        others = (case(f"quick_{n}", "P", 0.01) for n in range(20))
+        put_build(tmp_path, number, case("long", "P" if mended else "F", 12 if mended else 0), *others)
+
+    assert ratios(tmp_path, "tcid_model_slowdown_ratio") == {}
+
+
 def test_the_past_has_the_rankings_of_its_time(tmp_path):
     for number, time in enumerate([1] * 6 + [3] * 3 + [1] * 3, 1):
         put_build(tmp_path, number, case("timed", "P", time))

@@ -39,11 +39,12 @@ def rendered(markdown):
 def test_the_summary_has_rates_bars_and_what_changed(sources):
     text = run("report", *sources).stdout
 
-    assert re.search(rf"amd +incomplete \({5 / 210:.2%}, 100 missing\) .* 3 of 4 ", text)
-    assert re.search(r"bert +█━{15} 96/4/0/0 +━{16} 100/0/0/0", text)
-    assert re.search(r"gpt2 +crashed +━{16}", text)
-    assert re.search(r"bert +amd +4 tests began to fail +TcidModelRegression", text)
-    assert f"no longer failing: {drops.node_id('llama', 'test_0')}" in text
+    assert text.startswith("The default branch is red") and "Results are missing or late on amd." in text
+    assert f"incomplete ({5 / 210:.2%}, 100 missing)" in text and "[1 of 4 models incomplete]" in text
+    assert re.search(r"bert +4 +4.00% █━{15} 96/4/0/0 +0.00% ━{16} 100/0/0/0", text)
+    assert re.search(r"gpt2 +0 +– 100 missing \[incomplete: the job crashed\] +0.00% ━{16}", text)
+    assert "bert: AssertionError: not close" in text
+    assert f"{drops.node_id('llama', 'test_0')}\n      llama; amd; [no longer failing]" in text
     assert "\x1b" not in text
 
 
@@ -57,7 +58,7 @@ def test_colour_is_ours_alone(sources):
 def test_one_model_in_detail_whatever_its_spelling(sources):
     text = run("report", "--model=BERT", *sources).stdout
 
-    assert text.count("failed, new, mismatch, regression, only on this hardware") == 4
+    assert text.count("[mismatch] [new] [regression] [only on amd]") == 4
     assert f"since {drops.days_ago(0)}, last good on {drops.days_ago(1)}" in text
     assert "│ AssertionError: not close" in text
     assert "llama" not in text
@@ -69,7 +70,7 @@ def test_markdown_keeps_names_and_messages_as_text(sources):
     detail = rendered(run("report", "--format=markdown", f"--model={AWKWARD_MODEL}", *sources).stdout)
 
     assert "<td>a|b*c* <code>&lt;i&gt;[x](https://ci.example)</code></td>" in summary
-    assert "<strong>96/4/0/0</strong>" in summary
+    assert "<strong>4.00%</strong> 🟥" in summary
     assert "<code>t.py::test_`x`|\\x1b[31m</code>" in detail
     assert "<pre><code>ValueError: ```\n# &lt;b&gt;\n</code></pre>" in detail
 
@@ -78,7 +79,7 @@ def test_markdown_fits_a_job_summary_however_much_fails(tmp_path):
     tests = [f"t.py::test_{i}" for i in range(1500)]
     drops.put_results(tmp_path / drops.days_ago(0), bert=drops.entry(single=tests, message="E" * 1000))
 
-    markdown = run("report", "--format=markdown", "--model=bert", f"--source=amd={tmp_path}").stdout
+    markdown = run("report", "--format=markdown", "--model=bert", "--all", f"--source=amd={tmp_path}").stdout
 
     assert 900_000 < len(markdown.encode()) < 1 << 20
     assert rendered(markdown).endswith("<p>The rest does not fit in a job summary.</p>\n")

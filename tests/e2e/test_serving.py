@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import signal
 
 import pytest
@@ -52,7 +53,7 @@ def test_gzip_is_applied_once_and_brotli_never(start, source):
 
 def test_any_test_name_is_safe(tmp_path, start):
     kept = ['qu"ote', "back\\slash", "new\nline", "ünï 😀", "}{,=#"]
-    names = [*kept, "bad BYTE1", "bad BYTE2", "x" * 5000 + "1", "x" * 5000 + "2"]
+    names = [*kept, "bad BYTE1", "bad BYTE2", "x" * 5000 + "1", "x" * 5000 + "2", "bell\x7f\u202e"]
     report = junit(*(case("models.bert.T", name, "failed") for name in names)).encode()
     put(tmp_path / "report.xml", report.replace(b"BYTE1", b"\xff").replace(b"BYTE2", b"\xc3"))
     put_results(tmp_path / "2025-03-01", **{'m"\\\n': entry(1, ["t[a", "t[a", "\ud800", "\0"])})
@@ -66,6 +67,7 @@ def test_any_test_name_is_safe(tmp_path, start):
     assert found.counts(hardware=hardware, suite="models").popitem()[1] == counts(1, 4)
     tests = found.label_values(FAILING, "test", suite="tests")
     assert tests >= {f"models.bert.T::{name}" for name in kept}
+    assert "models.bert.T::bell\\x7f\\u202e" in tests and not re.search("[\0-\t\v-\x1f\x7f\u202e]", text)
     assert len([test for test in tests if "xxx" in test]) == 2
     assert max(len(test.encode()) for test in tests) <= 512
 

@@ -54,7 +54,7 @@ export const TO_TEST = toPage('Message and history', '/test', {
 
 export const TO_RUN = toPage("This run's page", '/', { hardware: cell('hardware'), at: TIME_SHOWN });
 
-export const TO_INCIDENT = toPage('Message, models and owners', '/', { at: TIME_SHOWN }, `#${THIS_CELL}`);
+export const TO_INCIDENT = toPage('Message, tests and owners', `/incidents/${THIS_CELL}`, { at: TIME_SHOWN });
 
 /** The name is not in the path, from which a browser would drop "." and "..". */
 export const TO_PAGE_OF_CHOSEN_MODEL = toPage(

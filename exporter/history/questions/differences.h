@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "history/questions/past_results.h"
+#include "history/when.h"
 
 // What differs between two runs, which may be of two hardwares. It may throw StoreError.
 namespace tcid::history {
@@ -14,22 +15,16 @@ namespace tcid::history {
 enum class Change : std::uint8_t {
   kNewlyFailing,
   kFixed,     // Or, where only failures are named, no longer among them.
-  kNoResult,  // Its job is incomplete in the second run.
+  kNoResult,  // The second run is known to lack its result, as after a crash.
   kSkipped,
+  kUnskipped,  // It passes again.
   kRemoved,
-  kAdded,  // Or no longer skipped. An added test that fails is newly failing.
+  kAdded,  // If it fails, it is listed as newly failing too.
   kSlower,
 };
-inline constexpr std::array kChanges{Change::kNewlyFailing, Change::kFixed, Change::kNoResult, Change::kSkipped,
-                                     Change::kRemoved,      Change::kAdded, Change::kSlower};
+inline constexpr std::array kChanges{Change::kNewlyFailing, Change::kFixed,   Change::kNoResult, Change::kSkipped,
+                                     Change::kUnskipped,    Change::kRemoved, Change::kAdded,    Change::kSlower};
 std::string_view Name(Change change);
-
-struct RunInStream {
-  const Stream* stream = nullptr;
-  std::size_t position = 0;
-
-  const PastRun& run() const { return stream->runs[position]; }
-};
 
 // The tests that began or ceased to fail with one final exception, once numbers, paths and models are masked.
 struct CauseOfChange {
@@ -64,7 +59,7 @@ struct Differences {
   std::vector<ChangedTest> tests;     // By change, cause, model and id. Slower ones by the time that they add.
   std::vector<CauseOfChange> causes;  // By change, and then the largest first.
   std::vector<ChangedModel> models;   // By name.
-  int still_failing = 0;
+  int still_failing = 0;     // Also those that failed before an incomplete job of the first run, which lacks them.
   bool names_passes = true;  // False if some job on either side names only its failures.
 };
 

@@ -1,5 +1,7 @@
 #include "history/questions/search.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 #include <tuple>
@@ -26,7 +28,8 @@ auto FailedLastFirst(const FoundTest& it) {
 // A long history repeats its texts many times, so each is searched once. Runs must be given from new to old.
 class Searcher {
  public:
-  Searcher(const Timeline& timeline, const SearchWords& words) : texts_(timeline.texts()), words_(words) {}
+  Searcher(const Timeline& timeline, const SearchWords& words, std::string_view only_message)
+      : texts_(timeline.texts()), words_(words), only_message_(only_message) {}
 
   void SearchTests(const Stream& stream, std::size_t position, const RunResults& results) {
     for (const RunResults::Model& in_run : results.models()) {
@@ -46,7 +49,6 @@ class Searcher {
     for (const RunResults::Model& in_run : results.models()) {
       std::optional<SearchWords::Found> in_model;
       results.ForEachFailureOrFlake(in_run, [&](const TestResult& result) {
-        if (!IsFailing(result.outcome)) return;
         ++failures;
         if (!in_model) in_model = SeeModel(stream, in_run.name);
         const TestInRun test{stream, position, in_run.name, result.shown()};
@@ -104,10 +106,14 @@ class Searcher {
     return {texts_.Get(test.model), texts_.Get(test.id), &test.stream, test.position, outcome};
   }
 
+  // The same on every hardware.
+  static std::uint64_t HashOf(const TestInRun& test) {
+    const std::uint64_t id = std::uint64_t{NumberOf(test.id.suffix)} << 32U | NumberOf(test.id.name);
+    return text::Fingerprint(test.stream.id.suite) + JoinHash(JoinHash(NumberOf(test.model), 0), id);
+  }
+
   void AddTest(const TestInRun& test, Outcome outcome) {
-    const std::uint64_t key = text::Fingerprint(test.stream.id.suite) +
-                              JoinHash(JoinHash(NumberOf(test.model), 0),
-                                       std::uint64_t{NumberOf(test.id.suffix)} << 32U | NumberOf(test.id.name));
+    const std::uint64_t key = HashOf(test);
     if (const std::size_t* known = found_tests_.Find(key)) {
       const auto rank = [](Outcome it, Time time) { return std::tuple(IsFailing(it), time, it == Outcome::kPassed); };
       FoundTest& found = results_.tests[*known];
@@ -121,16 +127,18 @@ class Searcher {
     }
   }
 
-  // Null if there is no room for it. Two ids can have one text.
+  // Null if there is no room for it, or another is asked for. Two ids can have one text.
   FoundMessage* MessageWithId(TextId id) {
     const auto [known, is_new] = messages_by_id_.try_emplace(id);
     if (!is_new) return known->second;
     const std::string text = texts_.Get(id);
+    const std::string hash = fmt::format("{:016x}", text::Fingerprint(text));
+    if (!only_message_.empty() && hash != only_message_) return nullptr;
     if (found_messages_.size() == kMostFound && !found_messages_.contains(text)) {
       results_.has_more = true;
       return nullptr;
     }
-    return known->second = &found_messages_.try_emplace(text, FoundMessage{.message = text}).first->second;
+    return known->second = &found_messages_.try_emplace(text, FoundMessage{hash, text}).first->second;
   }
 
   void AddFailure(const TestInRun& test, TextId message_id) {
@@ -138,20 +146,24 @@ class Searcher {
     if (message == nullptr) return;
     ++message->failures;
     message->first_seen = test.stream.runs[test.position].time;
-    if (message->has_more_tests || !tests_of_messages_.emplace(message, test.model, test.id).second) return;
-    message->has_more_tests = message->tests.size() == kTestsOfMessage;
-    if (!message->has_more_tests) message->tests.push_back(Describe(test, Outcome::kFailed));
+    const std::size_t known = tests_of_messages_.size();
+    tests_of_messages_.Add(JoinHash(HashOf(test), text::Fingerprint(message->id)), true);
+    if (tests_of_messages_.size() == known) return;
+    if (++message->all_tests <= kTestsOfMessage || !only_message_.empty()) {
+      message->tests.push_back(Describe(test, Outcome::kFailed));
+    }
   }
 
   text::Texts& texts_;
   const SearchWords& words_;
+  const std::string_view only_message_;
   static constexpr std::size_t kTextsInBlock = 1024;
   static constexpr auto kNotSearched = ~SearchWords::Found{0};
   std::vector<std::vector<SearchWords::Found>> words_in_text_;  // By id, in blocks that are made when needed.
   std::set<std::pair<std::string_view, TextId>> found_models_;  // With their suites.
   HashTable<std::size_t> found_tests_;                          // Their positions in the results.
   std::unordered_map<TextId, FoundMessage*> messages_by_id_;
-  std::set<std::tuple<const FoundMessage*, TextId, ShownId>> tests_of_messages_;
+  HashTable<bool> tests_of_messages_;
   std::map<std::string, FoundMessage> found_messages_;
   bool has_too_many_tests_ = false;
   SearchResults results_;
@@ -168,10 +180,10 @@ struct RunsToSearch {
 }  // namespace
 
 SearchResults Search(const Timeline& timeline, std::span<const Stream* const> streams, const SearchWords& words,
-                     Time end) {
-  Searcher searcher(timeline, words);
+                     std::string_view only_message) {
+  Searcher searcher(timeline, words, only_message);
   std::vector<RunsToSearch> all;
-  for (const Stream* stream : streams) all.push_back({stream, stream->runs.CountBefore(end)});
+  for (const Stream* stream : streams) all.push_back({stream, stream->runs.size()});
   if (all.empty()) return {};
 
   // Failures come first and go from new to old, so that they are the ones that get the room.

@@ -10,7 +10,7 @@
 
 // Finds models, tests and failure messages. All of it points into the timeline, and may throw StoreError.
 //
-// It covers the tests of each stream's last 7 runs, and every test that has ever failed.
+// It covers the tests of each stream's last 7 runs, and every test that has ever failed, also if a retry then passed.
 namespace tcid::history {
 
 struct FoundModel {
@@ -29,11 +29,12 @@ struct FoundTest {
 };
 
 struct FoundMessage {
+  std::string id;  // A hash of the text.
   std::string message;
   std::int64_t failures = 0;  // Over all tests, GPU modes, runs and hardwares.
   Time first_seen;
   std::vector<FoundTest> tests;  // The few that failed with it last, newest first. Never empty.
-  bool has_more_tests = false;
+  std::size_t all_tests = 0;
 };
 
 struct SearchResults {
@@ -49,8 +50,8 @@ struct SearchResults {
 inline constexpr std::size_t kMostFound = 2000;
 
 // A test must have each word in its id or its model's name. A message must have one word, and its test the others.
-// Only runs before `end` are searched.
+// With the id of a message, it gives that message alone, with all its tests.
 SearchResults Search(const Timeline& timeline, std::span<const Stream* const> streams, const SearchWords& words,
-                     Time end);
+                     std::string_view only_message = "");
 
 }  // namespace tcid::history

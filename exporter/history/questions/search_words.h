@@ -10,6 +10,7 @@
 namespace tcid::history {
 
 // The words of a search. Each is looked for as it is typed, but in any letter case, and with - and _ alike.
+// Words in double quotes count as one, and must follow each other.
 class SearchWords {
  public:
   // A bit for each word.

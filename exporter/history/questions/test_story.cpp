@@ -163,6 +163,9 @@ std::optional<std::size_t> TestInStream::LastPass() const {
 }
 
 std::optional<std::size_t> TestInStream::FailingSince() const {
+  const auto last_seen =
+      LastRunWith(results, [this](const auto& it) { return LetterIn(*this, it) != analysis::kUnseen; });
+  if (!last_seen || last_seen != LastFailure()) return std::nullopt;
   const std::optional<std::size_t> last_pass = LastPass();
   const auto first = std::ranges::find_if(results, [last_pass](const ResultInRun& it) {
     return IsFailing(it.outcome) && (!last_pass || it.position > *last_pass);

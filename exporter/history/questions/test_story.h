@@ -31,7 +31,7 @@ struct TestInStream {
   // Positions of runs. Empty if there is no such run.
   std::optional<std::size_t> LastFailure() const;
   std::optional<std::size_t> LastPass() const;  // Or, where only failures are named, the last run without one.
-  // The first failure after that pass.
+  // The first failure after that pass, unless the test has been skipped or removed since.
   std::optional<std::size_t> FailingSince() const;
 };
 

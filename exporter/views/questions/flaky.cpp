@@ -1,158 +1,143 @@
-#include "views/questions/flaky.h"
-
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "analysis/outcomes.h"
 #include "history/flakiness.h"
-#include "text/dates.h"
 #include "text/strings.h"
-#include "views/pages/parts.h"
-#include "views/site/links.h"
+#include "views/parts.h"
+#include "views/questions/questions.h"
 #include "views/wording.h"
 
+// What is flakiest?
 namespace tcid::views {
 namespace {
 
-constexpr const char* kNothingFlaky = "No test has failed by chance lately.";
+struct FlakyAnswer {
+  Listed<InStream<analysis::FlakyTest>> tests;
+  int unranked = 0;
+  bool is_pending = false;
+};
 
-std::string DescribeProof(const analysis::FlakyTest& test) {
-  std::vector<std::string> parts;
-  if (test.retries > 0) parts.push_back(fmt::format("{} passed on a retry", test.retries));
-  if (test.reruns > 0) parts.push_back(fmt::format("{} passed in a re-run of the commit", test.reruns));
-  return fmt::format("{}", fmt::join(parts, ", "));
+Fields<FlakyAnswer> FieldsOf(Of<FlakyAnswer>) {
+  return {
+      "",
+      {{"tests", &FlakyAnswer::tests},
+       {"unranked", &FlakyAnswer::unranked, "How many more there are beyond the first 100 of each hardware and suite."},
+       {"pending", &FlakyAnswer::is_pending, kPendingMeans}}};
 }
 
-std::string CountFlakes(const analysis::FlakyTest& test) {
-  const std::string words = fmt::format("{} in {}", text::Plural(test.flakes, "flake"), text::Plural(test.runs, "run"));
-  if (test.recent.empty()) return words + " of other branches";
-  const int others = test.flakes_on_other_branches;
-  return words + (others > 0 ? fmt::format(", and {} on other branches", others) : "");
-}
-
-std::string DescribeRise(const analysis::FlakyTest& test) {
-  if (!test.rise) return "";
-  return fmt::format("flakier since {}; {:.0f}% before", text::FormatDate(test.rise->since),
-                     100 * test.rise->ratio_before);
-}
-
-// Empty if the files give no message.
-std::string DescribeCauses(const analysis::FlakyTest& test) {
-  std::vector<std::string> causes;
-  for (const std::string& cause : test.causes) {
-    if (!cause.empty()) causes.push_back(text::Abridge(cause, 120));
+OrRefusal<FlakyAnswer> AnswerFlaky(Asked& asked) {
+  FlakyAnswer answer{.is_pending = asked.selection.IsPending()};
+  std::vector<InStream<analysis::FlakyTest>> tests;
+  std::set<StreamId> quiet;
+  for (const history::RunView* view : asked.selection.runs) {
+    if (view->stream().findings_pending) continue;
+    if (asked.selection.IsQuiet(*view)) quiet.insert(view->stream().id);
+    auto ranking = history::FlakiestTests(view->latest().timeline(), view->stream().id, view->run(), Time::max());
+    answer.unranked += ranking.total - static_cast<int>(ranking.items.size());
+    for (analysis::FlakyTest& test : ranking.items) tests.push_back({view->stream().id, std::move(test)});
   }
-  return fmt::format("{}", fmt::join(causes, "; "));
+  std::ranges::stable_sort(tests, std::greater(),
+                           [&](const auto& it) { return std::pair(!quiet.contains(it.stream), it.entry.Score()); });
+  answer.tests = asked.paging.Cut(std::move(tests));
+  return answer;
 }
 
-std::string DescribeUnrankedFlakes(const FlakyAnswer& answer) {
-  if (answer.unranked == 0) return "";
-  return fmt::format("Only the first {} of each hardware and suite are ranked, which leaves out {}.",
-                     analysis::kMostRanked, text::Plural(answer.unranked, "flaky test"));
+TestResult ResultOfLetter(char letter) {
+  if (analysis::IsFailure(letter)) return {.outcome = Outcome::kFailed};
+  if (letter == analysis::kNotRun) return {.outcome = Outcome::kNotRun};
+  return {.outcome = letter == analysis::kUnseen ? Outcome::kNoResult : Outcome::kPassed,
+          .flaky = letter == analysis::kRetried};
 }
 
-Json FlakeStrip(std::string_view recent) {
-  Json cells = Json::array();
-  for (const char outcome : recent) {
-    std::string_view look = analysis::IsFailure(outcome) ? "failed" : "passed";
-    if (outcome == analysis::kRetried) look = "retried";
-    if (outcome == analysis::kNotRun) look = "skipped";
-    if (outcome == analysis::kUnseen) look = "unseen";
-    cells.push_back({{"look", look}});
+Document ShowFlaky(const Asked& asked, const FlakyAnswer& answer) {
+  using Width = Column::Width;
+  const int window = asked.timeline.config->analysis.thresholds.flaky_record_runs;
+  Document document{"Flaky tests",
+                    fmt::format("{} in the last {} runs, the flakiest first", answer.tests.total, window)};
+  WarnIfPending(asked, document);
+  document.Say(
+      Dim("A flake is a failure that went away by itself: on a retry, in a re-run of the commit, or in the next runs "
+          "time and again. The order allows for the number of runs, so a high rate in few runs ranks lower."));
+  Table& table = document.Add(Section{.id = "flaky"})
+                     .Add(Table{{{"Test", Width::kLong},
+                                 {"Hardware"},
+                                 {"Rate", Width::kNumber},
+                                 {"Flakes"},
+                                 {"Recent runs, oldest first", Width::kShort},
+                                 {"Last flake", Width::kShort}}});
+  std::vector<TestResult> drawn;
+  for (const auto& [stream, test] : answer.tests.items) {
+    std::vector<Text> causes;
+    for (const std::string& cause : test.causes) causes.emplace_back(text::Abridge(cause, 120));
+    Strip strip;
+    for (const char letter : test.recent) strip.squares.push_back(SquareOf(drawn.emplace_back(ResultOfLetter(letter))));
+    const Text proof = Joined({test.retries == 0 ? "" : fmt::format("{} passed on a retry", test.retries),
+                               test.reruns == 0 ? "" : fmt::format("{} passed in a re-run of the commit", test.reruns)},
+                              ", ");
+    table.rows.push_back({Lines({TestText(asked, test.test), Dim(Joined(std::move(causes), "; "))}),
+                          PlaceOf(asked, stream), Strong(fmt::format("{:.0f}%", 100 * test.Ratio())),
+                          Lines({DescribeFlakes(test), Dim(proof)}), Picture(std::move(strip)),
+                          text::FormatDate(test.last_flake)});
   }
-  return cells;
+  if (answer.tests.total == 0 && !answer.is_pending) document.Say("No test has failed by chance lately.");
+  if (!drawn.empty()) document.Say(Legend(drawn));
+  document.Add(asked.Pager(answer.tests.total));
+  if (answer.unranked > 0) {
+    document.Say(Dim(fmt::format("Only the first {} of each hardware and suite are ranked, which leaves out {}.",
+                                 analysis::kMostRanked, Count(answer.unranked, "flaky test"))));
+  }
+  return document;
 }
 
 }  // namespace
 
-OrRefusal<FlakyAnswer> AnswerFlaky(const Request& request, Paging paging) {
-  auto asked = RunsAskedFor(request);
-  if (!asked) return Refuse(asked.error());
-  FlakyAnswer answer{.asked = std::move(*asked), .paging = paging};
-  const Time at = answer.asked.named ? answer.asked.named->run().time : Time::max();
-  for (const history::RunInStream& run : answer.asked.runs) {
-    if (run.stream->findings_pending) continue;
-    auto ranking = history::FlakiestTests(request.timeline, run.stream->id, run.run(), at);
-    answer.unranked += ranking.total - static_cast<int>(ranking.items.size());
-    for (analysis::FlakyTest& test : ranking.items) answer.tests.push_back({run.stream, std::move(test)});
-  }
-  std::ranges::stable_sort(answer.tests, std::greater(), [](const FlakyInStream& it) { return it.test.Score(); });
-  answer.paging.Cut(answer.tests);
-  return answer;
-}
-
 std::string DescribeFlakes(const analysis::FlakyTest& test) {
-  return CountFlakes(test) + (test.rise ? fmt::format(" ({})", DescribeRise(test)) : "");
+  std::string words = fmt::format("{} in {}", Count(test.flakes, "flake"), Count(test.runs, "run"));
+  if (test.recent.empty()) return words + " of other branches";
+  if (test.flakes_on_other_branches > 0)
+    words += fmt::format(", and {} on other branches", test.flakes_on_other_branches);
+  if (!test.rise) return words;
+  return fmt::format("{} (flakier since {}; {:.0f}% before)", words, text::FormatDate(test.rise->since),
+                     100 * test.rise->ratio_before);
 }
 
-Json FlakyTestJson(const StreamId& stream, const analysis::FlakyTest& test) {
-  return StreamJson(stream, {{"model", test.model},
-                             {"test", test.test},
-                             {"flake_ratio", test.Ratio()},
-                             {"score", test.Score()},
-                             {"runs", test.runs},
-                             {"flakes", test.flakes},
-                             {"retries", test.retries},
-                             {"reruns", test.reruns},
-                             {"recent", test.recent},
-                             {"causes", test.causes},
-                             {"flakes_on_other_branches", test.flakes_on_other_branches},
-                             {"flakier", test.rise ? Json{{"since", text::FormatTime(test.rise->since)},
-                                                          {"ratio_before", test.rise->ratio_before}}
-                                                   : Json()},
-                             {"last_flake", text::FormatTime(test.last_flake)}});
+Fields<analysis::RiseInFlakes> FieldsOf(Of<analysis::RiseInFlakes>) {
+  return {"", {{"since", &analysis::RiseInFlakes::since}, {"ratio_before", &analysis::RiseInFlakes::ratio_before}}};
 }
 
-Json FlakyJson(const Request& request, const FlakyAnswer& answer) {
-  Json tests = Json::array();
-  for (const auto& [stream, test] : answer.tests) tests.push_back(FlakyTestJson(stream->id, test));
-  return {{"tests", std::move(tests)},
-          {"unranked", answer.unranked},
-          {"pending", answer.asked.IsPending()},
-          {"paging", PagingJson(request, answer.paging)}};
+Fields<analysis::FlakyTest> FieldsOf(Of<analysis::FlakyTest>) {
+  using It = analysis::FlakyTest;
+  return {
+      "",
+      {{"model", &It::model},
+       {"test", &It::test},
+       {"flake_ratio", &It::Ratio, "flakes / runs"},
+       {"score", &It::Score, "The lowest ratio that the counts make likely, which gives the order."},
+       {"runs", &It::runs, "The recent runs in which it has a result."},
+       {"flakes", &It::flakes, "Those in which it failed by chance."},
+       {"retries", &It::retries, "The flakes that passed on a retry within their run."},
+       {"reruns", &It::reruns, "The flakes whose commit passed in another run."},
+       {"recent", &It::recent, "As in FailingTest, and R passed on a retry."},
+       {"causes", &It::causes, "An exception for each of its first three causes."},
+       {"flakes_on_other_branches", &It::flakes_on_other_branches, "In pull requests and other untracked branches."},
+       {"flakier", &It::rise, "Set if it flakes far more often than it did. The counts above are then those since."},
+       {"last_flake", &It::last_flake}}};
 }
 
-Page FlakyPage(const Request& request, const FlakyAnswer& answer) {
-  Json rows = Json::array();
-  for (const auto& [stream, test] : answer.tests) {
-    rows.push_back({{"test", TestLinkData(request, stream->id, test.test)},
-                    {"model", test.model},
-                    {"model_url", ModelUrl(request, stream->id, test.model, answer.asked.WhenFor(stream))},
-                    {"place", PlaceOf(request.timeline, stream->id)},
-                    {"ratio", fmt::format("{:.0f}%", 100 * test.Ratio())},
-                    {"flakes", CountFlakes(test)},
-                    {"rise", DescribeRise(test)},
-                    {"proof", DescribeProof(test)},
-                    {"causes", DescribeCauses(test)},
-                    {"cells", FlakeStrip(test.recent)},
-                    {"last_flake", text::FormatDate(test.last_flake)}});
-  }
-  return {"Flaky tests",
-          "flaky",
-          {{"past", PastBannerData(request, answer.asked)},
-           {"pending", answer.asked.IsPending()},
-           {"window", request.timeline.config->analysis.thresholds.flaky_record_runs},
-           {"rows", std::move(rows)},
-           {"nothing", answer.paging.total == 0 && !answer.asked.IsPending() ? kNothingFlaky : ""},
-           {"unranked", DescribeUnrankedFlakes(answer)},
-           {"pager", PagerData(request, answer.paging)}}};
+Fields<InStream<analysis::FlakyTest>> FieldsOf(Of<InStream<analysis::FlakyTest>>) {
+  using It = InStream<analysis::FlakyTest>;
+  return {"FlakyTest", {{&It::stream}, {&It::entry}}};
 }
 
-void WriteFlaky(const Request& request, const FlakyAnswer& answer, Document& document) {
-  document.Heading("Flaky tests, the flakiest first");
-  NoteIfPending(answer.asked.IsPending(), document);
-  if (answer.tests.empty()) document.Line(kNothingFlaky, Tone::kPlain);
-  for (const auto& [stream, test] : answer.tests) {
-    const std::string proof = DescribeProof(test);
-    document.Item(test.test,
-                  {fmt::format("{:.0f}% on {}: {}{}; the last on {}", 100 * test.Ratio(),
-                               PlaceOf(request.timeline, stream->id), DescribeFlakes(test),
-                               proof.empty() ? "" : ", of which " + proof, text::FormatDate(test.last_flake))},
-                  DescribeCauses(test));
-  }
-  NoteUnlisted(answer.tests.size(), answer.paging.total, document);
-  if (answer.unranked > 0) document.Line(DescribeUnrankedFlakes(answer), Tone::kDim);
+Question FlakyQuestion() {
+  return Answered({.page_path = "/flaky",
+                   .api_path = "/api/v1/flaky",
+                   .name = "flaky",
+                   .tab = "Flaky",
+                   .summary = "The tests that fail by chance, the flakiest first. `report --flaky` prints the same."},
+                  AnswerFlaky, ShowFlaky);
 }
 
 }  // namespace tcid::views

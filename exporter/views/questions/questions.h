@@ -1,26 +1,33 @@
 #pragma once
 
-#include <string>
+#include "views/site/question.h"
 
-#include "views/questions/compare.h"
-#include "views/questions/flaky.h"
-#include "views/questions/search.h"
-#include "views/questions/slower.h"
-#include "views/questions/story.h"
-
-// The questions that the index of tests and the rankings answer. Each answer takes the part of its list to give.
 namespace tcid::views {
 
-// For a route, which takes that part from the request.
-template <typename Answer, OrRefusal<Answer> (*AnswerPart)(const Request&, Paging)>
-OrRefusal<Answer> Paged(const Request& request) {
-  const auto paging = ParsePaging(request);
-  if (!paging) return Refuse(paging.error());
-  return AnswerPart(request, *paging);
-}
+Question OverviewQuestion();
+Question IncidentsQuestion();
+Question IncidentQuestion();
+Question RunsQuestion();
+Question ModelQuestion();
+Question TestQuestion();
+Question CompareQuestion();
+Question FlakyQuestion();
+Question SlowerQuestion();
+Question SearchQuestion();
+Question BadgeQuestion();
+Question RunbooksQuestion();
 
-// For `report`: the answer to the question whose page has the request's path, with at most `most` items in a list.
-// It is written with `document`, or as JSON if that is null.
-OrRefusal<std::string> ReportAnswer(const Request& request, std::size_t most, Document* document);
+// In gate/.
+Question PullRequestsQuestion();
+Question GateQuestion();
+Question BaselineQuestion();
+// Whether `branch` names a branch that has uploads or runs but is not tracked. If only some sources track it,
+// `hardware` and `suite` decide.
+bool AsksForUntrackedBranch(const Request& request);
+
+// In api/.
+Question OpenApiQuestion();
+Question UploadQuestion();
+Question SecretsQuestion();
 
 }  // namespace tcid::views

@@ -6,10 +6,9 @@
 
 #include "history/timeline.h"
 #include "metrics/status.h"
+#include "views/document/document.h"
 
 namespace tcid::views {
-
-using Parameters = std::map<std::string, std::string>;
 
 // A request for a page or for its JSON, with all that is needed to answer it.
 struct Request {

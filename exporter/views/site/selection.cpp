@@ -3,27 +3,76 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
-#include "history/when.h"
+#include "history/alerts.h"
 #include "results/suites.h"
-#include "text/strings.h"
-#include "views/site/links.h"
+#include "text/dates.h"
 
 namespace tcid::views {
 namespace {
 
-std::vector<std::string> DistinctNames(const std::vector<const history::Stream*>& streams,
-                                       std::string StreamId::*field) {
-  std::set<std::string> names;
-  for (const history::Stream* stream : streams) names.insert(stream->id.*field);
-  return {names.begin(), names.end()};
+using history::Stream;
+
+auto SuiteOrder(const StreamId& stream) {
+  return std::tuple(stream.suite != kModelsSuite, std::string_view(stream.suite));
 }
 
-tl::unexpected<Refusal> UnknownName(std::string_view kind, const std::string& name,
-                                    const std::vector<std::string>& known, const std::string& place = "") {
+tl::unexpected<Refusal> UnknownName(std::string_view kind, const std::string& name, std::vector<std::string> known,
+                                    const std::string& place = "") {
   return NotFound(fmt::format("there is no {} called {}{}; {}{}", kind, name, place,
                               known.empty() ? "no run has arrived yet" : "choose from ", fmt::join(known, ", ")));
+}
+
+OrRefusal<void> ChooseStreams(const history::Timeline& timeline, const StreamId& wanted, Selection& selection) {
+  for (const Stream& stream : timeline.streams) selection.streams.push_back(&stream);
+  std::ranges::stable_sort(selection.streams, {}, [](const Stream* it) { return SuiteOrder(it->id); });
+  const auto narrow = [&selection](std::string StreamId::*field, const std::string& name) {
+    selection.wanted.*field = name;
+    std::erase_if(selection.streams, [&selection](const Stream* it) { return !selection.Covers(it->id); });
+    return name.empty() || !selection.streams.empty();
+  };
+  if (!narrow(&StreamId::branch, timeline.config->StreamBranch(wanted.branch))) {
+    std::vector<std::string> branches = timeline.Branches();
+    branches.front() = timeline.default_branch.empty() ? "the default branch" : timeline.default_branch;
+    return UnknownName("tracked branch", wanted.branch, branches);
+  }
+  const std::vector<std::string> suites = selection.Names(&StreamId::suite);
+  if (!narrow(&StreamId::suite, wanted.suite)) return UnknownName("suite", wanted.suite, suites);
+  const std::vector<std::string> hardwares = selection.Names(&StreamId::hardware);
+  if (narrow(&StreamId::hardware, wanted.hardware) || timeline.awaited.contains(wanted.hardware)) return {};
+  return UnknownName("hardware", wanted.hardware, hardwares, wanted.suite.empty() ? "" : " in " + wanted.suite);
+}
+
+// The suite that is shown first is asked first, so that the runs before and after are its own.
+Result<history::Moment> MomentAskedFor(const history::Timeline& timeline, const Selection& selection,
+                                       std::string_view when) {
+  for (const std::string& suite : selection.Names(&StreamId::suite)) {
+    std::vector<const Stream*> streams = selection.streams;
+    std::erase_if(streams, [&suite](const Stream* it) { return it->id.suite != suite; });
+    if (auto moment = history::MomentAt(timeline, streams, when)) return moment;
+  }
+  return history::MomentAt(timeline, selection.streams, when);  // Its error names the nearest runs of any suite.
+}
+
+// An id is given its time, so that it means the same on other hardware and next month. So is a day on which some
+// stream has no run.
+std::string WhenForLinks(const history::Timeline& timeline, const history::Moment& past, std::string_view when) {
+  const std::optional<Time> day = text::ParseDate(when);
+  const auto lacks_day = [&](const Stream& it) {
+    return it.runs.CountBefore(*day) == it.runs.CountBefore(*day + kDay);
+  };
+  const bool is_day = day && text::FormatDate(*day) == when;
+  if (is_day && std::ranges::any_of(timeline.streams, lacks_day))
+    return history::LastingWhenOf(past.run.run().summary->Mark());
+  const bool has_time = text::ParseZonedTime(when.substr(when.rfind('@') + 1)).has_value();
+  return is_day || has_time ? std::string(when) : history::LastingWhenOf(past.run);
+}
+
+// It is held back from the timeline, but the present says what has come of it so far.
+bool IsArriving(const Selection& selection, std::string_view when) {
+  return std::ranges::any_of(selection.streams, [when](const Stream* stream) {
+    return std::ranges::any_of(stream->arriving, [when](const history::ArrivingRun& it) { return it.run.id == when; });
+  });
 }
 
 }  // namespace
@@ -33,75 +82,62 @@ bool Selection::Covers(const StreamId& stream) const {
          (wanted.suite.empty() || stream.suite.empty() || stream.suite == wanted.suite);
 }
 
-std::vector<std::string> Selection::Hardwares() const { return DistinctNames(streams, &StreamId::hardware); }
-
-std::vector<std::string> Selection::Suites() const {
-  std::vector<std::string> suites = DistinctNames(streams, &StreamId::suite);
-  std::ranges::stable_sort(suites, {}, [](const std::string& suite) { return suite != kModelsSuite; });
-  return suites;
+std::vector<std::string> Selection::Names(std::string StreamId::*field) const {
+  std::vector<std::string> names;
+  for (const Stream* stream : streams) {
+    if (std::ranges::count(names, stream->id.*field) == 0) names.push_back(stream->id.*field);
+  }
+  return names;
 }
 
-std::string Selection::WhenForLink(const std::string& when, const history::Stream& stream, std::size_t position) const {
-  const auto has_run = [&](const history::Stream* it) {
-    return it->id.suite == stream.id.suite && history::FindRun(*it, when).has_value();
-  };
-  return when.empty() || std::ranges::any_of(streams, has_run) ? when : history::WhenOf(stream, position);
+std::vector<const Stream*> Selection::StreamsThen() const {
+  std::vector<const Stream*> then;
+  for (const Stream& stream : latest->timeline().streams) {
+    if (Covers(stream.id)) then.push_back(&stream);
+  }
+  return then;
 }
 
-StreamId StreamsAskedFor(const Request& request) {
-  return {request.Parameter("hardware"), request.Parameter("suite"), request.Parameter("branch")};
+history::RunInStream Selection::InWholeStream(const StreamId& stream, std::size_t position) const {
+  return {*std::ranges::find(streams, stream, &Stream::id), position};
 }
 
-std::string WhenAskedFor(const Request& request) { return std::string(text::Trim(request.Parameter("at"))); }
+history::RunInStream Selection::InWholeStream(const history::RunView& view) const {
+  return InWholeStream(view.stream().id, view.stream().runs.size() - 1);
+}
 
-OrRefusal<Selection> Select(const history::Timeline& timeline, const StreamId& wanted) {
-  Selection selection{.wanted = {.branch = timeline.config->StreamBranch(wanted.branch)}};
-  for (const history::Stream& stream : timeline.streams) {
-    if (selection.Covers(stream.id)) selection.streams.push_back(&stream);
+bool Selection::IsQuiet(const history::RunView& view) const {
+  const Time quiet_from = view.run().time + latest->timeline().config->branch_quiet_after;
+  return (!view.next_due() || history::IsOverdue(view, now)) &&
+         std::ranges::any_of(runs, [quiet_from](const history::RunView* it) { return it->run().time > quiet_from; });
+}
+
+bool Selection::IsPending() const {
+  return std::ranges::any_of(streams, [](const Stream* it) { return it->findings_pending; });
+}
+
+OrRefusal<Selection> Select(const history::Timeline& timeline, const StreamId& wanted, std::string_view when,
+                            Time now) {
+  Selection selection{.now = now};
+  if (const auto chosen = ChooseStreams(timeline, wanted, selection); !chosen) return Refuse(chosen.error());
+  if (!when.empty() && !IsArriving(selection, when)) {
+    auto moment = MomentAskedFor(timeline, selection, when);
+    if (!moment) return NotFound(moment.error().message);
+    selection.past = std::make_unique<const history::Moment>(std::move(*moment));
+    selection.when = WhenForLinks(timeline, *selection.past, when);
+    selection.now = selection.past->time;
   }
-  const auto narrow = [&selection] {
-    std::erase_if(selection.streams, [&selection](const history::Stream* it) { return !selection.Covers(it->id); });
-    return !selection.streams.empty();
-  };
-  if (selection.streams.empty() && !selection.wanted.branch.empty()) {
-    std::vector<std::string> branches = timeline.Branches();
-    branches.front() = "the default branch";
-    return UnknownName("tracked branch", wanted.branch, branches);
+  selection.latest = std::make_unique<const history::LatestRuns>(selection.past ? selection.past->timeline : timeline,
+                                                                 Time::max(), selection.wanted.branch);
+  for (const history::RunView& view : selection.latest->runs()) {
+    if (selection.Covers(view.stream().id)) selection.runs.push_back(&view);
   }
-  if (!wanted.suite.empty()) {
-    const std::vector<std::string> suites = selection.Suites();
-    selection.wanted.suite = wanted.suite;
-    if (!narrow()) return UnknownName("suite", wanted.suite, suites);
-  }
-  if (!wanted.hardware.empty()) {
-    const std::vector<std::string> hardwares = selection.Hardwares();
-    selection.wanted.hardware = wanted.hardware;
-    if (!narrow() && !timeline.awaited.contains(wanted.hardware)) {
-      return UnknownName("hardware", wanted.hardware, hardwares, wanted.suite.empty() ? "" : " in " + wanted.suite);
-    }
-  }
+  std::vector<const history::RunView*> ordered = selection.runs;
+  std::ranges::stable_sort(ordered, {}, [&selection](const history::RunView* it) {
+    return std::pair(SuiteOrder(it->stream().id), selection.IsQuiet(*it));
+  });
+  selection.runs = std::move(ordered);
   return selection;
-}
-
-OrRefusal<Selection> Select(const Request& request) { return Select(request.timeline, StreamsAskedFor(request)); }
-
-OrRefusal<const history::Stream*> SelectOne(const Request& request) {
-  const auto selection = Select(request);
-  if (!selection) return Refuse(selection.error());
-  std::vector<const history::Stream*> streams = selection->streams;
-  if (streams.empty()) return NotFound("no run has arrived yet");
-  if (selection->Suites().front() == kModelsSuite) {
-    std::erase_if(streams, [](const history::Stream* it) { return it->id.suite != kModelsSuite; });
-  }
-  if (streams.size() == 1) return streams.front();
-
-  const bool needs_hardware = DistinctNames(streams, &StreamId::hardware).size() > 1;
-  const std::vector<std::string> choices =
-      DistinctNames(streams, needs_hardware ? &StreamId::hardware : &StreamId::suite);
-  const std::string parameter = needs_hardware ? "hardware" : "suite";
-  Refusal refusal{.message = fmt::format("{} must be given; choose from {}", parameter, fmt::join(choices, ", "))};
-  for (const std::string& it : choices) refusal.suggestions.push_back({it, UrlWith(request, {{parameter, it}})});
-  return Refuse(std::move(refusal));
 }
 
 }  // namespace tcid::views

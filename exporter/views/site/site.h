@@ -3,9 +3,11 @@
 #include <string>
 #include <string_view>
 
+#include "views/document/document.h"
 #include "views/site/request.h"
 
 // The pages, their JSON and the badge, by path. The pages need no script and load nothing from elsewhere.
+// Anything here may throw StoreError.
 namespace tcid::views {
 
 struct Reply {
@@ -18,9 +20,13 @@ struct Reply {
 // The result is never freed.
 std::string_view SiteRouteOf(std::string_view path);
 
-// A refusal is JSON below /api/, and otherwise a page. May throw StoreError.
+// A refusal is JSON below /api/, and otherwise a page.
 Reply ReplyTo(const Request& request);
 
 Reply JsonError(const Refusal& refusal);
+
+// For `report`: the answer of the page at the request's path. With the parameter `all`, no list is cut.
+OrRefusal<Document> ReportDocument(const Request& request);
+OrRefusal<std::string> ReportJson(const Request& request);
 
 }  // namespace tcid::views

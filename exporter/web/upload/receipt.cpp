@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <nlohmann/json.hpp>
 
 #include "text/percent.h"
+#include "views/api/posts.h"
 
 namespace tcid::web {
 
@@ -27,18 +27,18 @@ http::Response UploadReceipt(std::span<const ingest::Arrival> files, const State
   const std::vector<std::pair<std::string, std::string>> run{
       {"hardware", upload.hardware}, {"suite", stored.suite}, {"branch", upload.branch}, {"at", stored.run}};
   constexpr std::array kChanges{"stored", "replaced", "unchanged"};
-  nlohmann::ordered_json receipt{{"result", kChanges.at(static_cast<std::size_t>(stored.change))},
-                                 {"hardware", upload.hardware},
-                                 {"suite", stored.suite},
-                                 {"run", stored.run},
-                                 {"file", upload.name},
-                                 {"files", result_files}};
-  for (const Status status : kStatuses) receipt["counts"][std::string(Name(status))] = counts.Of(status);
-  receipt["notes"] = notes;
-  receipt["url"] = text::WithQuery(base_url + "/", run);
+  const views::UploadReceipt receipt{kChanges.at(static_cast<std::size_t>(stored.change)),
+                                     upload.hardware,
+                                     stored.suite,
+                                     stored.run,
+                                     upload.name,
+                                     result_files,
+                                     counts,
+                                     notes,
+                                     text::WithQuery(base_url + "/", run)};
   return {.status = stored.change == ingest::StoredUpload::Change::kNone ? 200 : 201,
           .content_type = "application/json",
-          .body = {http::Share(receipt.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n")}};
+          .body = {http::Share(views::JsonLine(receipt))}};
 }
 
 }  // namespace tcid::web
