@@ -180,9 +180,10 @@ std::string LastingWhenOf(RunInStream run) {
   const PastRun& past = run.run();
   const bool is_its_day = past.id == text::FormatDate(past.time);
   if (is_its_day && RunNamedBy(*run.stream, past.id) == run.position) return past.id;
-  const bool has_twin =
-      RunCalledNear(*run.stream, {past.id, std::chrono::floor<std::chrono::seconds>(past.time)}) != run.position;
-  return has_twin ? WhenOf(*run.stream, run.position) : LastingWhenOf(RunMark{.time = past.time, .id = past.id});
+  const std::string lasting = LastingWhenOf(RunMark{.time = past.time, .id = past.id});
+  // Another run may have the same id and time.
+  const auto parsed = ParseIdAndTime(lasting);
+  return parsed && RunCalledNear(*run.stream, *parsed) == run.position ? lasting : WhenOf(*run.stream, run.position);
 }
 
 std::optional<RunInStream> LastRunBefore(std::span<const Stream* const> streams, Time time) {

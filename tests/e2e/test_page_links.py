@@ -11,6 +11,8 @@ import pytest
 from harness.builds import FIRST_BUILD, case, id_of, put_build
 from harness.exporter import source_flags, write_config
 
+PAGES = ["/", "/runs", "/incidents", "/compare", "/flaky", "/slower", "/models/vit", "/search", "/pull-requests"]
+
 
 @pytest.fixture(scope="module")
 def exporter(start_for_module, tmp_path_factory):
@@ -49,14 +51,14 @@ def test_no_link_within_two_clicks_is_dead_and_every_refusal_leads_on(exporter, 
     assert {link: status for link in first if (status := exporter.get(link).status) != 200} == {}
 
 
-@pytest.mark.parametrize("page", "/ /runs /incidents /compare /flaky /slower /models/vit /search".split())
+@pytest.mark.parametrize("page", PAGES)
 def test_the_day_the_hardware_and_the_suite_stay_on_every_page(exporter, page):
     kept = {"at": "2026-03-10", "hardware": "nvidia", "suite": "slow"}
     text = exporter.get(f"{page}?q=vit&{urlencode(kept)}").text
 
     tabs = re.findall(r'href="([^"]*)', re.search(r'aria-label="Pages">(.*?)</nav>', text)[1])
     assert len(tabs) > 5 and all(dict(parse_qsl(urlsplit(html.unescape(it)).query)) == kept for it in tabs)
-    assert 'name="at" value="2026-03-10"' in text and "This is the past" in text
+    assert 'name="at" value="2026-03-10"' in text and ("This is the past" in text or page == "/pull-requests")
 
 
 def test_a_link_to_a_suite_that_lacks_the_run_leads_to_the_run_that_it_had_then(exporter):

@@ -186,19 +186,21 @@ Document ShowIncident(const Asked& asked, const IncidentAnswer& answer) {
   using Width = Column::Width;
   const history::Incident& incident = answer.incident;
   const std::string word_for_model = WordForModel(asked);
-  Document document{SubjectOf(incident, word_for_model), "incident " + incident.id};
+  Document document{text::Abridge(SubjectOf(incident, word_for_model) + ": " + incident.message, 160),
+                    "incident " + incident.id};
   const bool is_long_standing = incident.state == history::Incident::State::kLongStanding;
   const Text state =
       incident.end
           ? Tag(fmt::format("{} on {}", Describe(incident.end->reason), DescribeTime(incident.end->time)), Tone::kGood)
           : Tag(is_long_standing ? "long-standing" : "open", is_long_standing ? Tone::kWarning : Tone::kBad);
   Section& card = document.Add(Section{.id = "incident", .layout = Section::Layout::kCard});
-  card.Add(Item{Strong(incident.message),
-                {state + " since " + DescribeTime(incident.start)},
-                text::Trim(answer.whole_message) == incident.message ? "" : answer.whole_message});
+  const std::string& message =
+      answer.whole_message.empty() && incident.tests > 0 ? incident.message : answer.whole_message;
+  card.Add(Item{state + " since " + DescribeTime(incident.start), {}, message});
   card.Add(FactsOf(asked, incident, word_for_model));
 
-  Section& events = document.Add(Section{.title = "What has happened", .id = "events"});
+  Section& events = document.Add(
+      Section{"What has happened", incident.tests > 0 ? "to the tests that fail now, or failed last" : "", "events"});
   Table& log = events.Add(Table{{{"Run"}, {"Hardware"}, {"", Width::kWide}}});
   for (const auto& [stream, run, what] : answer.events.items)
     log.rows.push_back({RunText(asked, run), PlaceOf(asked, stream), what});

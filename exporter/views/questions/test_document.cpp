@@ -126,7 +126,8 @@ Document ShowTest(const Asked& asked, const TestAnswer& answer) {
   Section& results = document.Add(Section{"Results", Count(answer.results.total, "run") + ", newest first", "results"});
   Section& messages = document.Add(Section{"Whole messages", "of the results above, each once", "messages"})
                           .Add(Section{.layout = Section::Layout::kCard});
-  results.controls.emplace_back(asked.ChoicesOf("only", {{"all", ""}, {"failures", "failures"}}));
+  std::get<Choices>(results.controls.emplace_back(asked.ChoicesOf("only", {{"all", ""}, {"failures", "failures"}})))
+      .label = "show";
   Table& table = results.Add(
       Table{{{"Run"}, {"Hardware"}, {"Took", Width::kNumber}, {"Result", Width::kLong}, {"", Width::kShort}}});
   std::set<std::string_view> quoted;

@@ -166,7 +166,8 @@ Reply RefusalReply(const Question& question, const Asked& asked, const Refusal& 
   Section& card = document.Add(Section{.id = "refusal", .layout = Section::Layout::kCard});
   card.Say(refusal.message);
   for (const auto& [label, url] : refusal.suggestions) card.Say(Link(label, url));
-  if (const std::string when = asked.Parameter("at"); !when.empty() && !asked.selection.past) {
+  const std::string when = question.takes == Question::Takes::kStreamsAndTime ? asked.Parameter("at") : "";
+  if (!when.empty() && !asked.selection.past) {
     const Time day = text::ParseDate(when).value_or(Time::min());
     for (const auto& run :
          {history::LastRunBefore(asked.selection.streams, day), history::FirstRunFrom(asked.selection.streams, day)}) {

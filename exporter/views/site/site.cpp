@@ -57,7 +57,10 @@ OrRefusal<void> CheckParameters(const Question& question, Asked& asked) {
 OrRefusal<void> LookUp(const Question& question, std::size_t per_page, Asked& asked) {
   asked.paging.per_page = std::max<std::size_t>(per_page, 1);
   const StreamId wanted{asked.Parameter("hardware"), asked.Parameter("suite"), asked.Parameter("branch")};
-  const std::string when(question.takes == Question::Takes::kStreamsAndTime ? text::Trim(asked.Parameter("at")) : "");
+  // A page that has no past still hands the day on to the pages that it links to.
+  const bool hands_on = question.takes == Question::Takes::kNothing && asked.path == question.page_path;
+  const bool has_time = question.takes == Question::Takes::kStreamsAndTime || hands_on;
+  const std::string when(has_time ? text::Trim(asked.Parameter("at")) : "");
   auto selection = Select(asked.timeline, wanted, when, asked.now);
   const OrRefusal<void> found = selection.map([](const Selection&) {});
   for (const StreamId& fewer : {wanted, StreamId{.branch = wanted.branch}, StreamId()}) {
