@@ -8,6 +8,7 @@
 #include "sources/path_names.h"
 #include "text/dates.h"
 #include "text/hasher.h"
+#include "text/strings.h"
 
 namespace tcid::runs {
 namespace {
@@ -27,10 +28,14 @@ std::uint64_t HashOfInputs(const RunFiles& run) {
 
 // The attempts of one file count once, or a run would seem small after one that was run again.
 int CountFiles(const RunFiles& run) {
-  std::map<std::pair<const config::Source*, std::string_view>, std::map<int, std::set<std::string_view>>>
+  std::map<std::pair<const config::Source*, std::string>, std::map<std::pair<int, int>, std::set<std::string_view>>>
       by_job_and_attempt;
   for (const RunFile& file : run.files) {
-    by_job_and_attempt[{file.source, file.place.job}][file.place.attempt].insert(file.version->path);
+    if (file.HoldsVerdicts() && !by_job_and_attempt.empty()) continue;
+    const sources::Attempt within = sources::SplitOffAttempt(file.place.job);
+    std::string_view job = within.rest;
+    text::ConsumeSuffix(job, ".xml");  // `confirm` writes the attempts of go.json as go.json.xml.
+    by_job_and_attempt[{file.source, std::string(job)}][{file.place.attempt, within.number}].insert(file.version->path);
   }
   std::size_t files = 0;
   for (const auto& [job, attempts] : by_job_and_attempt) {

@@ -81,13 +81,18 @@ Cell::Cell(std::string_view path) {
   const auto join = [](std::string_view part) {
     return fmt::format("{}", fmt::join(StableWords(WordsOfPath(part)), "-"));
   };
+  // An upload has an attempt of its own, and so may a run folder. The one in this path counts within that.
+  constexpr int kMostAttempts = 999;
+  const Attempt attempt = SplitOffAttempt(path);
+  if (attempt.number > 1) retry = std::min(attempt.number, kMostAttempts);
+  path = attempt.rest;
   text::ConsumeSuffix(path, ".xml");
   const std::string_view name = text::FileName(path);
   folder = join(path.substr(0, path.size() - name.size()));
   stem = join(name);
 
   const auto named_retry = kRetry.Find(path);
-  if (named_retry) retry = 1 + text::ParseNumber<int>((*named_retry)[2]).value_or(0);
+  if (named_retry) retry += 1 + text::ParseNumber<int>((*named_retry)[2]).value_or(0);
   const std::string rest = named_retry ? Without(path, (*named_retry)[1]) : std::string(path);
   for (const std::string_view part : text::Split(rest, '/')) {
     for (std::string& word : StableWords(WordsOfPath(part))) {

@@ -16,7 +16,7 @@ struct Cell {
   std::string stem;                   // "junit"
   std::vector<std::string> platform;  // The words for a system, browser, device or version, sorted: linux, py3.11.
   std::vector<std::string> words;     // All but those that any path may have, sorted: linux, mysql, py3.11.
-  int retry = 0;                      // 1 if the path has a word such as "retry" or "rerun", and more for "rerun_2".
+  int retry = 0;  // 1 if the path has a word such as "retry", and more for "rerun_2" or "attempt-2".
 };
 
 // Whether each path names a platform that the other does not.
