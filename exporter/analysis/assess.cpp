@@ -1,6 +1,7 @@
 #include "analysis/assess.h"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "analysis/baseline.h"
@@ -11,6 +12,7 @@
 #include "analysis/onsets.h"
 #include "analysis/rank.h"
 #include "analysis/renamed_models.h"
+#include "analysis/reruns.h"
 
 namespace tcid::analysis {
 namespace {
@@ -131,11 +133,16 @@ class Assessor {
         model = state_.models.erase(model);
         continue;
       }
-      Observe(model->first, present ? &*job++ : nullptr, model->second);
+      Observe(model->first, present ? &AsItCounts(*job++, model->second) : nullptr, model->second);
       AddJobResults(observations_.back(), stream_.history, model->second.streaks, stream_.texts, results);
       ++model;
     }
     stream_.history.Add(mark_, std::move(results));
+  }
+
+  const ModelResult& AsItCounts(const ModelResult& job, const ModelState& state) {
+    std::optional<ModelResult> changed = WithHiddenFailures(job, state.id, stream_.history, state.streaks);
+    return changed ? changed_jobs_.emplace_back(std::move(*changed)) : job;
   }
 
   void Observe(const std::string& name, const ModelResult* present, ModelState& state) {
@@ -227,12 +234,16 @@ class Assessor {
       const FailingTest& test = tests.failing.emplace_back(Describe(model.model, *streak.failure));
       streak.known_issue = test.known_issue != nullptr;
       streak.cause = test.cause;
-      streak.is_flaky = IsFlakyWith(findings_.rankings.flaky_causes,
+      streak.is_flaky = !streak.passes_alone && !streak.failure->passes_alone &&
+                        IsFlakyWith(findings_.rankings.flaky_causes,
                                     FlakyCause{state.id, rows.InAllModes(*streak.row).front().shown(), test.signature});
     }
     for (EndedBreak& ended : UpdateBreaks(seen, state.size.errors, stream_.history, stream_.namer, stream_.texts,
                                           state.streaks, state.breaks)) {
       findings_.ended_breaks.emplace_back(std::move(ended)).model = model.model;
+    }
+    for (Streak& streak : state.streaks) {
+      if (streak.failure != nullptr) NoteReruns(rows, stream_.namer, streak);
     }
   }
 
@@ -256,15 +267,11 @@ class Assessor {
     ModelTests& tests = findings_.tests[index];
     ModelState& state = *models_[index];
     JudgeBreaks(*mark_, stream_.history.Of(state.id), state_.short_lived_breaks, thresholds_, state.breaks);
-    std::vector<std::string_view> regressed;  // A test may be in two breaks.
     for (const TrackedBreak& tracked : state.breaks) {
       if (tracked.size() > 0) tests.breaks.push_back(tracked);
-      if (!tracked.has_alert) continue;
-      model.regressed_tests += tracked.unnamed_errors;
-      regressed.insert(regressed.end(), tracked.tests.begin(), tracked.tests.end());
     }
-    std::ranges::sort(regressed);
-    model.regressed_tests += static_cast<int>(std::unique(regressed.begin(), regressed.end()) - regressed.begin());
+    model.regressed_tests = CountRegressedTests(tests.breaks);
+    findings_.summary.has_break_resting_on_reruns |= std::ranges::any_of(tests.breaks, &Break::rests_on_reruns);
     findings_.summary.open_breaks += static_cast<int>(tests.breaks.size());
 
     const auto has_alert = [&state](const CauseStreak& cause) {
@@ -281,6 +288,8 @@ class Assessor {
       test.last_good = streak.last_good;
       test.new_test = streak.new_test;
       test.verdict = streak.verdict;
+      test.failed_reruns = outcomes.back() == kMassFail ? 0 : streak.failed_reruns;
+      test.passes_alone = streak.passes_alone;
       test.recent = LastOutcomes(outcomes, kRecentRuns);
       test.regressed = !test.known_issue && std::ranges::any_of(streak.causes, has_alert);
       ++findings_.summary.failing_tests.at(RankOf(model, test));
@@ -341,6 +350,7 @@ class Assessor {
   std::map<TextId, TextId> ids_before_;  // Of the models that this run renames.
   std::vector<ModelState*> models_;      // In step with findings_.models, like the next.
   std::vector<Observation> observations_;
+  std::deque<ModelResult> changed_jobs_;  // Observations refer to these in place of the run's own.
 };
 
 }  // namespace

@@ -25,6 +25,23 @@ std::string_view Name(Ending ending) {
   return kNames.at(static_cast<std::size_t>(ending));
 }
 
+int CountRegressedTests(const std::vector<Break>& breaks) {
+  int unnamed = 0;
+  std::vector<std::string_view> tests;  // A test may be in two breaks.
+  for (const Break& broken : breaks) {
+    if (!broken.has_alert) continue;
+    unnamed += broken.unnamed_errors;
+    tests.insert(tests.end(), broken.tests.begin(), broken.tests.end());
+  }
+  std::ranges::sort(tests);
+  return unnamed + static_cast<int>(std::unique(tests.begin(), tests.end()) - tests.begin());
+}
+
+bool BeganToFailIn(const Break& broken, const FailingTest& test) {
+  return std::ranges::binary_search(broken.tests, test.test) && test.last_good && broken.last_good &&
+         broken.last_good->time <= test.last_good->time;
+}
+
 std::vector<const FailingTest*> EachTestOnce(const std::vector<FailingTest>& failing) {
   std::vector<const FailingTest*> tests;
   for (const FailingTest& test : failing) {

@@ -69,7 +69,10 @@ struct Break {
   std::vector<std::string> tests;  // Those that still fail, sorted. Known issues are left out.
   int unnamed_errors = 0;          // Further tests, which the files count as errors but do not name.
   int failures = 0;                // The longest streak among its tests.
-  bool is_regression = false;      // It has been confirmed.
+  int failed_reruns = 0;           // If re-runs have confirmed it, how many a test of it failed.
+  bool passes_alone = false;       // A test of it fails in its suite run after run, and passes each re-run.
+  bool is_regression = false;      // Chance is an unlikely explanation.
+  bool rests_on_reruns = false;    // Without them it would be no regression yet.
   bool has_alert = false;
   bool is_flaky = false;             // All its tests are, by its own stream's runs.
   bool is_long_standing = false;     // The time for an alert is over.
@@ -81,6 +84,9 @@ struct Break {
   // Whether it makes an incident by itself.
   bool IsListed() const { return is_regression || in_mass_failure; }
 };
+
+// The different tests of those breaks that have an alert.
+int CountRegressedTests(const std::vector<Break>& breaks);
 
 // Why a break has no failing test any more. Of several reasons, the last here is given.
 enum class Ending : std::uint8_t { kFixed, kSkipped, kRemoved, kKnown };
@@ -111,10 +117,15 @@ struct FailingTest {
   SharedMark last_good;  // Null if it has not been seen to pass.
   std::string recent;    // One letter a run, oldest first: see outcomes.h.
   bool regressed = false;
-  bool new_test = false;                              // It has failed since it first appeared, so it is in no break.
+  int failed_reruns = 0;      // If re-runs have confirmed its present streak, how many it failed.
+  bool passes_alone = false;  // See reruns.h.
+  bool new_test = false;      // It has failed since it first appeared, so it is in no break.
   std::shared_ptr<const KnownIssueNote> known_issue;  // May be null, like the next.
   std::shared_ptr<const Verdict> verdict;             // Of a bisection during its present streak.
 };
+
+// Whether the test is in the break, and passed until then. A bisection says nothing of a cause that came on top.
+bool BeganToFailIn(const Break& broken, const FailingTest& test);
 
 // Of a test that fails in several GPU modes, the entry with the shortest streak. `failing` is sorted by test.
 std::vector<const FailingTest*> EachTestOnce(const std::vector<FailingTest>& failing);
@@ -210,6 +221,7 @@ struct RunSummary {
   int present_models = 0;
   PerRank failing_tests{};
   bool has_flaky_tests = false;
+  bool has_break_resting_on_reruns = false;
   int open_breaks = 0;
   int ended_breaks = 0;
   std::vector<Onset> onsets;         // Of the open skip jumps, and of the breaks that others may still join. Sorted.

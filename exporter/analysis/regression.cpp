@@ -76,6 +76,19 @@ int ReliableTests(const TrackedBreak& tracked, const ModelRows& rows) {
   return tracked.unnamed_errors + CountTests(tests);
 }
 
+// Only a test's first cause counts, since one that was failing anyway fails its re-runs whatever the next cause is. An
+// outage fails them too, so those of a mass failure's first run say nothing.
+void NoteRerunsOfTests(const RunMark& run, TrackedBreak& tracked) {
+  tracked.failed_reruns = 0;
+  tracked.passes_alone = false;
+  for (const Streak* test : tracked.streaks) {
+    if (test->causes.front().key != tracked.key) continue;
+    if (!tracked.in_mass_failure || tracked.first_bad.number != run.number)
+      tracked.failed_reruns = std::max(tracked.failed_reruns, test->failed_reruns);
+    tracked.passes_alone |= test->passes_alone;
+  }
+}
+
 }  // namespace
 
 bool IsStillReported(int runs, Time since, Time now, const config::Thresholds& thresholds) {
@@ -110,11 +123,15 @@ void JudgeBreaks(const RunMark& run, const ModelRows& rows, ShortLivedBreaks sho
   for (TrackedBreak* tracked : begun) tracked->began_large = reliable_tests >= thresholds.first_run_tests;
 
   for (TrackedBreak& tracked : breaks) {
-    if (!tracked.is_regression && tracked.size() > 0 &&
+    NoteRerunsOfTests(run, tracked);
+    if ((!tracked.is_regression || tracked.rests_on_reruns) && tracked.size() > 0 &&
         tests_by_run[tracked.first_bad.number] >= thresholds.regression_tests) {
       const bool is_at_once = tracked.began_large && tracked.first_bad.number == run.number &&
                               short_lived.count() < kShortLivedBreaksThatEndTrust;
-      tracked.is_regression = is_at_once || HasFailedOftenEnough(tracked, rows);
+      const bool needs_no_reruns = is_at_once || tracked.passes_alone || HasFailedOftenEnough(tracked, rows);
+      const bool is_confirmed = tracked.failed_reruns > 0 && !tracked.in_mass_failure;
+      tracked.is_regression |= needs_no_reruns || is_confirmed;
+      tracked.rests_on_reruns = tracked.is_regression && !needs_no_reruns;
     }
     tracked.is_flaky = tracked.unnamed_errors == 0 && std::ranges::all_of(tracked.streaks, &Streak::is_flaky);
     const bool is_open = tracked.is_regression && tracked.size() > 0;

@@ -41,10 +41,13 @@ bool IsNewTest(const TestHistory& history, TextId model, TestKey test) {
   return last != results.end() && (last->outcome == Outcome::kNotRun || last->outcome == Outcome::kSkipped);
 }
 
-Streak BeginStreak(const TestRow& row, const Observation& seen, const TestHistory& history) {
+Streak BeginStreak(const TestResult& failure, const Observation& seen, const TestHistory& history) {
+  const TestRow& row = *history.Of(seen.model).Find(failure.test);
   Streak streak{{.first_bad = seen.mark, .model = seen.model, .test = row.test}};
   if (const std::size_t pass = row.outcomes.rfind(kPass); pass != std::string::npos) {
     streak.last_good = history.Mark(row.outcomes.size() - 1 - pass);
+    if (failure.passes_alone)  // Retries have hidden its first failures until now.
+      streak.first_bad = history.Mark(row.outcomes.size() - 1 - row.outcomes.find(kFail, pass));
   } else {
     streak.new_test = IsNewTest(history, seen.model, row.test);
   }
@@ -63,8 +66,11 @@ bool PassesInOtherMode(TestKey test, TextId model, const TestHistory& history) {
 // Only a single GPU is bisected. That says nothing of a multi-GPU failure that is older. Returns whether there is news.
 bool NoteVerdict(const Observation& seen, text::Texts& texts, Streak& streak) {
   if (seen.job.verdicts.empty() || (streak.test.mode == GpuMode::kMulti && streak.first_bad != seen.mark)) return false;
-  const auto found = seen.job.verdicts.find(std::string(CutId(texts.Get(streak.test.name))));
-  if (found == seen.job.verdicts.end() || (streak.verdict && found->second.kind <= streak.verdict->kind)) return false;
+  const auto found =
+      seen.job.verdicts.find(seen.ids == TestIdForm::kWhole ? texts.Get(streak.failure->shown())
+                                                            : std::string(CutId(texts.Get(streak.test.name))));
+  if (found == seen.job.verdicts.end() || (streak.verdict && !found->second.SaysMoreThan(*streak.verdict)))
+    return false;
   streak.verdict = std::make_shared<const Verdict>(found->second);
   return true;
 }
@@ -98,13 +104,13 @@ std::vector<NoLongerFailing> UpdateStreaks(const Observation& seen, const TestHi
     if (!IsFailing(result.outcome)) continue;
     while (next < open && streaks[next].test < result.test) ++next;
     const bool is_open = next < open && streaks[next].test == result.test;
-    (is_open ? streaks[next] : streaks.emplace_back(BeginStreak(*rows.Find(result.test), seen, history))).failure =
-        &result;
+    (is_open ? streaks[next] : streaks.emplace_back(BeginStreak(result, seen, history))).failure = &result;
   }
   std::ranges::inplace_merge(streaks, streaks.begin() + static_cast<std::ptrdiff_t>(open), {}, &Streak::test);
   for (Streak& streak : streaks) {
     if (streak.failure == nullptr) continue;
-    if (NoteVerdict(seen, texts, streak) || streak.first_bad == seen.mark) changes.new_streaks.push_back(streak);
+    const bool is_new = streak.causes.empty();
+    if (NoteVerdict(seen, texts, streak) || is_new) changes.new_streaks.push_back(streak);
     streak.passed_in_other_mode |= PassesInOtherMode(streak.test, seen.model, history);
   }
   std::vector<NoLongerFailing> gone;

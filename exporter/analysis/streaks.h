@@ -37,6 +37,8 @@ struct Streak : StreakRow {
   std::vector<CauseStreak> causes;
   std::bitset<16> had_other_cause;    // For each of its last failures, newest first: it had a cause that was new.
   bool passed_in_other_mode = false;  // In a run of this streak.
+  int failed_reruns = 0;              // If they have confirmed it, the most of any run. See reruns.h.
+  bool passes_alone = false;
   // As of its last failure.
   bool known_issue = false;
   bool is_flaky = false;  // With that cause.

@@ -23,6 +23,21 @@ bool HasNothingToTell(const TestRow& row) {
 
 bool IsFlake(const TestResult& result) { return result.flaky && !result.in_mass_failure; }
 
+// Takes one test's results, newest first. The retries that lead up to a result which passes alone were failures too.
+class RetryReader {
+ public:
+  void Correct(TestResult& result) {
+    if (is_hidden_ && result.flaky && result.outcome == Outcome::kPassed) {
+      result = {.test = result.test, .suffix = result.suffix, .outcome = Outcome::kFailed};
+    } else if (result.outcome == Outcome::kPassed || IsFailing(result.outcome)) {
+      is_hidden_ = result.passes_alone;
+    }
+  }
+
+ private:
+  bool is_hidden_ = false;
+};
+
 struct ModelInRun {
   const RunResults* results;
   const RunResults::Model* model;
@@ -66,6 +81,7 @@ std::vector<TestRow> ReadRows(std::span<const ModelInRun> runs) {
     by_key.emplace_back(row.test, &row);
   }
   std::vector<bool> has_newest_suffix(rows.size());
+  std::vector<RetryReader> retries(rows.size());
   for (std::size_t index = runs.size(); index-- > 0 && !rows.empty();) {
     const RunResults& results = *runs[index].results;
     const RunResults::Model& model = *runs[index].model;
@@ -74,7 +90,8 @@ std::vector<TestRow> ReadRows(std::span<const ModelInRun> runs) {
       for (; entry != by_key.end() && NumberOf(entry->first.name) - NumberOf(range.first.name) < range.size; ++entry) {
         const auto [test, row] = *entry;
         if (test.cell != range.first.cell || test.mode != range.first.mode) continue;
-        const TestResult result = results.ResultAt(range, NumberOf(test.name) - NumberOf(range.first.name));
+        TestResult result = results.ResultAt(range, NumberOf(test.name) - NumberOf(range.first.name));
+        retries[row - rows.data()].Correct(result);
         row->outcomes[index] = LetterOf(result, UnnamedOutcome(model, test), row->fails_as);
         if (IsFlake(result)) row->flaky_runs.insert(row->flaky_runs.begin(), static_cast<int>(index) + 1);
         if (!IsNamed(result.outcome) || has_newest_suffix[row - rows.data()]) continue;
@@ -143,7 +160,9 @@ std::vector<TestResult> TestHistory::ResultsInAllModes(TextId model, TestKey tes
 
 TestRow TestHistory::ReadRow(TextId model, const TestResult& newest, FailsAs fails_as) const {
   TestRow row{newest.test, newest.suffix, fails_as, std::string(runs_.size(), kUnseen)};
-  ForEachResult(model, newest.test, [&](std::size_t age, const TestResult& result, Outcome unnamed) {
+  RetryReader retries;
+  ForEachResult(model, newest.test, [&](std::size_t age, TestResult result, Outcome unnamed) {
+    retries.Correct(result);
     row.outcomes[runs_.size() - 1 - age] = LetterOf(result, unnamed, fails_as);
     if (IsFlake(result)) row.flaky_runs.insert(row.flaky_runs.begin(), added_ - static_cast<int>(age));
   });
@@ -160,7 +179,7 @@ void TestHistory::ExtendRows(TextId model, ModelRows& of_model) {
   FollowRenames(results.RenamesOf(in_run), rows);
   for (TestRow& row : rows) {
     const TestResult result = results.Find(in_run, row.test);
-    if (IsFailing(result.outcome) && FailsAsIn(result) != row.fails_as) {
+    if (IsFailing(result.outcome) && (FailsAsIn(result) != row.fails_as || result.passes_alone)) {
       TestRow again = ReadRow(model, result, FailsAsIn(result));
       again.messages = std::move(row.messages);
       row = std::move(again);

@@ -53,7 +53,8 @@ void AddCtrfTest(Json test, ReportBuilder& builder) {
   const bool is_node_id = suites.empty() && text::Before(name, "::").ends_with(".py");
   const std::string_view file = is_node_id ? text::Before(name, "::") : EndOfPath(test["filePath"].text());
   // That plugin counts a test's parameters as its retries.
-  bool was_retried = test["flaky"].is_true() || (!is_node_id && test["retries"].number() > 0.0);
+  const int retries = is_node_id ? 0 : std::min(test["retries"].count().value_or(0), UINT8_MAX);
+  bool was_retried = test["flaky"].is_true() || retries > 0;
   test["retryAttempts"].ForEachItem([&](Json attempt) {
     if (attempt["status"].text() != "failed") return;
     was_retried = true;
@@ -68,6 +69,7 @@ void AddCtrfTest(Json test, ReportBuilder& builder) {
                    .file = file,
                    .status = status,
                    .flaky = status == Status::kPassed && was_retried,
+                   .retry = static_cast<std::uint8_t>(IsFailing(status) ? retries : 0),
                    .seconds = milliseconds ? std::optional(*milliseconds / 1000) : std::nullopt,
                    .message = message});
 }

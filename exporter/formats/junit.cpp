@@ -56,11 +56,13 @@ struct CaseElement {
       if (tag == "skipped") skipped = child;
       if (tag == "properties") properties = child;
       if (tag == "flakyFailure" || tag == "flakyError") flake = child;
+      if ((tag == "rerunFailure" || tag == "rerunError") && failed_reruns < UINT8_MAX) ++failed_reruns;
     }
   }
 
   std::string_view classname, name, time, file, status, result;
   pugi::xml_node error, failure, skipped, flake, properties;
+  std::uint8_t failed_reruns = 0;
 };
 
 // The summary of a <failure> or an <error>, then its traceback.
@@ -160,6 +162,7 @@ class JunitReader {
          .file = element.file.empty() ? std::string() : text::Abridge(element.file, kMaxLabelBytes),
          .status = outcome.status,
          .flaky = !element.flake.empty(),
+         .retry = element.failed_reruns,
          .seconds = SecondsIn(element.time),
          .message = outcome.message});
   }

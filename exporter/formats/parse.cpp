@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/bisections.h"
 #include "formats/ctrf.h"
 #include "formats/dotnet/nunit.h"
 #include "formats/dotnet/trx.h"
@@ -34,13 +35,14 @@ struct Parser {
 
 // The first row that recognises a file reads it.
 constexpr std::array kParsers{
-    Parser{Format::kJunit, "JUnit XML", IsJunit, ParseJunit, 2},
+    Parser{Format::kJunit, "JUnit XML", IsJunit, ParseJunit, 3},
     Parser{Format::kTrx, "Visual Studio TRX", IsTrx, ParseTrx, 2},
     Parser{Format::kNunit, "NUnit 3 XML", IsNunit, ParseNunit, 1},
     Parser{Format::kXunit, "xUnit.net XML", IsXunit, ParseXunit, 1},
-    Parser{Format::kCtrf, "CTRF", IsCtrf, ParseCtrf, 2},
+    Parser{Format::kCtrf, "CTRF", IsCtrf, ParseCtrf, 3},
     Parser{Format::kGoTest, "go test -json", IsGoTest, ParseGoTest, 3},
     Parser{Format::kTap, "TAP", IsTap, ParseTap, 2},
+    Parser{Format::kVerdicts, "bisect verdicts", IsBisections, ParseBisections, 1},
     Parser{Format::kVerdicts, "bisect verdicts", IsVerdicts, ParseVerdicts, 1},
     Parser{Format::kReportFolder, "pytest report folder", IsReportFolder, ParseReportFolder, 0},
     Parser{Format::kCollated, "collated report", IsCollated, ParseCollated, 0},

@@ -29,6 +29,22 @@ std::string RunAndCommit(const RunMark& run) {
   return run.commit.empty() ? id : fmt::format("{}, commit {}", id, text::Abridge(run.commit, kMaxLabelBytes));
 }
 
+std::string DescribeReruns(const analysis::Break& broken) {
+  if (broken.failed_reruns > 0)
+    return fmt::format(" It was confirmed: it failed again in {}.", text::Plural(broken.failed_reruns, "re-run"));
+  return broken.passes_alone ? " It fails in its suite run after run, and passes alone." : "";
+}
+
+// `bisect` takes one test of an incident, which may have many alerts.
+std::string DescribeBisections(const Alert& alert) {
+  constexpr std::size_t kLongestId = 200;
+  const std::optional<IncidentVerdict>& other = alert.incident_verdict;
+  if (!alert.verdicts.empty() || !other) return DescribeVerdicts(alert.verdicts, alert.repository);
+  const std::string words = DescribeVerdicts(std::array<Verdict, 1>{*other}, other->repository);
+  if (words.empty()) return "";
+  return fmt::format(" The same incident has {}.{}", text::Abridge(other->test, kLongestId), words);
+}
+
 std::string DescribeRegression(const Alert& alert, const config::Alerting& settings) {
   const analysis::Break& broken = *alert.broken;
   std::string words = fmt::format(
@@ -39,11 +55,12 @@ std::string DescribeRegression(const Alert& alert, const config::Alerting& setti
   if (!exception.empty()) words += fmt::format(" Exception: {}{}", exception, exception.ends_with('.') ? "" : ".");
   if (alert.is_flaky)
     return words + fmt::format(" {} failures in a row may be chance, so no commit is blamed.", broken.failures);
+  words += DescribeReruns(broken);
   const CommitRange& range = alert.range.value();
   const std::string place = range.stream == alert.stream ? "" : " on " + range.stream.Describe();
   words += fmt::format(" First bad run{}: {}. Last good run: {}.", place, RunAndCommit(range.first_bad),
                        RunAndCommit(range.last_good));
-  return words + DescribeVerdicts(alert.verdicts);
+  return words + DescribeBisections(alert);
 }
 
 }  // namespace

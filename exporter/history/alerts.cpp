@@ -8,6 +8,7 @@
 
 #include "analysis/onsets.h"
 #include "history/alert_text.h"
+#include "history/verdict_text.h"
 #include "text/dates.h"
 #include "text/strings.h"
 
@@ -79,7 +80,7 @@ Alert ModelAlert(std::string_view name, const RunView& view, std::size_t index) 
 std::vector<Verdict> VerdictsOf(const analysis::Break& broken, const std::vector<analysis::FailingTest>& failing) {
   std::vector<Verdict> verdicts;
   for (const analysis::FailingTest* test : analysis::EachTestOnce(failing)) {
-    if (test->verdict && std::ranges::binary_search(broken.tests, test->test)) verdicts.push_back(*test->verdict);
+    if (test->verdict && BeganToFailIn(broken, *test)) verdicts.push_back(*test->verdict);
   }
   return verdicts;
 }
@@ -101,7 +102,9 @@ void AddRegression(const RunView& view, std::size_t index, const analysis::Break
     part.tests = std::move(tests);
     if (owner != model_owner) part.unnamed_errors = 0;
     alert.verdicts = VerdictsOf(part, view.tests()[index].failing);
-    alert.is_flaky = IsFlaky(view, index, part);
+    alert.repository = BisectedRepository(view);
+    alert.incident_verdict = view.latest().incident_ids().VerdictOf(whole.onset);
+    alert.is_flaky = view.IsFlaky(index, part);
     alert.summary = alert.is_flaky ? text::Plural(part.size(), "flaky test") + " kept failing"
                                    : text::Plural(part.size(), "test") + " began to fail";
   }
@@ -161,15 +164,6 @@ std::set<std::string> OwnersOf(const RunView& view, std::size_t model) {
   for (const analysis::FailingTest& test : view.tests()[model].failing) owners.insert(OwnerOf(view, &name, &test.test));
   owners.erase("");
   return owners;
-}
-
-bool IsFlaky(const RunView& view, std::size_t model, const analysis::Break& broken) {
-  const std::vector<analysis::FailingTest>& failing = view.tests()[model].failing;
-  return !broken.is_long_standing && broken.unnamed_errors == 0 &&
-         std::ranges::all_of(broken.tests, [&](const std::string& id) {
-           const auto test = std::ranges::lower_bound(failing, id, {}, &analysis::FailingTest::test);
-           return test != failing.end() && test->test == id && view.IsFlaky(model, *test);
-         });
 }
 
 std::vector<Alert> AlertsOf(const RunView& view) {

@@ -28,10 +28,12 @@ struct Alert {
   std::string owner;   // May be empty.
   bool important = true;
   IncidentId incident;
-  std::string summary;                    // For a person: "3 tests began to fail".
-  std::optional<analysis::Break> broken;  // Of TcidModelRegression, with this owner's tests alone.
-  std::string job_url;                    // May be empty.
-  std::vector<Verdict> verdicts;          // Of its tests. They come hours later, so they are no part of Id().
+  std::string summary;                              // For a person: "3 tests began to fail".
+  std::optional<analysis::Break> broken;            // Of TcidModelRegression, with this owner's tests alone.
+  std::string job_url;                              // May be empty.
+  std::vector<Verdict> verdicts;                    // Of its tests. They come hours later, so they are no part of Id().
+  std::string_view repository;                      // That they are about. See verdict_text.h.
+  std::optional<IncidentVerdict> incident_verdict;  // Likewise. It may be about a test of another alert.
 
   std::optional<CommitRange> range;  // Of TcidModelRegression: the narrowest that any hardware gives.
   bool is_flaky = false;             // All its tests are, so it blames no commit.
@@ -48,9 +50,6 @@ std::string OwnerOf(const RunView& view, const std::string* model, const std::st
 
 // The owner of the whole model, and those of its failing tests.
 std::set<std::string> OwnersOf(const RunView& view, std::size_t model);
-
-// Whether all the tests of a break are flaky with its cause.
-bool IsFlaky(const RunView& view, std::size_t model, const analysis::Break& broken);
 
 // The alerts that a run's findings raise. A break has one alert for each owner of its tests.
 std::vector<Alert> AlertsOf(const RunView& view);

@@ -7,6 +7,7 @@
 
 #include "analysis/flakes.h"
 #include "history/latest_runs.h"
+#include "history/verdict_text.h"
 #include "text/commits.h"
 #include "text/dates.h"
 #include "text/strings.h"
@@ -38,7 +39,7 @@ IncidentIds::IncidentIds(const LatestRuns& latest) : latest_(latest) {
   for (const RunView& view : latest.runs()) {
     if (view.summary().open_breaks == 0) continue;
     for (const analysis::ModelTests& model : view.tests()) {
-      for (const analysis::Break& broken : model.breaks) open_[broken.onset.cause].push_back({&view, &broken});
+      for (const analysis::Break& broken : model.breaks) open_[broken.onset.cause].push_back({&view, &model, &broken});
     }
   }
 }
@@ -110,7 +111,7 @@ const std::map<StreamId, CommitRange>& IncidentIds::RangesOf(const Onset& onset)
     if (own.first_bad.time < first.first_bad.time) first = own;
   };
   if (const auto open = open_.find(onset.cause); open != open_.end()) {
-    for (const auto& [view, broken] : open->second) {
+    for (const auto& [view, model, broken] : open->second) {
       if (Of(broken->onset).id == incident.id) add(RangeOf(view->stream().id, *broken));
     }
   }
@@ -128,6 +129,21 @@ const std::map<StreamId, CommitRange>& IncidentIds::RangesOf(const Onset& onset)
     }
   }
   return ranges;
+}
+
+const std::optional<IncidentVerdict>& IncidentIds::VerdictOf(const Onset& onset) {
+  const std::string& incident = Of(onset).id;
+  const auto [entry, is_new] = verdicts_.try_emplace(incident);
+  std::optional<IncidentVerdict>& best = entry->second;
+  if (!is_new || !open_.contains(onset.cause)) return best;
+  for (const auto& [view, model, broken] : open_.at(onset.cause)) {
+    for (const analysis::FailingTest& test : model->failing) {
+      if (!test.verdict || (best && !test.verdict->SaysMoreThan(*best))) continue;
+      if (BeganToFailIn(*broken, test) && Of(broken->onset).id == incident)
+        best = {*test.verdict, test.test, BisectedRepository(*view)};
+    }
+  }
+  return best;
 }
 
 CommitRange IncidentIds::RangeOfIncident(const StreamId& stream, const analysis::Break& broken) {

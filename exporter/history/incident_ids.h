@@ -31,6 +31,12 @@ struct CommitRange {
   RunMark last_good;
 };
 
+// What the bisection of one of an incident's tests found.
+struct IncidentVerdict : Verdict {
+  std::string test;
+  std::string_view repository;  // See verdict_text.h.
+};
+
 // The incidents of the latest runs' breaks. It must not outlive them. Any method may throw StoreError.
 class IncidentIds {
  public:
@@ -45,12 +51,15 @@ class IncidentIds {
   CommitRange NarrowestRange(const StreamId& stream, const analysis::Break& broken);
   // The narrowest range in which any hardware has seen its incident begin.
   CommitRange RangeOfIncident(const StreamId& stream, const analysis::Break& broken);
+  // The verdict that says the most, among those on the failing tests of its incident.
+  const std::optional<IncidentVerdict>& VerdictOf(const analysis::Onset& onset);
   // How many commits are known to lie in it. The count stops at a few hundred.
   std::size_t CommitsIn(const CommitRange& range);
 
  private:
   struct OpenBreak {
     const RunView* view;
+    const analysis::ModelTests* model;
     const analysis::Break* broken;
   };
 
@@ -62,6 +71,7 @@ class IncidentIds {
   std::map<analysis::Signature, std::vector<OpenBreak>> open_;
   std::map<analysis::Onset, IncidentId> ids_;
   std::map<std::string, std::map<StreamId, CommitRange>> ranges_;         // By incident.
+  std::map<std::string, std::optional<IncidentVerdict>> verdicts_;        // Likewise.
   std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> commits_;  // By the numbers of a range's runs.
 };
 

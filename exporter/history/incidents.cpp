@@ -75,6 +75,9 @@ class IncidentList {
     Draft& draft = Add(ids.Of(broken.onset), view.stream().id, model);
     draft.is_flaky = is_flaky && (draft.is_flaky || draft.tests == 0);
     draft.tests += broken.size();
+    draft.failed_reruns = std::max(draft.failed_reruns, broken.failed_reruns);
+    draft.passes_alone |= broken.passes_alone;
+    draft.verdict = ids.VerdictOf(broken.onset);
     draft.has_recent_break |= broken.IsListed() && !broken.is_long_standing;
     for (const std::string& test : broken.tests) {
       if (draft.first_tests.size() < 2) draft.first_tests.insert(test);
@@ -159,7 +162,7 @@ std::vector<Incident> OpenIncidents(std::span<const RunView* const> views, const
   for (const PlacedBreak& each : breaks) {
     if (!listed.contains(id_of(each).id) && !list.Has(id_of(each))) continue;
     const analysis::ModelFindings& model = each.view->models()[each.model];
-    list.AddBreak(*each.view, model.model, *each.broken, IsFlaky(*each.view, each.model, *each.broken)).is_important |=
+    list.AddBreak(*each.view, model.model, *each.broken, each.view->IsFlaky(each.model, *each.broken)).is_important |=
         model.important;
   }
   std::vector<Incident> incidents = std::move(list).Finish();

@@ -47,13 +47,44 @@ RunView::RunView(const LatestRuns& latest, const Stream& stream, const PastRun& 
     : latest_(latest), timeline_(latest.timeline()), stream_(stream), run_(run), next_due_(run.next_due) {}
 
 const StoredFindings::Models& RunView::models() const {
-  if (!models_) models_ = timeline_.findings->ModelsOf(run_.findings);
+  if (models_) return *models_;
+  models_ = timeline_.findings->ModelsOf(run_.findings);
+  if (summary().has_break_resting_on_reruns) DropConfirmedFlakes();
   return *models_;
 }
 
 const std::vector<analysis::ModelTests>& RunView::tests() const {
+  if (summary().has_break_resting_on_reruns) models();
   if (!tests_) tests_ = timeline_.findings->TestsOf(run_.findings);
   return *tests_;
+}
+
+// Re-runs confirm no test that is known to flake. The analysis of a stream cannot tell which have flaked elsewhere.
+void RunView::DropConfirmedFlakes() const {
+  tests_ = timeline_.findings->TestsOf(run_.findings);
+  auto models = std::make_shared<StoredFindings::Models>(*models_);
+  for (std::size_t index = 0; index < models->size(); ++index) {
+    analysis::ModelTests& tests = (*tests_)[index];
+    for (analysis::Break& broken : tests.breaks) {
+      if (!broken.rests_on_reruns || !IsFlaky(index, broken)) continue;
+      broken.is_regression = broken.has_alert = false;
+      broken.failed_reruns = 0;
+      for (analysis::FailingTest& test : tests.failing) {
+        if (BeganToFailIn(broken, test)) std::tie(test.regressed, test.failed_reruns) = std::pair(false, 0);
+      }
+    }
+    (*models)[index].regressed_tests = CountRegressedTests(tests.breaks);
+  }
+  models_ = std::move(models);
+}
+
+analysis::PerRank RunView::FailingTestsByRank() const {
+  if (!summary().has_break_resting_on_reruns) return summary().failing_tests;
+  analysis::PerRank counts{};
+  for (std::size_t index = 0; index < models().size(); ++index) {
+    for (const analysis::FailingTest& test : tests()[index].failing) ++counts.at(RankOf(models()[index], test));
+  }
+  return counts;
 }
 
 std::optional<std::size_t> RunView::FindModel(std::string_view name) const {
@@ -122,8 +153,18 @@ std::vector<ShownId> RunView::NeverRun(std::size_t model) const {
 bool RunView::IsFlaky(std::size_t model, const analysis::FailingTest& test) const {
   if (test.state == analysis::State::kIntermittent) return true;
   // It has never passed here, or has gone from flaky to broken.
-  if (!test.last_good || analysis::StreakOf(test.recent) > analysis::kLongestFlakyStreak) return false;
+  if (!test.last_good || test.passes_alone || analysis::StreakOf(test.recent) > analysis::kLongestFlakyStreak)
+    return false;
   return latest_.FlakinessOf(stream_.id.suite).IsFlaky(models()[model], test);
+}
+
+bool RunView::IsFlaky(std::size_t model, const analysis::Break& broken) const {
+  const std::vector<analysis::FailingTest>& failing = tests()[model].failing;
+  return !broken.is_long_standing && broken.unnamed_errors == 0 &&
+         std::ranges::all_of(broken.tests, [&](const std::string& id) {
+           const auto test = std::ranges::lower_bound(failing, id, {}, &analysis::FailingTest::test);
+           return test != failing.end() && test->test == id && IsFlaky(model, *test);
+         });
 }
 
 analysis::State RunView::StateOf(std::size_t model, const analysis::FailingTest& test) const {
@@ -195,8 +236,9 @@ void LatestRuns::ShareOutCap() {
   for (RunView* view : views) {
     int share = std::min(wanted(view), left / sharers--);
     left -= share;
+    const analysis::PerRank failing = view->FailingTestsByRank();
     for (std::size_t rank = 0; rank < analysis::kRanks; ++rank) {
-      view->quota_.at(rank) = std::min(view->summary().failing_tests.at(rank), share);
+      view->quota_.at(rank) = std::min(failing.at(rank), share);
       share -= view->quota_.at(rank);
     }
   }

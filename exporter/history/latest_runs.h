@@ -46,6 +46,7 @@ class RunView {
   std::vector<ShownId> NeverRun(std::size_t model) const;   // The named skips that every other hardware skips too.
   const std::vector<analysis::NoLongerFailing>& NoLongerFailing(std::size_t model) const;
   bool IsFlaky(std::size_t model, const analysis::FailingTest& test) const;  // With the cause that it has now.
+  bool IsFlaky(std::size_t model, const analysis::Break& broken) const;      // All its tests are.
   analysis::State StateOf(std::size_t model, const analysis::FailingTest& test) const;
 
   // How many failing tests of each rank get a series.
@@ -57,6 +58,8 @@ class RunView {
   analysis::ModelOnHardware Describe(std::size_t model, Depth depth) const;
   std::vector<analysis::ModelOnHardware> PeersOf(std::size_t model, Depth depth) const;
 
+  void DropConfirmedFlakes() const;
+  analysis::PerRank FailingTestsByRank() const;
   std::vector<ShownId> SkippedTests(std::size_t model) const;  // Sorted. Only JUnit and the like count.
   const analysis::Completeness& CompletenessOf(std::size_t model) const;
 

@@ -18,11 +18,12 @@ namespace tcid::analysis {
 TCID_STORED_FIELDS(Onset, it.cause, it.time, it.last_good, it.commit, it.model, it.is_vague)
 TCID_STORED_FIELDS(Break, it.onset, it.first_bad, it.last_good, it.tests, it.unnamed_errors, it.failures,
                    it.is_regression, it.has_alert, it.is_flaky, it.is_long_standing, it.in_mass_failure, it.exception,
-                   it.mode)
+                   it.mode, it.failed_reruns, it.passes_alone, it.rests_on_reruns)
 TCID_STORED_FIELDS(EndedBreak, it.model, it.broken, it.ending)
 TCID_STORED_FIELDS(KnownIssueNote, it.link, it.reason)
 TCID_STORED_FIELDS(FailingTest, it.id, it.mode, it.status, it.state, it.cause, it.signature, it.message.id,
-                   it.first_bad, it.last_good, it.recent, it.regressed, it.new_test, it.known_issue, it.verdict)
+                   it.first_bad, it.last_good, it.recent, it.regressed, it.new_test, it.known_issue, it.verdict,
+                   it.failed_reruns, it.passes_alone)
 TCID_STORED_FIELDS(NoLongerFailing, it.test, it.resolution)
 TCID_STORED_FIELDS(ModelTests, it.failing, it.breaks, it.no_longer_failing, it.links, it.names_errors)
 TCID_STORED_FIELDS(SteadySize, it.runs, it.since, it.before)
@@ -38,7 +39,7 @@ TCID_STORED_FIELDS(RunSummary, it.number, it.id, it.time, it.info, it.job_url, i
                    it.scopes, it.broken_models, it.mass_failure, it.suspect_files, it.gaps, it.ambiguities,
                    it.ambiguous_files, it.short_since, it.present_models, it.failing_tests, it.has_flaky_tests,
                    it.open_breaks, it.ended_breaks, it.onsets, it.listed_onsets, it.mass_failure_onset, it.jump_onset,
-                   it.matched_known_issues)
+                   it.matched_known_issues, it.has_break_resting_on_reruns)
 TCID_STORED_COLUMNS(FlakyCause, &FlakyCause::model, &FlakyCause::test, &FlakyCause::cause, &FlakyCause::message)
 TCID_STORED_FIELDS(RiseInFlakes, it.since, it.ratio_before)
 TCID_STORED_FIELDS(FlakyTest, it.model, it.test, it.runs, it.flakes, it.retries, it.reruns, it.last_flake, it.recent,
@@ -54,7 +55,8 @@ TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.last_run, it.steady, it.i
 TCID_STORED_FIELDS(BreakKey, it.first_bad, it.run, it.cause)
 TCID_STORED_FIELDS(CauseStreak, it.key, it.message, it.failures)
 TCID_STORED_FIELDS(Streak, it.first_bad, it.last_good, it.model, it.test, it.new_test, it.verdict, it.causes,
-                   it.had_other_cause, it.known_issue, it.is_flaky, it.passed_in_other_mode, it.cause)
+                   it.had_other_cause, it.known_issue, it.is_flaky, it.passed_in_other_mode, it.cause, it.failed_reruns,
+                   it.passes_alone)
 TCID_STORED_FIELDS(TrackedBreak, static_cast<Break&>(it), it.key, it.regression_runs, it.usual_errors,
                    it.deserves_alert, it.began_large, it.was_listed, it.has_ended)
 TCID_STORED_FIELDS(SlowStreak, it.first, it.times, it.last_was_usual)

@@ -3,17 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <vector>
 
+#include "history/latest_runs.h"
 #include "text/strings.h"
 
 namespace tcid::history {
 namespace {
-
-// The CI's script looks up pull requests in this repository, wherever it runs.
-constexpr std::string_view kBisectedRepository = "https://github.com/huggingface/transformers";
 
 std::string NameCulprit(const Verdict& verdict) {
   const std::string commit = "commit " + ShortCommit(verdict);
@@ -22,40 +19,47 @@ std::string NameCulprit(const Verdict& verdict) {
 
 }  // namespace
 
-std::string_view Name(Verdict::Kind kind) {
-  constexpr std::array kNames{"no_culprit", "flaky", "culprit"};
-  return kNames.at(static_cast<std::size_t>(kind));
-}
+std::string_view Name(Verdict::Kind kind) { return Verdict::kKindNames.at(static_cast<std::size_t>(kind)); }
 
 std::string Describe(const Verdict& verdict) {
   if (verdict.kind == Verdict::Kind::kCulprit) return "culprit: " + NameCulprit(verdict);
+  if (verdict.kind == Verdict::Kind::kMachine) return "the machine has changed: the last good commit now fails too";
   return verdict.kind == Verdict::Kind::kFlaky ? "bisection took it for flaky" : "bisection found no culprit";
+}
+
+// The transformers CI's script looks up pull requests in that repository, wherever it runs.
+std::string_view BisectedRepository(const RunView& view) {
+  return view.summary().ids == TestIdForm::kMayBeCut ? "https://github.com/huggingface/transformers" : "";
 }
 
 std::string ShortCommit(const Verdict& verdict) { return verdict.commit.substr(0, 12); }
 
-std::string CommitUrl(const Verdict& verdict) {
-  return verdict.commit.empty() ? "" : fmt::format("{}/commit/{}", kBisectedRepository, verdict.commit);
+std::string CommitUrl(const Verdict& verdict, std::string_view repository) {
+  return verdict.commit.empty() || repository.empty() ? "" : fmt::format("{}/commit/{}", repository, verdict.commit);
 }
 
-std::string PullRequestUrl(const Verdict& verdict) {
-  return verdict.pull_request == 0 ? "" : fmt::format("{}/pull/{}", kBisectedRepository, verdict.pull_request);
+std::string PullRequestUrl(const Verdict& verdict, std::string_view repository) {
+  if (verdict.pull_request == 0 || repository.empty()) return "";
+  return fmt::format("{}/pull/{}", repository, verdict.pull_request);
 }
 
-std::string DescribeVerdicts(std::span<const Verdict> verdicts) {
+std::string DescribeVerdicts(std::span<const Verdict> verdicts, std::string_view repository) {
   constexpr std::size_t kNamedCulprits = 3;
   std::set<std::string_view> commits;
   std::vector<std::string> culprits;
   for (const Verdict& verdict : verdicts) {
     if (verdict.commit.empty() || !commits.insert(verdict.commit).second || commits.size() > kNamedCulprits) continue;
-    culprits.push_back(fmt::format("{} ({})", NameCulprit(verdict),
-                                   verdict.pull_request == 0 ? CommitUrl(verdict) : PullRequestUrl(verdict)));
+    const std::string url =
+        verdict.pull_request == 0 ? CommitUrl(verdict, repository) : PullRequestUrl(verdict, repository);
+    culprits.push_back(url.empty() ? NameCulprit(verdict) : fmt::format("{} ({})", NameCulprit(verdict), url));
   }
   if (commits.size() > kNamedCulprits) culprits.push_back(fmt::format("{} more", commits.size() - kNamedCulprits));
   std::string words = culprits.empty() ? "" : fmt::format(" Bisected to {}.", fmt::join(culprits, " and "));
   if (const auto flaky = std::ranges::count(verdicts, Verdict::Kind::kFlaky, &Verdict::kind); flaky > 0) {
     words += fmt::format(" Bisection took {} for flaky.", text::Plural(flaky, "test"));
   }
+  if (std::ranges::count(verdicts, Verdict::Kind::kMachine, &Verdict::kind) > 0)
+    words += " The last good commit now fails too, so the machine has changed and not the code.";
   return words;
 }
 

@@ -88,7 +88,7 @@ std::vector<Gauge> ModelGauges() {
        EachModel<ModelDuration>},
       {"tcid_skipped_tests", "Skipped tests by the class of their reason.", DependsOn::kCounts,
        EachModel<SkippedTests>},
-      {"tcid_model_regressed_tests", "Tests in an open regression, or 0.", DependsOn::kEarlierRuns,
+      {"tcid_model_regressed_tests", "Tests in an open regression, or 0.", DependsOn::kEverything,
        EachModel<OpenFinding<&ModelFindings::regressed_tests>>},
       {"tcid_model_skip_jump_tests", "Tests that turned into skips while a skip jump is open, or 0.",
        DependsOn::kEarlierRuns, EachModel<OpenFinding<&ModelFindings::skip_jump_tests>>},

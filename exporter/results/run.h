@@ -23,7 +23,7 @@ struct ModelResult {
   std::set<GpuMode> detailed_modes;        // Those in which passes and errors are named, and not only failures.
   std::optional<std::vector<Skip>> skips;  // Empty if the files give no reasons.
   int flaky = 0;
-  std::map<std::string, Verdict> verdicts;  // By the test's cut id.
+  std::map<std::string, Verdict> verdicts;  // By the test's id, which is cut if the run's may be.
 
   std::int64_t CountNamedFailures() const {
     return std::ranges::count_if(results, [](const TestResult& it) { return IsFailing(it.outcome); });

@@ -55,7 +55,7 @@ void RunResults::AddModel(TextId name, UnnamedOutcomes unnamed, std::vector<Test
     if (fails || result.flaky) messages_.push_back(NumberOf(result.message));
     outcomes_.push_back(static_cast<std::uint8_t>(result.outcome) | (result.flaky ? kFlaky : 0) |
                         (result.is_module ? kModule : 0) | (result.in_mass_failure ? kInMassFailure : 0) |
-                        (fails || result.flaky ? kFailureOrFlake : 0));
+                        (fails || result.flaky ? kFailureOrFlake : 0) | (result.passes_alone ? kPassesAlone : 0));
   }
   if (!times_.empty()) times_.resize(outcomes_.size(), kNoTime);
   std::ranges::sort(renames, {}, &Rename::now);

@@ -81,7 +81,8 @@ class RunResults {
             .outcome = static_cast<Outcome>(bits & kOutcome),
             .flaky = (bits & kFlaky) != 0,
             .is_module = (bits & kModule) != 0,
-            .in_mass_failure = (bits & kInMassFailure) != 0};
+            .in_mass_failure = (bits & kInMassFailure) != 0,
+            .passes_alone = (bits & kPassesAlone) != 0};
   }
 
   // Calls visit(const TestResult&) for each result that the model has.
@@ -115,7 +116,7 @@ class RunResults {
  private:
   // A byte of the column of outcomes has an Outcome, and these flags.
   static constexpr std::uint8_t kOutcome = 0x07, kFlaky = 0x08, kModule = 0x10, kInMassFailure = 0x20;
-  static constexpr std::uint8_t kFailureOrFlake = 0x40;
+  static constexpr std::uint8_t kFailureOrFlake = 0x40, kPassesAlone = 0x80;
 
   template <bool OnlyFailuresAndFlakes, typename Visit>
   void ForEachWith(const Model& model, const Visit& visit) const {

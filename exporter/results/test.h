@@ -74,9 +74,11 @@ struct TestResult {
   TextId message{};  // Of a failure, also of one that a retry made up for.
   Milliseconds time = kNoTime;
   Outcome outcome = Outcome::kNotRun;
-  bool flaky = false;            // It both passed and failed within the run.
-  bool is_module = false;        // It stands for a module, a package or a class, and is named only when that fails.
-  bool in_mass_failure = false;  // It began to fail in one, or passed on a retry of one.
+  bool flaky = false;              // It both passed and failed within the run.
+  bool is_module = false;          // It stands for a module, a package or a class, and is named only when that fails.
+  bool in_mass_failure = false;    // It began to fail in one, or passed on a retry of one.
+  bool passes_alone = false;       // It passed on a retry, and counts as failed. See analysis/reruns.h.
+  std::uint8_t failed_reruns = 0;  // Of a failure, the later attempts in which it failed too. RunResults drops this.
 
   ShownId shown() const { return {test.name, suffix}; }
   // Takes in another GPU mode of the same run. A failure outweighs a pass, and a pass a skip. The longer time stays.

@@ -87,7 +87,7 @@ std::string RunFiles::StatedText(std::string StatedPlace::*field) const {
 std::set<std::string> RunFiles::Jobs() const {
   std::set<std::string> jobs;
   for (const RunFile& file : files) {
-    if (file.place.stated) jobs.insert(file.place.stated->job);
+    if (file.place.stated && !file.HoldsVerdicts()) jobs.insert(file.place.stated->job);
   }
   return jobs;
 }
@@ -107,8 +107,11 @@ std::vector<RunFile> InTheirPlaces(const FileVersions& versions, Sources sources
   for (const auto& file : versions) {
     const config::Source* source = FindSource(sources, file->source);
     if (source == nullptr || (file->header.format == Format::kCollated && !source->collated)) continue;
-    if (auto place = sources::Place(file->path, file->stated, *source))
-      files.push_back({file, source, std::move(*place)});
+    auto place = sources::Place(file->path, file->stated, *source);
+    if (!place) continue;
+    RunFile& placed = files.emplace_back(RunFile{file, source, std::move(*place)});
+    if (placed.HoldsVerdicts() && file->stated && file->stated->run.starts_with(kRunByName))
+      placed.place.folder = file->stated->run.substr(kRunByName.size());
   }
   return files;
 }

@@ -16,6 +16,9 @@ namespace tcid::runs {
 
 using Sources = std::span<const config::Source>;
 
+// An upload of verdicts can join a run of any source. Its `run` is then this, followed by the run's name in the store.
+inline constexpr std::string_view kRunByName = "stored:";
+
 // A stored file in its place. It points into the configuration, which must outlive it.
 struct RunFile {
   std::shared_ptr<const FileVersion> version;

@@ -103,6 +103,7 @@ class Store {
   std::size_t CountUntrackedRuns();
   std::string ExcusesOfRun(std::int64_t run);  // Empty if none are stored.
   FileVersions FilesOfRun(std::int64_t run);
+  std::string NameOfRun(std::int64_t run);  // Empty if it is gone.
   // The folders of runs that many newer ones have followed.
   std::unordered_set<std::string> OldRunFolders();
   // Returns how many accepted files it has removed. A run's refused uploads go with it (expiry.cpp).

@@ -70,7 +70,8 @@ void FindSameIdTests(JunitRun& run) {
 
 std::int64_t JunitTest::attempt() const {
   constexpr std::int64_t kMoreThanAnyRetry = 2000;
-  return (file->part->place.attempt * kMoreThanAnyRetry + file->cell.retry) * kMoreThanAnyRetry + record->retry;
+  return (file->part->place.attempt * kMoreThanAnyRetry + file->cell.retry) * kMoreThanAnyRetry + record->retry -
+         earlier_tries();
 }
 
 std::size_t JunitFile::CountRan() const {

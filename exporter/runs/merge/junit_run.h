@@ -41,6 +41,8 @@ struct JunitTest {
   bool ran() const { return status() != Status::kSkipped; }
   // Grows with each attempt that the path, the upload or the report states.
   std::int64_t attempt() const;
+  // Go has a record for each try of a test. In other formats one record stands for a failure and all its retries.
+  int earlier_tries() const { return format() == Format::kGoTest ? 0 : record->retry; }
   // A package, a fixture or a parent of subtests. See formats::ReportBuilder::AddContainer.
   bool is_container() const { return format() != Format::kJunit && !record->has_name; }
 };

@@ -187,7 +187,8 @@ class TestCounter {
                              .time = ToMilliseconds(merged.seconds),
                              .outcome = OutcomeOf(status),
                              .flaky = merged.flaky,
-                             .is_module = test.name.is_module});
+                             .is_module = test.name.is_module,
+                             .failed_reruns = static_cast<std::uint8_t>(std::min(merged.failed_reruns, UINT8_MAX))});
   }
 
   JunitRun& run_;

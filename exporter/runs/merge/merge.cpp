@@ -31,6 +31,29 @@ void AddEmptySuites(const Report& report, std::set<std::string>& names) {
   }
 }
 
+// The transformers CI files a job that is one model under another name, so such a test is looked for in every model.
+void AddVerdicts(const std::vector<RunPart>& parts, text::Texts& texts, std::map<std::string, ModelResult>& models) {
+  std::map<std::string_view, const Verdict*> of_unknown_models;
+  for (const RunPart& part : parts) {
+    for (const BisectedTest& bisected : part.report.bisected) {
+      if (const auto model = models.find(bisected.model); model != models.end()) {
+        Verdict& verdict = model->second.verdicts[bisected.test];
+        if (!verdict.SaysMoreThan(bisected.verdict)) verdict = bisected.verdict;
+      } else {
+        of_unknown_models[bisected.test] = &bisected.verdict;
+      }
+    }
+  }
+  if (of_unknown_models.empty()) return;
+  for (auto& [name, model] : models) {
+    for (const TestResult& result : model.results) {
+      if (!IsFailing(result.outcome)) continue;
+      const auto found = of_unknown_models.find(CutId(texts.Get(result.test.name)));
+      if (found != of_unknown_models.end()) model.verdicts.emplace(found->first, *found->second);
+    }
+  }
+}
+
 }  // namespace
 
 Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_properties, text::Texts& texts,
@@ -49,6 +72,7 @@ Run Merge(std::vector<RunPart> parts, const std::vector<std::string>& junit_prop
   run.notes = AddTransformersJobs(parts, texts, models);
   run.ids = models.empty() ? TestIdForm::kWhole : TestIdForm::kMayBeCut;
   AddJunitTests(parts, texts, names, models, run);
+  AddVerdicts(parts, texts, models);
   run.models.reserve(models.size());
   for (auto& [name, model] : models) {
     model.name = name;

@@ -52,6 +52,15 @@ MergedTest MergeWithinAttempt(Records records) {
   return MergeParts(records, std::mem_fn(&JunitTest::file), MergeWithinFile, worst_counts);
 }
 
+int CountFailedTries(Records records) {
+  const auto tries = [](const JunitTest* it) { return IsFailing(it->status()) ? 1 + it->earlier_tries() : 0; };
+  int count = 0;
+  while (!records.empty()) {
+    count += tries(std::ranges::max(TakeAlike(records, std::mem_fn(&JunitTest::attempt)), {}, tries));
+  }
+  return count;
+}
+
 }  // namespace
 
 MergedTest MergeRecords(Records records) {
@@ -59,7 +68,10 @@ MergedTest MergeRecords(Records records) {
   MergedTest merged = records.size() == 1
                           ? MergeWithinFile(records)
                           : MergeParts(records, std::mem_fn(&JunitTest::attempt), MergeWithinAttempt, pass_counts);
-  if (!merged.flaky) return merged;
+  if (!merged.flaky) {
+    if (IsFailing(merged.deciding->status())) merged.failed_reruns = CountFailedTries(records) - 1;
+    return merged;
+  }
   const auto failure =
       std::ranges::find_if(records, [](const JunitTest* it) { return IsFailing(it->status()) || it->record->flaky; });
   if (failure != records.end()) merged.flake_message = (*failure)->record->message;

@@ -12,6 +12,7 @@ struct MergedTest {
   std::optional<double> seconds;
   bool flaky = false;
   TextId flake_message{};  // Of the first failure that a pass makes up for.
+  int failed_reruns = 0;   // If it never passed, how often it failed again in a later attempt or a retry.
 };
 
 // What the records of one test in one cell amount to. They must be in the order of their attempts and files.

@@ -152,29 +152,6 @@ void AddJobs(ModelJobs jobs, text::Texts& texts, ModelResult& model) {
   }
 }
 
-// A job that is one model is filed under another name among the verdicts, so its tests are looked for in every model.
-void AddVerdicts(const std::vector<RunPart>& parts, text::Texts& texts, std::map<std::string, ModelResult>& models) {
-  std::map<std::string_view, const Verdict*> of_unknown_models;
-  for (const RunPart& part : parts) {
-    for (const BisectedTest& bisected : part.report.bisected) {
-      if (const auto model = models.find(bisected.model); model != models.end()) {
-        Verdict& verdict = model->second.verdicts[bisected.test];
-        if (bisected.verdict.kind >= verdict.kind) verdict = bisected.verdict;
-      } else {
-        of_unknown_models[bisected.test] = &bisected.verdict;
-      }
-    }
-  }
-  if (of_unknown_models.empty()) return;
-  for (auto& [name, model] : models) {
-    for (const TestResult& result : model.results) {
-      if (!IsFailing(result.outcome)) continue;
-      const auto found = of_unknown_models.find(CutTestOf(result.test, texts).first);
-      if (found != of_unknown_models.end()) model.verdicts.emplace(found->first, *found->second);
-    }
-  }
-}
-
 // A collated report is rewritten after each slice of the run, and may stay partial. Once a run has one, every model
 // has a list of reasons, so that the skips which no list explains are seen.
 void ListSkipsOfEveryModel(std::map<std::string, ModelResult>& models) {
@@ -193,7 +170,6 @@ std::vector<std::string> AddTransformersJobs(std::vector<RunPart>& parts, text::
   for (RunPart& part : parts) CollectJobs(part, texts, jobs, notes);
   for (auto& [name, of_model] : jobs) AddJobs(std::move(of_model), texts, models[name]);
   ListSkipsOfEveryModel(models);
-  AddVerdicts(parts, texts, models);
   return {notes.begin(), notes.end()};
 }
 

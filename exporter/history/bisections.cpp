@@ -1,0 +1,75 @@
+#include "history/bisections.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "history/incidents.h"
+#include "runs/run_files.h"
+
+namespace tcid::history {
+namespace {
+
+// The failures in a run's own files, by the id of their name. Those that stand for a module or a package are left out.
+std::map<TextId, ReportedTest> ReportedFailures(const RunView& view) {
+  store::Store& store = *view.latest().timeline().store;
+  std::map<TextId, ReportedTest> failures;
+  for (const auto& file : store.FilesOfRun(view.run().number)) {
+    if (!HasCases(file->header.format)) continue;
+    for (const Record& record : store.LoadReport(file->id).records) {
+      if (!IsFailing(record.status) || !record.has_name || record.classname_size == 0) continue;
+      const std::string id = store.texts().Get(record.name);
+      failures[record.name] = {std::string(record.ClassnameIn(id)), std::string(record.NameIn(id)),
+                               store.texts().Get(record.file)};
+    }
+  }
+  return failures;
+}
+
+// The surest test of an incident: one that has not been tried, is not flaky, fails alone, and broke first.
+struct Choice {
+  std::tuple<bool, bool, bool, Time> doubts;
+  WantedBisection wanted;
+};
+
+void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident) {
+  const std::map<TextId, ReportedTest> reported = ReportedFailures(view);
+  const std::string run = std::string(runs::kRunByName) + view.latest().timeline().store->NameOfRun(view.run().number);
+  for (std::size_t model = 0; model < view.models().size(); ++model) {
+    for (const analysis::Break& broken : view.tests()[model].breaks) {
+      const std::string& incident = view.latest().incident_ids().Of(broken.onset).id;
+      for (const analysis::FailingTest& test : view.tests()[model].failing) {
+        if (!BeganToFailIn(broken, test) || !reported.contains(test.id.name)) continue;
+        Choice choice{{test.verdict != nullptr, view.IsFlaky(model, test), test.passes_alone, broken.first_bad.time},
+                      {incident, view.stream().id.suite, run, view.models()[model].model, test.test,
+                       reported.at(test.id.name), test.passes_alone, test.last_good->commit, broken.first_bad.commit}};
+        const auto [known, is_new] = by_incident.try_emplace(incident, choice);
+        if (!is_new && choice.doubts < known->second.doubts) known->second = std::move(choice);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<WantedBisection> WantedBisections(const LatestRuns& latest, const std::string& hardware,
+                                              const std::string& suite) {
+  std::vector<const RunView*> views;
+  std::map<std::string, Choice> by_incident;
+  for (const RunView& view : latest.runs()) {
+    const StreamId& stream = view.stream().id;
+    if (stream.hardware != hardware || (!suite.empty() && stream.suite != suite)) continue;
+    views.push_back(&view);
+    if (view.summary().open_breaks > 0 && view.summary().ids == TestIdForm::kWhole) ChooseTests(view, by_incident);
+  }
+  std::vector<Incident> incidents = OpenIncidents(views, {}, LongStanding::kWithout);
+  std::ranges::stable_partition(incidents, [](const Incident& it) { return !it.verdict; });
+  std::vector<WantedBisection> wanted;
+  for (const Incident& incident : incidents) {
+    const bool has_culprit = incident.verdict && incident.verdict->kind == Verdict::Kind::kCulprit;
+    if (!has_culprit && by_incident.contains(incident.id)) wanted.push_back(by_incident.at(incident.id).wanted);
+  }
+  return wanted;
+}
+
+}  // namespace tcid::history
