@@ -103,4 +103,5 @@ $(SERVERS):
 	@$(call locked,packages) scripts/unpack-server $(@F) $(@D)/..
 
 # These add targets of their own, and prerequisites to `test` and `check`.
-include $(wildcard dashboards/dashboards.mk deploy/deploy.mk tests/e2e/sources.mk tests/fuzz/fuzz.mk tests/bench/bench.mk)
+include $(wildcard dashboards/dashboards.mk deploy/deploy.mk tests/e2e/sources.mk tests/e2e/reruns/reruns.mk \
+	tests/fuzz/fuzz.mk tests/bench/bench.mk)

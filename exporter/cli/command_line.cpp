@@ -8,6 +8,7 @@
 
 #include "cli/client/client_flags.h"
 #include "cli/commands.h"
+#include "cli/rerun_flags.h"
 #include "logging/log.h"
 #include "process/heap.h"
 #include "store/sqlite.h"
@@ -156,6 +157,10 @@ void AddCommands(CLI::App& app, Options& options, Command& chosen) {
   AddClientFlags(gate, options.client);
   AddBaseFlags(gate, options.ci_job);
 
+  AddConfirmFlags(add("confirm", Confirm, "Run a job's failed tests again, to tell breaks from flakes."), options);
+  AddBisectFlags(add("bisect", Bisect, "Find the commit behind each open regression, and upload the verdict."),
+                 options);
+
   CLI::App& forget = add("forget", Forget, "Remove a wrong run from the store, also while the daemon runs.");
   forget.add_option("--run,run", options.run, "The run label of tcid_run_info, or the run's date.")->required();
   forget.add_option("--hardware", options.hardware, "Needed if several have such a run.");
@@ -201,6 +206,7 @@ int Main(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kSuccess : kBadUsage;
   }
+  TakeTestCommand({argv, argv + argc}, options.rerun);
   logging::Configure(level, format);
   return RunCommand(command, options);
 }

@@ -15,6 +15,8 @@ ExitCode PrintReplay(const Options& options);
 ExitCode Export(const Options& options);
 ExitCode Upload(const Options& options);
 ExitCode Gate(const Options& options);
+ExitCode Confirm(const Options& options);
+ExitCode Bisect(const Options& options);
 ExitCode Forget(const Options& options);
 ExitCode BackUp(const Options& options);
 

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <functional>
 
+#include "cli/client/remote_baseline.h"
 #include "cli/client/remote_secrets.h"
 #include "cli/commands.h"
 #include "cli/environment.h"
@@ -11,8 +12,6 @@
 #include "cli/palette.h"
 #include "gate/fixed_baseline.h"
 #include "logging/log.h"
-#include "results/suites.h"
-#include "views/gate/baseline.h"
 #include "views/gate/verdict.h"
 
 namespace tcid::cli {
@@ -27,37 +26,11 @@ struct Baselines {
   std::vector<std::shared_ptr<DaemonClient>> daemons;
 };
 
-Result<gate::Baseline> FetchBaseline(DaemonClient& client, const gate::BaselineQuery& query, const CiJobInfo& job) {
-  const bool names_suite = query.suite_was_chosen || query.stream.suite != kJunitSuite;
-  const auto response = client.Get("/api/v1/baseline", {{"hardware", query.stream.hardware},
-                                                        {"suite", names_suite ? query.stream.suite : ""},
-                                                        {"branch", query.stream.branch},
-                                                        {"base", query.base},
-                                                        {"for_branch", job.branch},
-                                                        {"for_run", job.run}});
-  const auto fail = [&client](const std::string& cause, Fault fault = Fault::kMalformed) {
-    return Fail(fault, fmt::format("{} gave no baseline: {}", client.url(), cause));
-  };
-  if (!response) return fail(response.error().message, response.error().fault);
-  if (response->status == 401)
-    return fail("it needs a password, as in https://USER:PASSWORD@HOST; a token cannot read");
-  if (response->status != 200) return fail(DescribeRefusal(*response));
-  Result<gate::Baseline> baseline = views::ParseBaseline(response->body);
-  if (!baseline) return fail(baseline.error().message);
-  return baseline;
-}
-
-// Of several replicas, the first that answers.
 Result<Baselines> FromDaemons(const ClientOptions& options) {
   const auto opened = DaemonClient::OpenEach(options);
   if (!opened) return Fail(opened.error());
   const auto load = [clients = *opened](const gate::BaselineQuery& query, const CiJobInfo& job) {
-    Result<gate::Baseline> baseline = FetchBaseline(*clients.front(), query, job);
-    for (std::size_t next = 1; !baseline && next < clients.size(); ++next) {
-      logging::Warn("{}", baseline.error().message);
-      baseline = FetchBaseline(*clients[next], query, job);
-    }
-    return baseline;
+    return FetchBaseline(clients, query, job);
   };
   return Baselines{.load = load, .site = opened->front()->url(), .daemons = *opened};
 }

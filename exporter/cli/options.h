@@ -11,12 +11,29 @@
 #include "config/load.h"
 #include "results/time.h"
 
+namespace tcid::runners {
+struct Runner;
+}
+
 namespace tcid::cli {
 
-enum ExitCode { kSuccess = 0, kDropRejected = 1, kBadUsage = 2, kGateFailed = 3 };
+enum ExitCode : int { kSuccess = 0, kDropRejected = 1, kBadUsage = 2, kGateFailed = 3 };
+// As a shell reports a program that a signal has ended.
+inline ExitCode EndedBy(int signal) { return static_cast<ExitCode>(128 + signal); }
 
 enum class OutputFormat { kText, kMarkdown, kJson };
 enum class Colour { kAuto, kAlways, kNever };
+
+// Of the commands that run tests.
+struct RerunOptions {
+  const runners::Runner* runner = nullptr;
+  std::vector<std::string> command;
+  int times = 3;
+  Duration time_limit{0};
+  std::filesystem::path reports;
+  std::size_t most_tests = 50;
+  std::string build;
+};
 
 // The command line.
 struct Options {
@@ -51,6 +68,7 @@ struct Options {
   bool allow_subset = false;
   bool passes_if_unreachable = false;
   std::vector<std::string> files;
+  RerunOptions rerun;
 };
 
 }  // namespace tcid::cli

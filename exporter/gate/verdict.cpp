@@ -72,6 +72,7 @@ class RunJudge {
 
  private:
   void Add(FailureKind kind, JudgedFailure failure, const config::KnownIssue* issue) {
+    failure.fails_on_base = kind == FailureKind::kAlreadyFailing;
     if (issue != nullptr) {
       kind = FailureKind::kKnownIssue;
       failure.known_issue = {issue->link, issue->reason};

@@ -28,6 +28,7 @@ struct JudgedFailure {
   // Set if the test is failing or flaky on the base: the exception that excuses it, or else one that differs.
   std::optional<std::string> on_base;
   bool is_flaky_on_base = false;  // That exception is one of a flake.
+  bool fails_on_base = false;     // With this cause, whether or not it has a known issue too.
 };
 
 struct SuiteVerdict {

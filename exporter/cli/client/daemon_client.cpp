@@ -61,6 +61,11 @@ Result<net::Response> DaemonClient::Post(const std::string& route, const Query& 
   return Send(route, query, {.url = url_, .token = token_, .body = body, .answer = {.most = kLargestAnswer}});
 }
 
+Result<net::Response> DaemonClient::PostJson(const std::string& route, const Query& query, std::string json) {
+  return Send(route, query,
+              {.url = url_, .token = token_, .json = std::move(json), .answer = {.most = kLargestAnswer}});
+}
+
 Result<net::Response> DaemonClient::Get(const std::string& route, const Query& query) {
   return Send(route, query, {.url = url_, .answer = {.most = kLargestAnswer}});
 }

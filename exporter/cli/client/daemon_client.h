@@ -32,6 +32,7 @@ class DaemonClient {
   // Posts a file to `route`, such as "/api/v1/upload". After a temporary failure, it logs the cause and tries
   // again. So the request must do no harm when it comes twice. Any other status is a response.
   Result<sources::net::Response> Post(const std::string& route, const Query& query, const std::filesystem::path& body);
+  Result<sources::net::Response> PostJson(const std::string& route, const Query& query, std::string json);
 
   // Likewise, but with no token, since a token grants no reading.
   Result<sources::net::Response> Get(const std::string& route, const Query& query);
