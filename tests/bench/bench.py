@@ -13,6 +13,7 @@ import ingest_rows
 import junit_rows
 import page_rows
 import per_commit_rows
+import rerun_rows
 import scrape_rows
 import table
 import upload_rows
@@ -40,6 +41,7 @@ GROUPS = {
     "pages-collated": page_rows.pages_collated,
     "pages-per-commit": page_rows.pages_per_commit,
     "pull-requests": per_commit_rows.pull_requests,
+    "reruns": rerun_rows.reruns,
 }
 
 
