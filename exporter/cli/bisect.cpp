@@ -18,6 +18,7 @@ using history::WantedBisection;
 // Fault::kMissing means that the clone is to blame, and any other fault that the runs are.
 Result<runners::Bisection> PlanBisection(const WantedBisection& wanted, const RerunOptions& settings,
                                          runners::Checkout& checkout) {
+  if (wanted.test.name.empty()) return Fail(Fault::kMalformed, "it names no single test that could be run");
   for (const std::string& commit : {wanted.good_commit, wanted.bad_commit}) {
     if (commit.empty()) return Fail(Fault::kMalformed, "its runs name no commit; give upload --commit");
     if (!text::IsCommitHash(commit))

@@ -26,9 +26,9 @@ std::map<TextId, ReportedTest> ReportedFailures(const RunView& view) {
   return failures;
 }
 
-// The surest test of an incident: one that has not been tried, is not flaky, fails alone, and broke first.
+// The surest test of an incident: one that can be run, has not been tried, is not flaky, fails alone, and broke first.
 struct Choice {
-  std::tuple<bool, bool, bool, Time> doubts;
+  std::tuple<bool, bool, bool, bool, Time> doubts;
   WantedBisection wanted;
 };
 
@@ -39,10 +39,13 @@ void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident
     for (const analysis::Break& broken : view.tests()[model].breaks) {
       const std::string& incident = view.latest().incident_ids().Of(broken.onset).id;
       for (const analysis::FailingTest& test : view.tests()[model].failing) {
-        if (!BeganToFailIn(broken, test) || !reported.contains(test.id.name)) continue;
-        Choice choice{{test.verdict != nullptr, view.IsFlaky(model, test), test.passes_alone, broken.first_bad.time},
-                      {incident, view.stream().id.suite, run, view.models()[model].model, test.test,
-                       reported.at(test.id.name), test.passes_alone, test.last_good->commit, broken.first_bad.commit}};
+        if (!BeganToFailIn(broken, test)) continue;
+        const bool has_names = reported.contains(test.id.name);
+        Choice choice{
+            {!has_names, test.verdict != nullptr, view.IsFlaky(model, test), test.passes_alone, broken.first_bad.time},
+            {incident, view.stream().id.suite, run, view.models()[model].model, test.test,
+             has_names ? reported.at(test.id.name) : ReportedTest(), test.passes_alone, test.last_good->commit,
+             broken.first_bad.commit}};
         const auto [known, is_new] = by_incident.try_emplace(incident, choice);
         if (!is_new && choice.doubts < known->second.doubts) known->second = std::move(choice);
       }

@@ -15,7 +15,7 @@ struct WantedBisection {
   std::string run;  // What the verdict's upload gives as its `run`.
   std::string model;
   std::string id;
-  ReportedTest test;
+  ReportedTest test;  // It has no names if the failure is that of a whole module or package.
   bool passes_alone = false;
   std::string good_commit;  // Either may be empty, if its run named none.
   std::string bad_commit;

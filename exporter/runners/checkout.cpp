@@ -48,7 +48,8 @@ Result<void> Checkout::Open() {
 
 Result<void> Checkout::Restore() {
   if (!has_moved_) return {};
-  return SwitchTo(original_).map_error([this](Error error) {
+  // Whatever is in the way of a file that was tracked at the start is a test's doing.
+  return SwitchTo("--force", original_).map_error([this](Error error) {
     error.message = fmt::format("could not go back to {}: {}", original_.back(), error.message);
     return error;
   });
@@ -82,11 +83,11 @@ Result<void> Checkout::Switch(const std::string& commit) {
   constexpr Duration kCoarsestTick{20};
   if (!std::exchange(has_moved_, true))
     std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(Now()) + kCoarsestTick);
-  return SwitchTo({"--detach", commit});
+  return SwitchTo("--no-overwrite-ignore", {"--detach", commit});
 }
 
-Result<void> Checkout::SwitchTo(Words target) {
-  target.insert(target.begin(), {"checkout", "--quiet", "--recurse-submodules", "--no-overwrite-ignore"});
+Result<void> Checkout::SwitchTo(const std::string& flag, Words target) {
+  target.insert(target.begin(), {"checkout", "--quiet", "--recurse-submodules", flag});
   target.emplace_back("--");
   return Git({"reset", "--quiet", "--hard"}).and_then([&](const std::string&) { return Git(target); }).map([](auto&&) {
   });

@@ -34,7 +34,7 @@ class Checkout {
  private:
   Result<std::string> Git(Words arguments);  // Its output. An error has what it said.
   Words GitLines(Words arguments);
-  Result<void> SwitchTo(Words target);
+  Result<void> SwitchTo(const std::string& flag, Words target);
 
   Children& children_;
   Words original_;  // The arguments for `git checkout`.

@@ -83,7 +83,10 @@ Cell::Cell(std::string_view path) {
   };
   // An upload has an attempt of its own, and so may a run folder. The one in this path counts within that.
   constexpr int kMostAttempts = 999;
-  const Attempt attempt = SplitOffAttempt(path);
+  static const text::Pattern kPackedAttempt(R"((attempt-\d+)\.tar\.gz/)");  // As `upload reports/*` sends that folder.
+  std::string unpacked(path);
+  kPackedAttempt.ReplaceAll(unpacked, R"(\1/)");
+  const Attempt attempt = SplitOffAttempt(unpacked);
   if (attempt.number > 1) retry = std::min(attempt.number, kMostAttempts);
   path = attempt.rest;
   text::ConsumeSuffix(path, ".xml");

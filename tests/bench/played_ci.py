@@ -73,7 +73,7 @@ class PlayedCi:
         self.breaks: list[Break] = []
         self.failing: list[set[str]] = []  # The first attempt of each night but the outage's.
         self.seconds: dict[str, float] = dict.fromkeys(("tests", "confirm", "bisect"), 0)
-        self.calls: Counter[str] = Counter()
+        self.calls = dict(self.seconds)
 
     def play(self, nights: int) -> None:
         """Once each, it has an outage, a change in the machine, and a test that another begins to spoil."""

@@ -91,7 +91,8 @@ def rows_of(ci: PlayedCi) -> Iterator[Row]:
     for step in ("confirm", "bisect"):
         for work, counts, unit in (("Tests run by", ci.calls, ""), ("Time in", ci.seconds, "s")):
             ours, first = counts[step], counts["tests"]
-            yield Row(f"{work} `{step}`", figure(ours, unit), f"first attempts {figure(first, unit)}", figure(ours / first))
+            other = f"first attempts {figure(first, unit)}"
+            yield Row(f"{work} `{step}`", figure(ours, unit), other, figure(ours / first))
 
 
 @contextlib.contextmanager

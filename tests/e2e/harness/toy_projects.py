@@ -172,8 +172,14 @@ def gtest_project(folder):
     return Project(folder, "gtest", ["./tests", "--gtest_output=xml:reports/unit.xml"])
 
 
+SHELL_STEP = """
+echo "$1" >>"$CALLS"
+case $1 in broken*) exit 1;; flaky*) test "$(grep -cx "$1" "$CALLS")" != 1; esac
+"""
+
+
 def ctest_project(folder):
-    put(folder / "step", 'echo "$1" >>"$CALLS"\ncase $1 in broken*) exit 1;; flaky*) test "$(grep -cx "$1" "$CALLS")" != 1; esac')
+    put(folder / "step", SHELL_STEP)
     labels = {AWKWARD: "broken", "Ty.W<int>": "flaky", "TyxW<int>": "ok", "Inst/P.V/1": "flaky2", "Inst/P.V/10": "ok-2"}
     lines = [f"add_test([==[{name}]==] sh {folder}/step {label})\n" for name, label in labels.items()]
     put(folder / "build/CTestTestfile.cmake", "".join(lines))

@@ -66,8 +66,8 @@ class Ci:
 
     def nightly(self):
         self.test()
-        commit = self.git("rev-parse", "HEAD").strip()
-        run_upload(*self.daemon, "--branch=main", f"--run={self.runs}", f"--commit={commit}", "reports", cwd=self.folder)
+        place = "--branch=main", f"--run={self.runs}", f"--commit={self.git('rev-parse', 'HEAD').strip()}"
+        run_upload(*self.daemon, *place, "reports", cwd=self.folder)
 
     def words(self, *flags, command=None):
         return "bisect", "--runner", self.project.runner, *self.daemon, *flags, "--", *(command or self.project.command)
@@ -77,7 +77,8 @@ class Ci:
 
     def bisect(self, *flags, status=0, **options):
         before = self.state()
-        result = run(*self.words("--times=2", *flags, **options), cwd=self.folder, env=self.project.variables(), status=status)
+        words = self.words("--times=2", *flags, **options)
+        result = run(*words, cwd=self.folder, env=self.project.variables(), status=status)
         assert self.state() == before
         return result
 
@@ -143,6 +144,13 @@ def test_no_commit_is_blamed_if_the_one_before_it_does_not_build(ci):
     ci.nightly()
     assert "no culprit: it is one of the 2 commits" in ci.bisect().stdout
     assert "Bisected" not in ci.alerts()[0]
+
+
+def test_it_says_that_a_module_which_cannot_be_imported_is_not_bisected(ci):
+    ci.commit("def total(:")
+    ci.nightly()
+    ci.nightly()
+    assert "tests.test_a\n  not bisected: it names no single test" in ci.bisect().stdout
 
 
 def test_it_follows_a_merge_to_the_commit_in_its_branch(ci):

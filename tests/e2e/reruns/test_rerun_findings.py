@@ -127,11 +127,11 @@ class TestUploads:
     def send(self, start, tmp_path):
         exporter = start.exporter(upload_config(tmp_path))
 
-        def send(number, letters, branch="main", attempt=1):
+        def send(number, letters, branch="main", attempt=1, paths="reports"):
             job = tmp_path / f"{number}-{attempt}"
             put_reports(job / "reports", number, letters)
             flags = f"--url={exporter.url}", "--hardware=cpu", f"--branch={branch}", f"--attempt={attempt}"
-            run_upload(*flags, f"--run={number}", "reports", cwd=job)
+            run_upload(*flags, f"--run={number}", *job.glob(paths), cwd=job)
             assert exporter.get("/api/v1/baseline?hardware=cpu").status == 200  # It waits for the upload.
             return exporter.scrape()
 
@@ -144,6 +144,10 @@ class TestUploads:
         assert "failed again in 3 re-runs" in description(scrape)
         scrape = send(2, "RP", attempt=2)
         assert scrape.counts()["m0"] == drops.counts(passed=10) and not scrape.select("tcid_finding")
+
+    def test_so_are_those_that_are_sent_one_by_one(self, send):
+        scrape = send(1, "CR", paths="reports/*")
+        assert scrape.counts() == {"m0": drops.counts(passed=9, failed=1), "m1": drops.counts(passed=10)}
 
     def test_reruns_do_not_confirm_a_test_that_has_flaked_in_a_pull_request(self, send):
         send(1, "PP")

@@ -45,7 +45,8 @@ def test_only_the_failed_tests_run_again_until_they_pass(tmp_path, name):
     assert total(after) == total(before) and after["counts"]["skipped"] == 0 and after["notes"] == before["notes"]
     project.reports.rename(put(tmp_path / "drops/build-1/.keep", "").with_name("reports"))
     scrape = metrics(f"--source=cpu={tmp_path}/drops")
-    assert len(scrape.select("tcid_failing_test_since_timestamp_seconds")) == 1 and len(scrape.select("tcid_test_flake_ratio")) >= 2
+    assert len(scrape.select("tcid_failing_test_since_timestamp_seconds")) == 1
+    assert len(scrape.select("tcid_test_flake_ratio")) >= 2
 
 
 def test_a_collection_error_stays_a_failure_beside_a_flake(tmp_path):
