@@ -16,10 +16,13 @@ bool IsRetriedTooOftenForChance(std::vector<TestResult> earlier) {
   std::erase_if(earlier, [](const TestResult& it) { return it.outcome != Outcome::kPassed && !IsFailing(it.outcome); });
   const auto before = std::ranges::find_if_not(earlier, PassedOnRetry);
   const auto in_a_row = static_cast<double>(before - earlier.begin()) + 1;
-  const auto passes = std::count_if(before, earlier.end(), [](auto& it) { return it.outcome == Outcome::kPassed; });
-  if (in_a_row < kFewestRetriedRuns || passes == 0) return false;
-  const auto flakes = static_cast<double>(std::count_if(before, earlier.end(), PassedOnRetry));
-  return std::pow(flakes / static_cast<double>(passes), in_a_row) < kUnlikely;
+  const auto clean = std::count_if(before, earlier.end(),
+                                   [](const TestResult& it) { return it.outcome == Outcome::kPassed && !it.flaky; });
+  if (in_a_row < kFewestRetriedRuns || clean == 0) return false;
+  if (std::none_of(before, earlier.end(), PassedOnRetry)) return true;
+  // How often its first attempt failed. Laplace's rule keeps a short record from looking better than it is.
+  const auto results = static_cast<double>(earlier.end() - before);
+  return std::pow((results - static_cast<double>(clean) + 1) / (results + 2), in_a_row) < kUnlikely;
 }
 
 // A new process on the same machine has the same network, device and disk, so its failure is no new evidence.

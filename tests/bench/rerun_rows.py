@@ -77,9 +77,8 @@ FIGURES: dict[str, tuple[Callable[[PlayedCi, Side], Share], float | None, bool]]
 
 def rows_of(ci: PlayedCi) -> Iterator[Row]:
     nights = ci.failing
-    new = [(test, after) for before, now, after in zip(nights, nights[1:], nights[2:]) for test in now - before]
-    gone = sum(test not in after for test, after in new)
-    yield Row("New failures that are gone the next night", _shown((gone, len(new))))
+    new = sum(len(now - before) for before, now in zip(nights, nights[1:]))
+    yield Row("New failures of the nightlies that are flakes", _shown((new - len(ci.breaks), new)))
     for work, (measure, target, is_good) in FIGURES.items():
         part, whole = measure(ci, ci.with_loop)
         shown = work, _shown((part, whole)), f"without the loop {_shown(measure(ci, ci.without))}"
