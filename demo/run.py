@@ -4,14 +4,17 @@
 import argparse
 import datetime as dt
 import json
+import secrets
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 import time
 import urllib.parse
 from pathlib import Path
 
+import bisected_shop
 from local_server import Server, ServerEnded, free_address, running
 from simulation.history import Settings, simulate
 from simulation.unit_tests import write_builds
@@ -30,24 +33,27 @@ def prepare(folder: Path, settings: Settings) -> None:
     print(f"Making up {settings.days} days of CI results...", flush=True)
     truth = simulate(folder / "drops", settings)
     write_builds(folder / "drops/unit-tests", end=dt.datetime.now(dt.timezone.utc) - dt.timedelta(minutes=20))
-    sources = [
+    sources: list[dict[str, object]] = [
         {"name": path.replace("/", "-"), "hardware": hardware, "path": f"drops/{path}"}
         for hardware in ("nvidia", "amd")
         for path in (hardware, f"unit-tests/{hardware}")
     ]
-    config = {"important_models": truth["important"], "owners": OWNERS, "sources": sources}
+    (folder / "token").write_text(secrets.token_hex())
+    sources.append({"name": "uploads", "upload": {"token_file": "token"}})
+    config = {"important_models": [*truth["important"], bisected_shop.MODEL], "owners": OWNERS, "sources": sources}
     # JSON is YAML, and needs no library.
     (folder / "exporter.yml").write_text(json.dumps(config))
     shutil.copy(CONFIG / "alerts.yml", folder)
 
 
-def announce(folder: Path, exporter: Server, prometheus: Server, days: int) -> None:
+def announce(folder: Path, exporter: Server, prometheus: Server, days: int, incident: str) -> None:
     # Debian's Prometheus has its pages under /classic.
     pages = prometheus.address + prometheus.get("/").headers["Location"].rpartition("/")[0]
     graph = f"g0.expr={urllib.parse.quote(TREND)}&g0.range_input={days}d&g0.tab=0"
     print(
         f"""
   Summary      http://{exporter.address}/
+  Bisected     http://{exporter.address}/incidents/{incident}
   Metrics      http://{exporter.address}/metrics
   Prometheus   http://{prometheus.address}/
   Alerts       http://{pages}/alerts
@@ -67,12 +73,15 @@ def serve(folder: Path, args: argparse.Namespace) -> None:
     exporter_address = free_address(args.exporter_port)
     command = [str(args.exporter.absolute()), "--config.file=exporter.yml"]
     with running(Server("tcid_exporter", exporter_address, command, folder)) as exporter:
+        print("Confirming and bisecting a break in a tiny project...", flush=True)
+        token = (folder / "token").read_text()
+        incident = bisected_shop.play(folder / "shop", args.exporter.absolute(), exporter_address, token)
         shipped = (CONFIG / "prometheus.yml").read_text()
         (folder / "prometheus.yml").write_text(shipped.replace(SHIPPED_ADDRESS, exporter_address))
         address = free_address(args.prometheus_port)
         command = [str(args.prometheus.absolute()), "--config.file=prometheus.yml", "--storage.tsdb.path=tsdb"]
         with running(Server("prometheus", address, command, folder)) as prometheus:
-            announce(folder, exporter, prometheus, args.days)
+            announce(folder, exporter, prometheus, args.days, incident)
             while True:
                 time.sleep(1)
                 exporter.check()
@@ -95,7 +104,7 @@ def main() -> int:
             serve(Path(folder), args)
     except KeyboardInterrupt:
         print("\nStopped.")
-    except (ServerEnded, OSError) as error:
+    except (ServerEnded, OSError, subprocess.CalledProcessError) as error:
         print(error, file=sys.stderr)
         return 1
     return 0

@@ -38,6 +38,7 @@ def test_the_demo_shows_a_history_and_leaves_nothing_behind_on_ctrl_c():
                     break
             pages = {name: fetch(place) for name, place in shown.items() if name != "Drops"}
             assert "llama" in pages["Summary"] and "tcid_tests{" in pages["Metrics"]
+            assert "confirmed" in pages["Bisected"].lower() and "culprit" in pages["Bisected"].lower()
             assert "TcidModelRegression" in pages["Alerts"]
             assert "The gate fails" in fetch(f"{shown['Summary']}gate?branch=pull/415")
             # An unpacked Prometheus has its scripts only if they were unpacked beside it.
