@@ -74,11 +74,12 @@ struct Break {
   bool is_regression = false;      // Chance is an unlikely explanation.
   bool rests_on_reruns = false;    // Without them it would be no regression yet.
   bool has_alert = false;
-  bool is_flaky = false;             // All its tests are, by its own stream's runs.
-  bool is_long_standing = false;     // The time for an alert is over.
-  bool in_mass_failure = false;      // It began in one.
-  std::string exception;             // As one of its tests gave it. May be empty.
-  GpuMode mode = GpuMode::kUnknown;  // One in which it fails.
+  bool is_flaky = false;                   // All its tests are, by its own stream's runs.
+  bool is_long_standing = false;           // The time for an alert is over.
+  bool in_mass_failure = false;            // It began in one.
+  std::string exception;                   // As one of its tests gave it. May be empty.
+  GpuMode mode = GpuMode::kUnknown;        // One in which it fails.
+  std::shared_ptr<const Verdict> verdict;  // Of those on its tests, the one that says the most. May be null.
 
   int size() const { return static_cast<int>(tests.size()) + unnamed_errors; }
   // Whether it makes an incident by itself.

@@ -86,6 +86,8 @@ void NoteRerunsOfTests(const RunMark& run, TrackedBreak& tracked) {
     if (!tracked.in_mass_failure || tracked.first_bad.number != run.number)
       tracked.failed_reruns = std::max(tracked.failed_reruns, test->failed_reruns);
     tracked.passes_alone |= test->passes_alone;
+    if (test->verdict && (!tracked.verdict || test->verdict->SaysMoreThan(*tracked.verdict)))
+      tracked.verdict = test->verdict;
   }
 }
 

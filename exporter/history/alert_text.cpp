@@ -39,8 +39,8 @@ std::string DescribeReruns(const analysis::Break& broken) {
 std::string DescribeBisections(const Alert& alert) {
   constexpr std::size_t kLongestId = 200;
   const std::optional<IncidentVerdict>& other = alert.incident_verdict;
-  if (!alert.verdicts.empty() || !other) return DescribeVerdicts(alert.verdicts, alert.repository);
-  const std::string words = DescribeVerdicts(std::array<Verdict, 1>{*other}, other->repository);
+  if (!alert.verdicts.empty() || !other) return DescribeVerdicts(alert.verdicts);
+  const std::string words = DescribeVerdicts(std::array<Verdict, 1>{*other});
   if (words.empty()) return "";
   return fmt::format(" The same incident has {}.{}", text::Abridge(other->test, kLongestId), words);
 }

@@ -8,7 +8,6 @@
 
 #include "analysis/onsets.h"
 #include "history/alert_text.h"
-#include "history/verdict_text.h"
 #include "text/dates.h"
 #include "text/strings.h"
 
@@ -102,7 +101,6 @@ void AddRegression(const RunView& view, std::size_t index, const analysis::Break
     part.tests = std::move(tests);
     if (owner != model_owner) part.unnamed_errors = 0;
     alert.verdicts = VerdictsOf(part, view.tests()[index].failing);
-    alert.repository = BisectedRepository(view);
     alert.incident_verdict = view.latest().incident_ids().VerdictOf(whole.onset);
     alert.is_flaky = view.IsFlaky(index, part);
     alert.summary = alert.is_flaky ? text::Plural(part.size(), "flaky test") + " kept failing"

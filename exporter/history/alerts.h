@@ -32,7 +32,6 @@ struct Alert {
   std::optional<analysis::Break> broken;            // Of TcidModelRegression, with this owner's tests alone.
   std::string job_url;                              // May be empty.
   std::vector<Verdict> verdicts;                    // Of its tests. They come hours later, so they are no part of Id().
-  std::string_view repository;                      // That they are about. See verdict_text.h.
   std::optional<IncidentVerdict> incident_verdict;  // Likewise. It may be about a test of another alert.
 
   std::optional<CommitRange> range;  // Of TcidModelRegression: the narrowest that any hardware gives.

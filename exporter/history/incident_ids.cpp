@@ -7,7 +7,6 @@
 
 #include "analysis/flakes.h"
 #include "history/latest_runs.h"
-#include "history/verdict_text.h"
 #include "text/commits.h"
 #include "text/dates.h"
 #include "text/strings.h"
@@ -139,8 +138,7 @@ const std::optional<IncidentVerdict>& IncidentIds::VerdictOf(const Onset& onset)
   for (const auto& [view, model, broken] : open_.at(onset.cause)) {
     for (const analysis::FailingTest& test : model->failing) {
       if (!test.verdict || (best && !test.verdict->SaysMoreThan(*best))) continue;
-      if (BeganToFailIn(*broken, test) && Of(broken->onset).id == incident)
-        best = {*test.verdict, test.test, BisectedRepository(*view)};
+      if (BeganToFailIn(*broken, test) && Of(broken->onset).id == incident) best = {*test.verdict, test.test};
     }
   }
   return best;

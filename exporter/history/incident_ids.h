@@ -34,7 +34,6 @@ struct CommitRange {
 // What the bisection of one of an incident's tests found.
 struct IncidentVerdict : Verdict {
   std::string test;
-  std::string_view repository;  // See verdict_text.h.
 };
 
 // The incidents of the latest runs' breaks. It must not outlive them. Any method may throw StoreError.

@@ -6,6 +6,7 @@
 #include <array>
 #include <tuple>
 
+#include "history/verdict_text.h"
 #include "text/lists.h"
 #include "text/strings.h"
 
@@ -21,6 +22,10 @@ struct Draft : Incident {
   bool has_recent_break = false;
   bool has_skip_jump = false;
   Time first_break = Time::max();
+
+  void AddVerdict(const Verdict& verdict) {
+    if (std::ranges::count(verdicts, verdict) == 0) verdicts.push_back(verdict);
+  }
 };
 
 std::string SubjectOf(const Draft& draft) {
@@ -56,9 +61,8 @@ class IncidentList {
     Draft& draft = Add(alert.incident, alert.stream, alert.model);
     draft.alert_names.insert(alert.name);
     draft.is_important |= alert.important;
-    for (const Verdict& verdict : alert.verdicts) {
-      if (std::ranges::count(draft.verdicts, verdict) == 0) draft.verdicts.push_back(verdict);
-    }
+    for (const Verdict& verdict : alert.verdicts) draft.AddVerdict(verdict);
+    if (alert.incident_verdict) draft.AddVerdict(*alert.incident_verdict);
     if (alert.broken) return;
     if (!alert.owner.empty()) (alert.model.empty() ? draft.run_owners : draft.owners).insert(alert.owner);
     // What is said of a whole run, whose alerts come first, covers its models.
@@ -77,7 +81,7 @@ class IncidentList {
     draft.tests += broken.size();
     draft.failed_reruns = std::max(draft.failed_reruns, broken.failed_reruns);
     draft.passes_alone |= broken.passes_alone;
-    draft.verdict = ids.VerdictOf(broken.onset);
+    if (broken.verdict) draft.AddVerdict(WithRepository(*broken.verdict, view));
     draft.has_recent_break |= broken.IsListed() && !broken.is_long_standing;
     for (const std::string& test : broken.tests) {
       if (draft.first_tests.size() < 2) draft.first_tests.insert(test);

@@ -29,17 +29,16 @@ struct Incident {
   int tests = 0;                // That fail, summed over hardwares. Of a closed incident, those that failed last.
   std::int64_t lost_tests = 0;  // That are missing or newly skipped.
   bool is_important = false;
-  std::optional<CommitRange> range;        // The narrowest that any hardware gives.
-  bool is_flaky = false;                   // All its tests are, so it blames no commit.
-  int failed_reruns = 0;                   // If re-runs have confirmed it, how many a test of it failed.
-  bool passes_alone = false;               // A test of it fails in its suite run after run, and passes each re-run.
-  std::optional<IncidentVerdict> verdict;  // While it is not closed.
+  std::optional<CommitRange> range;  // The narrowest that any hardware gives.
+  bool is_flaky = false;             // All its tests are, so it blames no commit.
+  int failed_reruns = 0;             // If re-runs have confirmed it, how many a test of it failed.
+  bool passes_alone = false;         // A test of it fails in its suite run after run, and passes each re-run.
   std::optional<IncidentEnd> end;
   std::map<std::string, std::vector<StreamId>> models;  // With the streams in which each is affected.
   std::set<std::string> hardwares;
   std::set<std::string> owners;
   std::set<std::string_view> alert_names;
-  std::vector<Verdict> verdicts;  // Of its alerts' tests, each once.
+  std::vector<Verdict> verdicts;  // Of its tests, each once.
 
   std::string Title() const { return subject + ": " + message; }
 };

@@ -7,6 +7,7 @@
 #include "analysis/flakes.h"
 #include "analysis/important.h"
 #include "analysis/known_issues.h"
+#include "history/verdict_text.h"
 #include "results/suites.h"
 
 namespace tcid::history {
@@ -55,13 +56,22 @@ const StoredFindings::Models& RunView::models() const {
 
 const std::vector<analysis::ModelTests>& RunView::tests() const {
   if (summary().has_break_resting_on_reruns) models();
-  if (!tests_) tests_ = timeline_.findings->TestsOf(run_.findings);
+  if (!tests_) LoadTests();
   return *tests_;
+}
+
+void RunView::LoadTests() const {
+  tests_ = timeline_.findings->TestsOf(run_.findings);
+  for (analysis::ModelTests& model : *tests_) {
+    for (analysis::FailingTest& test : model.failing) {
+      if (test.verdict) test.verdict = std::make_shared<const Verdict>(WithRepository(*test.verdict, *this));
+    }
+  }
 }
 
 // Re-runs confirm no test that is known to flake. The analysis of a stream cannot tell which have flaked elsewhere.
 void RunView::DropConfirmedFlakes() const {
-  tests_ = timeline_.findings->TestsOf(run_.findings);
+  LoadTests();
   auto models = std::make_shared<StoredFindings::Models>(*models_);
   for (std::size_t index = 0; index < models->size(); ++index) {
     analysis::ModelTests& tests = (*tests_)[index];

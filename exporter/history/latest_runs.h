@@ -58,6 +58,7 @@ class RunView {
   analysis::ModelOnHardware Describe(std::size_t model, Depth depth) const;
   std::vector<analysis::ModelOnHardware> PeersOf(std::size_t model, Depth depth) const;
 
+  void LoadTests() const;
   void DropConfirmedFlakes() const;
   analysis::PerRank FailingTestsByRank() const;
   std::vector<ShownId> SkippedTests(std::size_t model) const;  // Sorted. Only JUnit and the like count.

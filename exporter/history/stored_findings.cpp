@@ -18,7 +18,7 @@ namespace tcid::analysis {
 TCID_STORED_FIELDS(Onset, it.cause, it.time, it.last_good, it.commit, it.model, it.is_vague)
 TCID_STORED_FIELDS(Break, it.onset, it.first_bad, it.last_good, it.tests, it.unnamed_errors, it.failures,
                    it.is_regression, it.has_alert, it.is_flaky, it.is_long_standing, it.in_mass_failure, it.exception,
-                   it.mode, it.failed_reruns, it.passes_alone, it.rests_on_reruns)
+                   it.mode, it.failed_reruns, it.passes_alone, it.rests_on_reruns, it.verdict)
 TCID_STORED_FIELDS(EndedBreak, it.model, it.broken, it.ending)
 TCID_STORED_FIELDS(KnownIssueNote, it.link, it.reason)
 TCID_STORED_FIELDS(FailingTest, it.id, it.mode, it.status, it.state, it.cause, it.signature, it.message.id,

@@ -28,29 +28,31 @@ std::string Describe(const Verdict& verdict) {
 }
 
 // The transformers CI's script looks up pull requests in that repository, wherever it runs.
-std::string_view BisectedRepository(const RunView& view) {
-  return view.summary().ids == TestIdForm::kMayBeCut ? "https://github.com/huggingface/transformers" : "";
+Verdict WithRepository(Verdict verdict, const RunView& view) {
+  if (view.summary().ids == TestIdForm::kMayBeCut) verdict.repository = "https://github.com/huggingface/transformers";
+  return verdict;
 }
 
 std::string ShortCommit(const Verdict& verdict) { return verdict.commit.substr(0, 12); }
 
-std::string CommitUrl(const Verdict& verdict, std::string_view repository) {
-  return verdict.commit.empty() || repository.empty() ? "" : fmt::format("{}/commit/{}", repository, verdict.commit);
+std::string CommitUrl(const Verdict& verdict) {
+  return verdict.commit.empty() || verdict.repository.empty()
+             ? ""
+             : fmt::format("{}/commit/{}", verdict.repository, verdict.commit);
 }
 
-std::string PullRequestUrl(const Verdict& verdict, std::string_view repository) {
-  if (verdict.pull_request == 0 || repository.empty()) return "";
-  return fmt::format("{}/pull/{}", repository, verdict.pull_request);
+std::string PullRequestUrl(const Verdict& verdict) {
+  if (verdict.pull_request == 0 || verdict.repository.empty()) return "";
+  return fmt::format("{}/pull/{}", verdict.repository, verdict.pull_request);
 }
 
-std::string DescribeVerdicts(std::span<const Verdict> verdicts, std::string_view repository) {
+std::string DescribeVerdicts(std::span<const Verdict> verdicts) {
   constexpr std::size_t kNamedCulprits = 3;
   std::set<std::string_view> commits;
   std::vector<std::string> culprits;
   for (const Verdict& verdict : verdicts) {
     if (verdict.commit.empty() || !commits.insert(verdict.commit).second || commits.size() > kNamedCulprits) continue;
-    const std::string url =
-        verdict.pull_request == 0 ? CommitUrl(verdict, repository) : PullRequestUrl(verdict, repository);
+    const std::string url = verdict.pull_request == 0 ? CommitUrl(verdict) : PullRequestUrl(verdict);
     culprits.push_back(url.empty() ? NameCulprit(verdict) : fmt::format("{} ({})", NameCulprit(verdict), url));
   }
   if (commits.size() > kNamedCulprits) culprits.push_back(fmt::format("{} more", commits.size() - kNamedCulprits));

@@ -21,6 +21,8 @@ struct Verdict {
   Kind kind = Kind::kNoCulprit;
   std::string commit;    // The culprit, in hex digits. Empty for the other kinds.
   int pull_request = 0;  // The one that brought the culprit. 0 if it is not known.
+  // Its address, if that is known. It is not stored: see history::WithRepository.
+  std::string repository;
 
   // A culprit says the most. Of the other kinds, a later one says more.
   bool SaysMoreThan(const Verdict& other) const {

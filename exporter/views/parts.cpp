@@ -8,7 +8,6 @@
 #include "history/verdict_text.h"
 #include "text/dates.h"
 #include "text/strings.h"
-#include "views/api/shared_fields.h"
 #include "views/wording.h"
 
 namespace tcid::views {
@@ -70,6 +69,11 @@ Text VerdictTags(const Verdict& verdict) {
   return Joined(
       {Tag("culprit: commit " + history::ShortCommit(verdict), Tone::kWarning).To(history::CommitUrl(verdict)),
        Tag(pull_request, Tone::kWarning).To(history::PullRequestUrl(verdict))});
+}
+
+Text RerunTags(Reruns reruns) {
+  return Joined({Tag(reruns.failed > 0 ? "confirmed by " + Count(reruns.failed, "re-run") : "", Tone::kBad),
+                 Tag(reruns.passes_alone ? "passes alone" : "", Tone::kWarning)});
 }
 
 Text OutcomeTag(const TestResult& result) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "history/incidents.h"
+#include "views/api/shared_fields.h"
 #include "views/site/asked.h"
 
 // The parts of a document that several answers share.
@@ -23,6 +24,7 @@ Text TestText(const Asked& asked, const std::string& test);
 // The final exception of a message, cut short.
 std::string ExceptionOf(const std::string& message);
 Text VerdictTags(const Verdict& verdict);
+Text RerunTags(Reruns reruns);
 
 Text OutcomeTag(const TestResult& result);
 Strip::Square SquareOf(const TestResult& result);

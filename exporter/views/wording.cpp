@@ -83,6 +83,7 @@ std::string WordForModel(const Asked& asked) {
 
 std::string_view Describe(const TestResult& result) {
   constexpr std::array kWords{"passed", "skipped", "failed", "error", "did not fail", "not run", "no result"};
+  if (result.passes_alone) return "failed, and passed alone";
   if (result.flaky) return IsFailing(result.outcome) ? "failed, then passed on a retry" : "passed on a retry";
   return kWords.at(static_cast<std::size_t>(result.outcome));
 }

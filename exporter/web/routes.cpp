@@ -9,7 +9,6 @@
 #include "text/encoding.h"
 #include "text/strings.h"
 #include "views/site/site.h"
-#include "web/bisections_route.h"
 #include "web/remote_read.h"
 #include "web/secrets_route.h"
 
@@ -20,7 +19,6 @@ constexpr std::string_view kMetricsRoute = "/metrics";
 constexpr std::string_view kReadRoute = "/api/v1/read";
 constexpr std::string_view kUploadRoute = "/api/v1/upload";
 constexpr std::string_view kSecretsRoute = "/api/v1/secrets";
-constexpr std::string_view kBisectionsRoute = "/api/v1/bisections";
 constexpr std::string_view kHealthyRoute = "/-/healthy";
 constexpr std::string_view kReadyRoute = "/-/ready";
 constexpr std::string_view kHomeRoute = "/";
@@ -28,7 +26,7 @@ constexpr std::string_view kNoRoute = "other";
 
 std::string_view RouteOf(std::string_view path) {
   for (const std::string_view route :
-       {kMetricsRoute, kReadRoute, kUploadRoute, kSecretsRoute, kBisectionsRoute, kHealthyRoute, kReadyRoute}) {
+       {kMetricsRoute, kReadRoute, kUploadRoute, kSecretsRoute, kHealthyRoute, kReadyRoute}) {
     if (path == route) return route;
   }
   const std::string_view route = views::SiteRouteOf(path);
@@ -120,7 +118,6 @@ http::Response Routes::Dispatch(std::string_view route, std::string_view path, c
   return InTurn(route == kReadRoute ? read_turns_ : page_turns_, path, [&](const Snapshot& snapshot) {
     if (route == kReadRoute) return AnswerRemoteRead(request.body, *snapshot.timeline, Now());
     if (route == kSecretsRoute) return SiteResponse(FindSecrets(request.body, snapshot.timeline->config->redactor));
-    if (route == kBisectionsRoute) return SiteResponse(ListWantedBisections(request, *snapshot.timeline));
     return SiteResponse(
         views::ReplyTo({*snapshot.timeline, snapshot.status, prefix_, std::string(path), request.query, Now()}));
   });
@@ -150,8 +147,8 @@ http::Response Routes::InTurn(Turns& turns, std::string_view path,
     return RefusalResponse(path, 429, "Too many reads at once. Try again shortly.");
   const std::unique_ptr<Turns, void (*)(Turns*)> turn(&turns, [](Turns* taken) { taken->release(); });
   try {
-    if ((path == "/api/v1/gate" || path == "/api/v1/baseline" || path == kBisectionsRoute) &&
-        !WaitForStoredFiles(snapshot_)) {
+    const bool follows_upload = path == "/api/v1/gate" || path == "/api/v1/baseline" || path == "/api/v1/bisections";
+    if (follows_upload && !WaitForStoredFiles(snapshot_)) {
       return RefusalResponse(path, 503, "the newest results are still being taken in");
     }
     const std::shared_ptr<const Snapshot> snapshot = snapshot_();

@@ -111,6 +111,7 @@ def reruns(bench: Bench) -> Iterator[Row]:
     if "TCID_CORPUS" not in os.environ or not sequences.exists():
         yield Row("A played CI with `confirm` and `bisect`", "skipped: `TCID_CORPUS` has no reruns/")
         return
-    nights, seed = 9 if bench.size is data.QUICK else 45, int(os.environ.get("BENCH_SEED", 1))
+    nights = int(os.environ.get("BENCH_NIGHTS", 9 if bench.size is data.QUICK else 20))
+    seed = int(os.environ.get("BENCH_SEED", 1))
     with bench.scratch() as folder, played(folder, sequences, nights, seed) as ci:
         yield from rows_of(ci)

@@ -30,6 +30,7 @@ REQUESTS = [
     "/api/v1/pull-requests",
     "/api/v1/gate?branch=pull/1",
     "/api/v1/baseline?hardware=amd&suite=models",
+    "/api/v1/bisections?hardware=amd",
     f"/api/v1/test?id={BROKEN}",
     "/api/v1/compare?hardware=amd",
     "/api/v1/flaky",

@@ -23,10 +23,12 @@ Result<std::vector<history::WantedBisection>> AskForBisections(DaemonClient& cli
     std::vector<history::WantedBisection> all;
     for (const nlohmann::json& item : answer.at("bisections")) {
       const auto text_of = [&item](const char* key) { return item.at(key).get<std::string>(); };
+      const auto commit_of = [&](const char* key) { return item.at(key).is_null() ? "" : text_of(key); };
+      StreamId stream{.suite = text_of("suite")};
       ReportedTest test{text_of("classname"), text_of("name"), text_of("file")};
-      all.push_back({text_of("incident"), text_of("suite"), text_of("run"), text_of("model"), text_of("test"),
-                     std::move(test), item.at("passes_alone").get<bool>(), text_of("good_commit"),
-                     text_of("bad_commit")});
+      all.push_back({text_of("incident"), std::move(stream), text_of("run"), text_of("model"), text_of("test"),
+                     std::move(test), item.at("passes_alone").get<bool>(), commit_of("good_commit"),
+                     commit_of("bad_commit")});
     }
     return all;
   } catch (const nlohmann::json::exception&) {
@@ -40,7 +42,7 @@ Result<void> UploadVerdict(DaemonClient& client, const history::WantedBisection&
   if (!verdict.commit.empty()) item["commit"] = verdict.commit;
   const auto response = client.PostJson("/api/v1/upload",
                                         {{"hardware", options.hardware},
-                                         {"suite", wanted.suite},
+                                         {"suite", wanted.stream.suite},
                                          {"branch", options.branch},
                                          {"source", options.source_name},
                                          {"run", wanted.run},

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/options.h"
-#include "history/bisections.h"
+#include "history/questions/bisections.h"
 
 // What `bisect` asks a daemon, and what it tells it.
 namespace tcid::cli {

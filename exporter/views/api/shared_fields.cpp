@@ -28,7 +28,9 @@ struct Regression : AlertDetails {};
 
 Fields<Regression> FieldsOf(Of<Regression>) {
   const auto verdicts = [](const Regression& it) {
-    return IfSet(it.alert.verdicts.empty() ? std::nullopt : std::optional(First(it.alert.verdicts, it.most).items));
+    std::vector<Verdict> found = First(it.alert.verdicts, it.most).items;
+    if (found.empty() && it.alert.incident_verdict) found.push_back(*it.alert.incident_verdict);
+    return IfSet(found.empty() ? std::nullopt : std::optional(found));
   };
   return {
       "",
@@ -37,6 +39,7 @@ Fields<Regression> FieldsOf(Of<Regression>) {
        {[](auto& it) {
          return Blame{it.alert.range, it.alert.is_flaky};
        }},
+       {[](auto& it) { return RerunsOf(*it.alert.broken); }},
        {"verdicts", verdicts}}};
 }
 
@@ -94,9 +97,16 @@ Fields<history::RunInStream> FieldsOf(Of<history::RunInStream>) {
            {"at", [](auto& it) { return history::WhenOf(*it.stream, it.position); }, "The `at` that names this run."}}};
 }
 
+Fields<Reruns> FieldsOf(Of<Reruns>) {
+  return {"",
+          {{"confirmed", [](auto& it) { return it.failed > 0; }, "A test with a clean record failed every re-run."},
+           {"failed_reruns", &Reruns::failed, "How many that were. 0 unless it is confirmed."},
+           {"passes_alone", &Reruns::passes_alone, "A test fails in its suite run after run, and passes a re-run."}}};
+}
+
 Fields<Verdict> FieldsOf(Of<Verdict>) {
   return {"Verdict",
-          {{"kind", [](auto& it) { return Named<Verdict::Kind::kCulprit>{it.kind}; }, "What a bisection found."},
+          {{"kind", [](auto& it) { return Named<Verdict::Kind::kMachine>{it.kind}; }, "What a bisection found."},
            {"commit", [](auto& it) { return OrNull(it.commit); }},
            {"pull_request",
             [](auto& it) { return it.pull_request == 0 ? std::nullopt : std::optional(it.pull_request); }}}};
@@ -124,6 +134,7 @@ Fields<ListedIncident> FieldsOf(Of<ListedIncident>) {
            {[](auto& it) {
              return Blame{it.range, it.is_flaky};
            }},
+           {[](auto& it) { return RerunsOf(it); }},
            {"verdicts", [](auto& it) { return First(it.verdicts, it.most); }, "What bisections of its tests found."},
            {"end", &It::end}}};
 }

@@ -20,6 +20,14 @@ Fields<RunMark> FieldsOf(Of<RunMark>);
 Fields<history::RunInStream> FieldsOf(Of<history::RunInStream>);
 Fields<Verdict> FieldsOf(Of<Verdict>);
 
+// What re-runs have shown of a failing test, a break or an incident.
+struct Reruns {
+  int failed = 0;
+  bool passes_alone = false;
+};
+Reruns RerunsOf(const auto& failing) { return {failing.failed_reruns, failing.passes_alone}; }
+Fields<Reruns> FieldsOf(Of<Reruns>);
+
 // Of a run or a model.
 struct Tally {
   Counts counts;

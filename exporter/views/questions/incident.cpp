@@ -174,6 +174,7 @@ Table FactsOf(const Asked& asked, const history::Incident& incident, const std::
     add("Range",
         Joined({RangeText(asked, incident), Link("What changed", range->last_good.id.empty() ? "" : changes)}, " · "));
   }
+  add("Re-runs", RerunTags(RerunsOf(incident)));
   add("Bisection", VerdictsText(incident));
   std::vector<Text> runbooks;
   for (const std::string_view name : incident.alert_names)

@@ -94,7 +94,8 @@ Item IncidentItem(const Asked& asked, const history::Incident& incident, const s
   const std::string title = text::Abridge(SubjectOf(incident, word_for_model) + ": " + incident.message, 300);
   const bool is_urgent = incident.state == history::Incident::State::kOpen;
   return {Strong(title, is_urgent ? Tone::kBad : Tone::kPlain).To(asked.IncidentUrl(incident.id)),
-          {Dim(Joined(std::move(facts), ", ") + " · " + Code(incident.id)), VerdictsText(incident)}};
+          {Dim(Joined(std::move(facts), ", ") + " · " + Code(incident.id)),
+           Joined({RerunTags(RerunsOf(incident)), VerdictsText(incident)})}};
 }
 
 Question IncidentsQuestion() {

@@ -91,7 +91,8 @@ Text FailureLine(const Asked& asked, const RunView& view, std::size_t model, con
     parts.insert(parts.end(), {Tag(Name(state), state == analysis::State::kNew ? Tone::kBad : Tone::kDim),
                                Tag(test.regressed ? "regression" : "", Tone::kBad),
                                Tag(is_hardware_only ? "only on " + view.stream().id.hardware : "", Tone::kWarning),
-                               test.verdict ? VerdictTags(*test.verdict) : Text(), Dim(StreakText(asked, test))});
+                               RerunTags(RerunsOf(test)), test.verdict ? VerdictTags(*test.verdict) : Text(),
+                               Dim(StreakText(asked, test))});
   }
   parts.push_back(Link("log", test.mode == GpuMode::kUnknown ? "" : view.tests()[model].links[test.mode]));
   return Joined(std::move(parts));

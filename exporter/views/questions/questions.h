@@ -7,6 +7,7 @@ namespace tcid::views {
 Question OverviewQuestion();
 Question IncidentsQuestion();
 Question IncidentQuestion();
+Question BisectionsQuestion();
 Question RunsQuestion();
 Question ModelQuestion();
 Question TestQuestion();

@@ -74,6 +74,7 @@ Fields<ListedTest> FieldsOf(Of<ListedTest>) {
         "The link of the known issue that covers it, which may be empty."},
        {"known_issue_reason",
         [](auto& it) { return OrNull(it.test->known_issue ? it.test->known_issue->reason : ""); }},
+       {[](auto& it) { return RerunsOf(*it.test); }},
        {"verdict", [](auto& it) { return it.test->verdict; }},
        {"first_bad", [](auto& it) { return *it.test->first_bad; }},
        {"last_good", [](auto& it) { return it.test->last_good; }},

@@ -88,10 +88,10 @@ OrRefusal<Reply> Answer(const Question& question, Asked& asked) {
 
 const std::vector<Question>& Questions() {
   static const std::vector<Question> kQuestions{
-      OverviewQuestion(),     IncidentsQuestion(), IncidentQuestion(), RunsQuestion(),   ModelQuestion(),
-      TestQuestion(),         CompareQuestion(),   FlakyQuestion(),    SlowerQuestion(), SearchQuestion(),
-      PullRequestsQuestion(), GateQuestion(),      BaselineQuestion(), BadgeQuestion(),  RunbooksQuestion(),
-      OpenApiQuestion(),      UploadQuestion(),    SecretsQuestion()};
+      OverviewQuestion(),     IncidentsQuestion(), IncidentQuestion(), RunsQuestion(),      ModelQuestion(),
+      TestQuestion(),         CompareQuestion(),   FlakyQuestion(),    SlowerQuestion(),    SearchQuestion(),
+      PullRequestsQuestion(), GateQuestion(),      BaselineQuestion(), BadgeQuestion(),     RunbooksQuestion(),
+      OpenApiQuestion(),      UploadQuestion(),    SecretsQuestion(),  BisectionsQuestion()};
   return kQuestions;
 }
 

@@ -12,6 +12,7 @@ import pytest
 from harness import toy_projects as toys
 from harness.drops import put
 from harness.exporter import SANITIZERS, run
+from harness.openapi import Api
 from harness.paths import EXPORTER
 from harness.uploads import TOKEN, run_upload, upload, upload_config
 from harness.waiting import PATIENCE, wait_until
@@ -116,6 +117,22 @@ def test_the_culprit_reaches_the_alert_and_stays_with_it(ci):
     assert "No open regression needs a bisection" in ci.bisect().stdout
 
 
+def test_the_incident_shows_the_reruns_and_the_verdict_also_once_it_is_closed(ci):
+    culprit, api = break_it(ci), Api(ci.exporter)
+    [wanted] = api.get("/api/v1/bisections?hardware=cpu")["bisections"]
+    ci.bisect()
+    for state in ("open", "closed"):
+        ci.alerts()
+        incident = api.get(f"/api/v1/incidents/{wanted['incident']}")
+        assert (incident["state"], incident["confirmed"], incident["failed_reruns"]) == (state, True, 1)
+        assert incident["verdicts"] == [{"kind": "culprit", "commit": culprit, "pull_request": None}]
+        page = ci.exporter.get(f"/incidents/{wanted['incident']}").text
+        assert "confirmed by 1 re-run" in page and f"culprit: commit {culprit[:12]}" in page
+        assert "huggingface" not in page
+        ci.commit(WORKS)
+        ci.nightly()
+
+
 def test_one_test_of_an_incident_is_bisected_and_each_of_its_alerts_says_so(ci):
     toys.python_project(ci.folder, test_b="import shop\ndef test_too():\n    step('too')\n    shop.total()")
     ci.commit()
@@ -147,9 +164,11 @@ def test_no_commit_is_blamed_if_the_one_before_it_does_not_build(ci):
 
 
 def test_it_says_that_a_module_which_cannot_be_imported_is_not_bisected(ci):
-    ci.commit("def total(:")
-    ci.nightly()
-    ci.nightly()
+    ci.project.command.append("--continue-on-collection-errors")
+    toys.python_project(ci.folder, test_b="@pytest.mark.parametrize('n', range(30))\ndef test_it(n): pass")
+    for shop in (WORKS, "def total(:", None):
+        ci.commit(shop)
+        ci.nightly()
     assert "tests.test_a\n  not bisected: it names no single test" in ci.bisect().stdout
 
 

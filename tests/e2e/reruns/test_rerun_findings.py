@@ -96,6 +96,8 @@ def test_a_test_that_passes_only_alone_fails_since_its_first_retry(tmp_path, mod
     [words] = scrape.label_values("tcid_finding", "description", alertname="TcidModelRegression", model="m0")
     assert "passes alone. First bad run: build-4. Last good run: build-3." in words
     assert scrape.counts()["m0"] == drops.counts(passed=9, failed=1)
+    assert "passes alone" in run("report", "--model=m0", source).stdout
+    assert replay(source)[-1]["passes_alone"]
     assert json.loads(run("report", "--flaky", "--format=json", source).stdout)["tests"] == []
 
 

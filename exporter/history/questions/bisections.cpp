@@ -1,4 +1,4 @@
-#include "history/bisections.h"
+#include "history/questions/bisections.h"
 
 #include <algorithm>
 #include <map>
@@ -37,13 +37,15 @@ void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident
   const std::string run = std::string(runs::kRunByName) + view.latest().timeline().store->NameOfRun(view.run().number);
   for (std::size_t model = 0; model < view.models().size(); ++model) {
     for (const analysis::Break& broken : view.tests()[model].breaks) {
+      const std::optional<IncidentVerdict>& verdict = view.latest().incident_ids().VerdictOf(broken.onset);
+      if (verdict && verdict->kind == Verdict::Kind::kCulprit) continue;
       const std::string& incident = view.latest().incident_ids().Of(broken.onset).id;
       for (const analysis::FailingTest& test : view.tests()[model].failing) {
         if (!BeganToFailIn(broken, test)) continue;
         const bool has_names = reported.contains(test.id.name);
         Choice choice{
             {!has_names, test.verdict != nullptr, view.IsFlaky(model, test), test.passes_alone, broken.first_bad.time},
-            {incident, view.stream().id.suite, run, view.models()[model].model, test.test,
+            {incident, view.stream().id, run, view.models()[model].model, test.test,
              has_names ? reported.at(test.id.name) : ReportedTest(), test.passes_alone, test.last_good->commit,
              broken.first_bad.commit}};
         const auto [known, is_new] = by_incident.try_emplace(incident, choice);
@@ -55,22 +57,17 @@ void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident
 
 }  // namespace
 
-std::vector<WantedBisection> WantedBisections(const LatestRuns& latest, const std::string& hardware,
-                                              const std::string& suite) {
-  std::vector<const RunView*> views;
+std::vector<WantedBisection> WantedBisections(std::span<const RunView* const> views) {
   std::map<std::string, Choice> by_incident;
-  for (const RunView& view : latest.runs()) {
-    const StreamId& stream = view.stream().id;
-    if (stream.hardware != hardware || (!suite.empty() && stream.suite != suite)) continue;
-    views.push_back(&view);
-    if (view.summary().open_breaks > 0 && view.summary().ids == TestIdForm::kWhole) ChooseTests(view, by_incident);
+  for (const RunView* view : views) {
+    // The transformers CI bisects by itself.
+    if (view->summary().open_breaks > 0 && view->summary().ids == TestIdForm::kWhole) ChooseTests(*view, by_incident);
   }
   std::vector<Incident> incidents = OpenIncidents(views, {}, LongStanding::kWithout);
-  std::ranges::stable_partition(incidents, [](const Incident& it) { return !it.verdict; });
+  std::ranges::stable_partition(incidents, [](const Incident& it) { return it.verdicts.empty(); });
   std::vector<WantedBisection> wanted;
   for (const Incident& incident : incidents) {
-    const bool has_culprit = incident.verdict && incident.verdict->kind == Verdict::Kind::kCulprit;
-    if (!has_culprit && by_incident.contains(incident.id)) wanted.push_back(by_incident.at(incident.id).wanted);
+    if (by_incident.contains(incident.id)) wanted.push_back(by_incident.at(incident.id).wanted);
   }
   return wanted;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace tcid::history {
 // A test whose bisection would give an incident its culprit.
 struct WantedBisection {
   std::string incident;
-  std::string suite;
+  StreamId stream;
   std::string run;  // What the verdict's upload gives as its `run`.
   std::string model;
   std::string id;
@@ -21,9 +22,8 @@ struct WantedBisection {
   std::string bad_commit;
 };
 
-// One for each open incident of this hardware that has no culprit. Those that have not been bisected yet come first,
-// and then the most harmful. An empty suite stands for all. May throw StoreError.
-std::vector<WantedBisection> WantedBisections(const LatestRuns& latest, const std::string& hardware,
-                                              const std::string& suite);
+// One for each open incident of these runs that has no culprit on any hardware. Those that have not been bisected yet
+// come first, and then the most harmful. May throw StoreError.
+std::vector<WantedBisection> WantedBisections(std::span<const RunView* const> views);
 
 }  // namespace tcid::history
