@@ -38,7 +38,10 @@ IncidentIds::IncidentIds(const LatestRuns& latest) : latest_(latest) {
   for (const RunView& view : latest.runs()) {
     if (view.summary().open_breaks == 0) continue;
     for (const analysis::ModelTests& model : view.tests()) {
-      for (const analysis::Break& broken : model.breaks) open_[broken.onset.cause].push_back({&view, &model, &broken});
+      for (const analysis::Break& broken : model.breaks) {
+        open_[broken.onset.cause].push_back({&view, &model, &broken});
+        if (broken.verdict) bisected_.push_back({&view, &model, &broken});
+      }
     }
   }
 }
@@ -130,15 +133,19 @@ const std::map<StreamId, CommitRange>& IncidentIds::RangesOf(const Onset& onset)
   return ranges;
 }
 
-const std::optional<IncidentVerdict>& IncidentIds::VerdictOf(const Onset& onset) {
-  const std::string& incident = Of(onset).id;
-  const auto [entry, is_new] = verdicts_.try_emplace(incident);
-  std::optional<IncidentVerdict>& best = entry->second;
-  if (!is_new || !open_.contains(onset.cause)) return best;
-  for (const auto& [view, model, broken] : open_.at(onset.cause)) {
+std::optional<IncidentVerdict> IncidentIds::VerdictOf(const analysis::Break& broken) {
+  const auto passed_after = [](const analysis::Break& one, const analysis::Break& other) {
+    return one.onset.last_good >= other.onset.time;
+  };
+  std::optional<IncidentVerdict> best;
+  for (const auto& [view, model, other] : bisected_) {
+    if (other->onset.cause != broken.onset.cause || passed_after(broken, *other) || passed_after(*other, broken) ||
+        Of(other->onset).id != Of(broken.onset).id) {
+      continue;
+    }
     for (const analysis::FailingTest& test : model->failing) {
-      if (!test.verdict || (best && !test.verdict->SaysMoreThan(*best))) continue;
-      if (BeganToFailIn(*broken, test) && Of(broken->onset).id == incident) best = {*test.verdict, test.test};
+      if (test.verdict && (!best || test.verdict->SaysMoreThan(*best)) && BeganToFailIn(*other, test))
+        best = {*test.verdict, test.test};
     }
   }
   return best;

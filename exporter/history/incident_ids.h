@@ -50,8 +50,9 @@ class IncidentIds {
   CommitRange NarrowestRange(const StreamId& stream, const analysis::Break& broken);
   // The narrowest range in which any hardware has seen its incident begin.
   CommitRange RangeOfIncident(const StreamId& stream, const analysis::Break& broken);
-  // The verdict that says the most, among those on the failing tests of its incident.
-  const std::optional<IncidentVerdict>& VerdictOf(const analysis::Onset& onset);
+  // Of the verdicts on its incident's failing tests, the one that says the most about this break. A break that began
+  // after these tests had last passed, or the other way round, has another culprit.
+  std::optional<IncidentVerdict> VerdictOf(const analysis::Break& broken);
   // How many commits are known to lie in it. The count stops at a few hundred.
   std::size_t CommitsIn(const CommitRange& range);
 
@@ -68,9 +69,9 @@ class IncidentIds {
 
   const LatestRuns& latest_;
   std::map<analysis::Signature, std::vector<OpenBreak>> open_;
+  std::vector<OpenBreak> bisected_;  // Those of them that have a verdict.
   std::map<analysis::Onset, IncidentId> ids_;
   std::map<std::string, std::map<StreamId, CommitRange>> ranges_;         // By incident.
-  std::map<std::string, std::optional<IncidentVerdict>> verdicts_;        // Likewise.
   std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> commits_;  // By the numbers of a range's runs.
 };
 

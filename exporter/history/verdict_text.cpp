@@ -61,7 +61,7 @@ std::string DescribeVerdicts(std::span<const Verdict> verdicts) {
     words += fmt::format(" Bisection took {} for flaky.", text::Plural(flaky, "test"));
   }
   if (std::ranges::count(verdicts, Verdict::Kind::kMachine, &Verdict::kind) > 0)
-    words += " The last good commit now fails too, so the machine has changed and not the code.";
+    words += " The last good commit now fails too, so suspect the machine and not the code.";
   return words;
 }
 

@@ -110,6 +110,7 @@ class Bisector {
     Answer answer = Prepare(commit) ? RunOnce() : Answer::kCannotTell;
     for (int run = 1; run < times && (answer == Answer::kPasses || answer == Answer::kFails); ++run) {
       const Answer next = RunOnce();
+      if (next == Answer::kCannotTell && answer == Answer::kPasses) continue;
       if (next != answer) answer = next == Answer::kCannotTell ? next : Answer::kPassesAndFails;
     }
     has_stopped_ |= answer == Answer::kCannotTell && children_.MustStop();
@@ -125,15 +126,18 @@ class Bisector {
                         children_.Run({{"sh", "-c", bisection_.build}}) == Children::Ending::kSucceeded);
   }
 
-  // Another kind of failure than on the bad commit, such as a SyntaxError, is another break that was mended since.
+  // Another kind of failure than on the bad commit says nothing. It is a flake, or a break that was mended since.
   Answer RunOnce() {
-    const auto results = command_.Run({&bisection_.test, 1}, bisection_.company, children_, longest_);
-    if (!results) error_ = results.error();
-    const Rerun result = results ? results->front() : Rerun();
-    if (!IsFailing(result.status)) return result.status == Status::kPassed ? Answer::kPasses : Answer::kCannotTell;
-    const FailureKind kind(result.status, analysis::ExceptionType(analysis::FinalException(result.message)));
-    if (!failure_) failure_ = kind;
-    return kind == failure_ ? Answer::kFails : Answer::kCannotTell;
+    for (int run = 0; run < bisection_.times; ++run) {
+      const auto results = command_.Run({&bisection_.test, 1}, bisection_.company, children_, longest_);
+      if (!results) error_ = results.error();
+      const Rerun result = results ? results->front() : Rerun();
+      if (!IsFailing(result.status)) return result.status == Status::kPassed ? Answer::kPasses : Answer::kCannotTell;
+      const FailureKind kind(result.status, analysis::ExceptionType(analysis::FinalException(result.message)));
+      if (!failure_) failure_ = kind;
+      if (kind == failure_) return Answer::kFails;
+    }
+    return Answer::kCannotTell;
   }
 
   using FailureKind = std::pair<Status, std::string>;

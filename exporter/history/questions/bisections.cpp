@@ -37,17 +37,20 @@ void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident
   const std::string run = std::string(runs::kRunByName) + view.latest().timeline().store->NameOfRun(view.run().number);
   for (std::size_t model = 0; model < view.models().size(); ++model) {
     for (const analysis::Break& broken : view.tests()[model].breaks) {
-      const std::optional<IncidentVerdict>& verdict = view.latest().incident_ids().VerdictOf(broken.onset);
+      const std::optional<IncidentVerdict> verdict = view.latest().incident_ids().VerdictOf(broken);
       if (verdict && verdict->kind == Verdict::Kind::kCulprit) continue;
       const std::string& incident = view.latest().incident_ids().Of(broken.onset).id;
       for (const analysis::FailingTest& test : view.tests()[model].failing) {
         if (!BeganToFailIn(broken, test)) continue;
         const bool has_names = reported.contains(test.id.name);
+        // The first failures of a streak may have been flakes, so the search ends at the newest one with this cause.
+        const std::string bad_commit =
+            test.signature == broken.onset.cause ? view.summary().Info("commit") : broken.first_bad.commit;
         Choice choice{
             {!has_names, test.verdict != nullptr, view.IsFlaky(model, test), test.passes_alone, broken.first_bad.time},
             {incident, view.stream().id, run, view.models()[model].model, test.test,
              has_names ? reported.at(test.id.name) : ReportedTest(), test.passes_alone, test.last_good->commit,
-             broken.first_bad.commit}};
+             bad_commit}};
         const auto [known, is_new] = by_incident.try_emplace(incident, choice);
         if (!is_new && choice.doubts < known->second.doubts) known->second = std::move(choice);
       }

@@ -22,7 +22,7 @@ struct WantedBisection {
   std::string bad_commit;
 };
 
-// One for each open incident of these runs that has no culprit on any hardware. Those that have not been bisected yet
+// One for each open incident of these runs that has a break with no culprit. Those that have not been bisected yet
 // come first, and then the most harmful. May throw StoreError.
 std::vector<WantedBisection> WantedBisections(std::span<const RunView* const> views);
 

@@ -144,6 +144,29 @@ def test_one_test_of_an_incident_is_bisected_and_each_of_its_alerts_says_so(ci):
     assert [f"Bisected to commit {culprit[:12]}" in alert for alert in ci.alerts()] == [True, True]
 
 
+def test_a_later_break_that_joins_the_incident_gets_its_own_culprit(ci):
+    source = "def test_too(): {}"
+    toys.python_project(ci.folder, test_b=source.format("pass"))
+    first = break_it(ci)
+    ci.bisect()
+    toys.python_project(ci.folder, test_b=source.format("raise KeyError('price')"))
+    second = ci.commit()
+    ci.nightly()
+    assert ["Bisected" in alert for alert in ci.alerts()] == [True, False]
+    assert len(ci.exporter.scrape().label_values("tcid_finding", "incident")) == 1
+    ci.bisect()
+    assert [alert[-13:-1] for alert in ci.alerts()] == [first[:12], second[:12]]
+
+
+def test_a_flake_just_before_the_break_does_not_mislead_it(ci):
+    ci.commit("import os\ndef total():\n    if os.path.exists('calls.flake'): raise KeyError('price')")
+    flake = put(ci.folder / "calls.flake", "")
+    ci.nightly()
+    flake.unlink()
+    culprit = break_it(ci)
+    assert f"culprit {culprit}" in ci.bisect().stdout
+
+
 def test_commits_that_do_not_build_or_fail_otherwise_are_skipped(ci):
     ci.commit("def total(:", count=2)
     ci.commit("def total(): raise OSError()")
