@@ -23,7 +23,7 @@ route:
         # A hardware keeps the same incident each time that it is overdue.
         - matchers: [alertname = "TcidRunOverdue"]
           group_interval: 5m
-        # The `owner` label comes from `owners` in the exporter's configuration. Add a route like this for each team.
+        # The `owner` label comes from the exporter's `owners` or CODEOWNERS. Add a route like this for each team.
         - receiver: example-team
           matchers: [owner = "example-team"]
 

@@ -33,6 +33,8 @@ important_models:
 
 scan_interval: 2m
 
+repository_url: https://github.com/huggingface/transformers
+
 sources:
   - hardware: nvidia
     layout: date  # Its runs/ folders hold manual and branch runs.

@@ -12,6 +12,7 @@ import { branch, datasource, externalUrl, hardware, job, owner, scope, suite } f
 import { type Color, COLOR } from './kit/vocabulary.js';
 import { flakiestTests, slowerModels, slowerTests } from './rankings.js';
 import { arrivingRuns, latestRuns } from './runs.js';
+import { weeklyTrends } from './weekly.js';
 
 const failing = (...matchers: string[]): string => inScope('tcid_model_failing_tests', ...matchers);
 
@@ -121,5 +122,6 @@ export const triage = dashboard({
     wide(8, flakiestTests),
     row(8, [slowerTests, 16], [slowerModels, 8]),
     wide(12, everything),
+    weeklyTrends,
   ],
 });

@@ -25,7 +25,8 @@ class Assessor {
         stream_(stream),
         thresholds_(stream.settings.thresholds),
         important_(stream.settings.important_models),
-        known_issues_(stream.settings.known_issues, run, stream.known_issue_starts),
+        known_issues_(stream.known_issues, run, stream.namer, stream.known_issue_starts,
+                      KnownIssuesLeftOut(run, stream)),
         state_(stream.state),
         findings_{.summary = {.number = run.number,
                               .id = run.id,
@@ -48,6 +49,7 @@ class Assessor {
     for (const Scope scope : kScopes) Summarise(scope);
     ListOnsets(run_, thresholds_, state_, findings_.summary);
     ListMatchedKnownIssues();
+    FollowRecoveries(run_, known_issues_, stream_, findings_);
     RankSlowdowns(run_, stream_, findings_.rankings);
     findings_.summary.ended_breaks = static_cast<int>(findings_.ended_breaks.size());
     return std::move(findings_);
@@ -76,7 +78,7 @@ class Assessor {
   // Another GPU fails in other ways.
   void StartAfresh() {
     for (const auto& [name, model] : state_.models) EndModel(name, model);
-    state_ = {};
+    state_ = {.recoveries = std::move(state_.recoveries)};
     stream_.history.Clear();
   }
 
@@ -230,10 +232,15 @@ class Assessor {
     const ModelRows& rows = stream_.history.Of(state.id);
     tests.failing.reserve(state.streaks.size());
     for (Streak& streak : state.streaks) {
+      // Also where this run has no result for the test, or its break would outlast a known issue that is added now.
+      for (CauseStreak& cause : streak.causes)
+        streak.known_issue = cause.known_issue =
+            KnownIssueOf(model.model, streak.row->shown(), cause.message) != nullptr;
       if (streak.failure == nullptr) continue;
       const FailingTest& test = tests.failing.emplace_back(Describe(model.model, *streak.failure));
       streak.known_issue = test.known_issue != nullptr;
       streak.cause = test.cause;
+      streak.file = test.file;
       streak.is_flaky = !streak.passes_alone && !streak.failure->passes_alone &&
                         IsFlakyWith(findings_.rankings.flaky_causes,
                                     FlakyCause{state.id, rows.InAllModes(*streak.row).front().shown(), test.signature});
@@ -247,16 +254,21 @@ class Assessor {
     }
   }
 
+  const config::KnownIssue* KnownIssueOf(const std::string& model, ShownId test, TextId message) {
+    if (known_issues_.all().empty()) return nullptr;
+    const std::string id = stream_.texts.Get(test);
+    return known_issues_.Covering(model, &id, stream_.namer.Of(message).signature);
+  }
+
   FailingTest Describe(const std::string& model, const TestResult& failure) {
     FailingTest test{.id = failure.shown(),
+                     .file = stream_.texts.Get(failure.file),
                      .mode = failure.test.mode,
                      .status = static_cast<Status>(failure.outcome),
                      .cause = stream_.classifier.CauseOf(failure.message),
                      .signature = stream_.namer.Of(failure.message).signature,
                      .message = {&stream_.texts, failure.message}};
-    if (stream_.settings.known_issues.empty()) return test;
-    const std::string id = stream_.texts.Get(test.id);
-    if (const config::KnownIssue* issue = known_issues_.Covering(model, &id)) {
+    if (const config::KnownIssue* issue = KnownIssueOf(model, test.id, failure.message)) {
       test.known_issue = std::make_shared<const KnownIssueNote>(KnownIssueNote{issue->link, issue->reason});
     }
     return test;

@@ -19,12 +19,15 @@ struct StreamAnalysis {
         texts(all_texts),
         classifier(settings, texts),
         namer(texts),
+        known_issues(settings.known_issues),
         history(RememberedRuns(settings.thresholds)) {}
 
   const config::Analysis& settings;
   text::Texts& texts;
   Classifier classifier;
   CauseNamer namer;
+  StreamId id;
+  std::vector<config::KnownIssue> known_issues;  // Those of the settings, and then the recorded ones.
   KnownIssueStarts known_issue_starts;
   AnalysisState state;
   TestHistory history;  // Of the last `state.runs` runs, as far as it reaches.

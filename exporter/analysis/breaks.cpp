@@ -33,6 +33,7 @@ class BreakFollower {
                                     .ending = seen_.job.counts.Ran() > 0 ? Ending::kFixed : Ending::kRemoved};
       }
       tracked.tests.clear();
+      tracked.files.clear();
       tracked.streaks.clear();
       tracked.has_ended = true;  // Until one of its tests says otherwise.
     }
@@ -142,6 +143,7 @@ class BreakFollower {
     TrackedBreak& tracked = Begin(cause, first_bad, *history_.Mark(age));
     const std::string_view type = ExceptionType(cause.exception);
     tracked.deserves_alert |= !type.empty() && type != ExceptionType(namer_.Of(streak.causes.back().message).exception);
+    tracked.deserves_alert |= streak.causes.back().known_issue;  // That cause has no alert to speak for this one.
     return tracked.key;
   }
 
@@ -173,9 +175,10 @@ class BreakFollower {
                               results.Find(results.FindModel(seen_.model), streak.test).outcome == Outcome::kSkipped;
       return is_skipped ? Ending::kSkipped : Ending::kRemoved;
     }
-    if (streak.known_issue) return Ending::kKnown;
+    if (streak.known_issue || cause.known_issue) return Ending::kKnown;
     tracked.mode = tracked.tests.empty() ? streak.test.mode : std::max(tracked.mode, streak.test.mode);
     tracked.tests.push_back(texts_.Get(streak.row->shown()));
+    if (!streak.file.empty()) tracked.files[tracked.tests.back()] = streak.file;
     tracked.streaks.push_back(&streak);
     return std::nullopt;
   }

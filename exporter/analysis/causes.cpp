@@ -5,6 +5,11 @@
 
 namespace tcid::analysis {
 
+std::string ExceptionOfCause(std::string_view message) {
+  constexpr std::size_t kLongestException = 400;
+  return text::Abridge(FinalException(message), kLongestException);
+}
+
 void CauseNamer::SetModels(std::vector<std::string> names) {
   if (names == models_) return;
   models_ = std::move(names);
@@ -15,23 +20,25 @@ void CauseNamer::SetModels(std::vector<std::string> names) {
 
 const NamedCause& CauseNamer::Of(TextId message) {
   constexpr std::size_t kMostRemembered = 4000;
-  constexpr std::size_t kLongestException = 400;
   if (const auto known = by_message_.find(message); known != by_message_.end()) return *known->second;
   if (by_message_.size() == kMostRemembered) {
     by_message_.clear();
     by_exception_.clear();
   }
+  return *(by_message_[message] = &OfException(ExceptionOfCause(texts_.Get(message))));
+}
+
+const NamedCause& CauseNamer::OfException(std::string exception) {
   if (!mask_) {
     mask_.emplace();
     for (const std::string& model : models_) mask_->AddModel(model);
   }
-  const auto [named, is_new] =
-      by_exception_.try_emplace(text::Abridge(FinalException(texts_.Get(message)), kLongestException));
+  const auto [named, is_new] = by_exception_.try_emplace(std::move(exception));
   if (is_new) {
     const std::string masked = mask_->Apply(named->first);
     named->second = {text::Fingerprint(masked), named->first, IsVague(masked)};
   }
-  return *(by_message_[message] = &named->second);
+  return named->second;
 }
 
 }  // namespace tcid::analysis

@@ -18,6 +18,9 @@ struct NamedCause {
   bool is_vague = false;  // It says no more than `assert 1 == 2` does, so unrelated failures have it too.
 };
 
+// The part of a message that tells its cause: the final exception, cut short.
+std::string ExceptionOfCause(std::string_view message);
+
 // Tells the cause of each message. Runs repeat a few messages many times, so answers are remembered.
 class CauseNamer {
  public:
@@ -29,6 +32,7 @@ class CauseNamer {
 
   // Valid until the next call.
   const NamedCause& Of(TextId message);
+  const NamedCause& OfException(std::string exception);  // From ExceptionOfCause.
 
  private:
   text::Texts& texts_;

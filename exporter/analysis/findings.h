@@ -74,14 +74,16 @@ struct Break {
   bool is_regression = false;      // Chance is an unlikely explanation.
   bool rests_on_reruns = false;    // Without them it would be no regression yet.
   bool has_alert = false;
-  bool is_flaky = false;                   // All its tests are, by its own stream's runs.
-  bool is_long_standing = false;           // The time for an alert is over.
-  bool in_mass_failure = false;            // It began in one.
-  std::string exception;                   // As one of its tests gave it. May be empty.
-  GpuMode mode = GpuMode::kUnknown;        // One in which it fails.
-  std::shared_ptr<const Verdict> verdict;  // Of those on its tests, the one that says the most. May be null.
+  bool is_flaky = false;                     // All its tests are, by its own stream's runs.
+  bool is_long_standing = false;             // The time for an alert is over.
+  bool in_mass_failure = false;              // It began in one.
+  std::string exception;                     // As one of its tests gave it. May be empty.
+  GpuMode mode = GpuMode::kUnknown;          // One in which it fails.
+  std::shared_ptr<const Verdict> verdict;    // Of those on its tests, the one that says the most. May be null.
+  std::map<std::string, std::string> files;  // By test, where its report names one.
 
   int size() const { return static_cast<int>(tests.size()) + unnamed_errors; }
+  std::string FileOf(const std::string& test) const { return files.contains(test) ? files.at(test) : ""; }
   // Whether it makes an incident by itself.
   bool IsListed() const { return is_regression || in_mass_failure; }
 };
@@ -108,6 +110,7 @@ struct KnownIssueNote {
 struct FailingTest {
   ShownId id;
   std::string test;  // The text of `id`. See NameFailingTests.
+  std::string file;  // That its report names. May be empty.
   GpuMode mode = GpuMode::kUnknown;
   Status status = Status::kFailed;
   State state = State::kPersistent;  // By its own stream's runs. RunView::StateOf takes in the others.

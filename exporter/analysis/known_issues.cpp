@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "text/strings.h"
 
 namespace tcid::analysis {
 
 std::uint64_t IdOfKnownIssue(const config::KnownIssue& issue) {
+  if (issue.record) return static_cast<std::uint64_t>(issue.record->number);
   std::string patterns;
   for (const auto* pattern : {&issue.model, &issue.test, &issue.hardware, &issue.suite}) {
     patterns += fmt::format("{}\n", *pattern ? (*pattern)->expression() : "");
@@ -14,33 +17,66 @@ std::uint64_t IdOfKnownIssue(const config::KnownIssue& issue) {
   return text::Fingerprint(patterns);
 }
 
+config::KnownIssue AsKnownIssue(std::shared_ptr<const KnownIssueRecord> record) {
+  return {.link = record->link,
+          .reason = record->reason,
+          .expires = record->expires,
+          .owner = record->owner,
+          .record = std::move(record)};
+}
+
+std::pair<Time, Time> RunsCoveredBy(const KnownIssueRecord& record, const StreamId& stream) {
+  // A stream that had no run then has had all its runs since.
+  const auto time_in = [&stream](const std::map<StreamId, Time>& times) {
+    return times.contains(stream) ? times.at(stream) : Time::min();
+  };
+  return {time_in(record.newest_when_added), record.removed ? time_in(record.newest_when_removed) : Time::max()};
+}
+
 bool IsAbout(const config::KnownIssue& issue, std::string_view hardware, std::string_view suite) {
   return (!issue.hardware || issue.hardware->MatchesWhole(hardware)) &&
          (!issue.suite || issue.suite->MatchesWhole(suite));
+}
+
+bool PatternsMatch(const config::KnownIssue& issue, const std::string& model, const std::string* test) {
+  return (!issue.model || issue.model->MatchesWhole(model)) &&
+         (!issue.test || (test != nullptr && issue.test->IsFoundIn(*test)));
 }
 
 bool HasExpired(const config::KnownIssue& issue, Time run_time) {
   return issue.expires && Midnight(run_time) > *issue.expires;
 }
 
-KnownIssues::KnownIssues(const std::vector<config::KnownIssue>& issues, const Run& run,
-                         const KnownIssueStarts& starts) {
+KnownIssues::KnownIssues(const std::vector<config::KnownIssue>& issues, const Run& run, CauseNamer& namer,
+                         const KnownIssueStarts& starts, const std::set<std::uint64_t>& left_out)
+    : run_(run), namer_(namer) {
   for (const config::KnownIssue& issue : issues) {
-    if (!HasExpired(issue, run.time) && IsAbout(issue, run.hardware, run.suite)) {
-      issues_.push_back(&issue);
-      const auto start = starts.empty() ? starts.end() : starts.find(IdOfKnownIssue(issue));
-      if (start != starts.end() && run.time < start->second) not_yet_.insert(&issue);
-    }
+    const std::uint64_t id = IdOfKnownIssue(issue);
+    if (left_out.contains(id) || HasExpired(issue, run.time) || !IsAbout(issue, run.hardware, run.suite)) continue;
+    issues_.push_back(&issue);
+    if (starts.contains(id) && run.time < starts.at(id)) not_yet_.insert(&issue);
   }
 }
 
-const config::KnownIssue* KnownIssues::Covering(const std::string& model, const std::string* test) {
+bool KnownIssues::Matches(const config::KnownIssue& issue, const std::string& model, const std::string* test,
+                          Signature cause) {
+  if (!issue.record) return PatternsMatch(issue, model, test);
+  // A signature depends on the models' names and on the release, so a record has the exception itself.
+  const auto is_cause = [&](const std::string& exception) { return namer_.OfException(exception).signature == cause; };
+  const std::string_view id = test == nullptr ? std::string_view() : *test;
+  return std::ranges::any_of(std::ranges::equal_range(issue.record->failures, id, std::less(), &KnownFailure::test),
+                             [&](const KnownFailure& it) {
+                               return it.model == model && (it.hardware.empty() || it.hardware == run_.hardware) &&
+                                      (it.causes.empty() || std::ranges::any_of(it.causes, is_cause));
+                             });
+}
+
+const config::KnownIssue* KnownIssues::Covering(const std::string& model, const std::string* test, Signature cause) {
   const config::KnownIssue* first = nullptr;
   for (const config::KnownIssue* issue : issues_) {
-    if (issue->model && !issue->model->MatchesWhole(model)) continue;
-    if (issue->test && (test == nullptr || !issue->test->IsFoundIn(*test))) continue;
-    matched_.insert(issue);
-    if (first == nullptr && !not_yet_.contains(issue)) first = issue;
+    if (!Matches(*issue, model, test, cause)) continue;
+    if (!issue->record) matched_.insert(issue);
+    if (first == nullptr && HasStarted(*issue)) first = issue;
   }
   return first;
 }

@@ -11,7 +11,7 @@
 #include "results/streak_row.h"
 #include "results/test.h"
 
-// The flakiest tests of a stream and what has got slower in it, as of one run.
+// The flakiest tests of a stream, what has got slower in it and how its known issues are doing, as of one run.
 namespace tcid::analysis {
 
 // Each list is cut here, since every run keeps its own.
@@ -80,6 +80,15 @@ struct Slowdown {
   double AddedSeconds() const { return seconds - usual_seconds; }
 };
 
+// How near a known issue is to recovery, by the test that has furthest to go.
+struct Recovery {
+  std::uint64_t issue = 0;  // Its id.
+  int passes = 0;           // In a row.
+  int passes_needed = 0;    // 0 if none of its tests runs any more.
+  std::optional<Time> last_failure;
+  std::optional<Time> recovered;
+};
+
 // The first kMostRanked items of a list, worst first.
 template <typename Item>
 struct Ranking {
@@ -92,6 +101,7 @@ struct Rankings {
   Ranking<FlakyTest> flaky_tests;        // By score.
   Ranking<Slowdown> slower_tests;        // By the time that they add.
   Ranking<Slowdown> slower_models;       // Likewise.
+  std::vector<Recovery> recoveries;
 };
 
 }  // namespace tcid::analysis

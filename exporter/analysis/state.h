@@ -10,6 +10,7 @@
 #include "analysis/findings.h"
 #include "analysis/job_size.h"
 #include "analysis/rate_jump.h"
+#include "analysis/recovery.h"
 #include "analysis/regression.h"
 #include "analysis/run_size.h"
 #include "analysis/slowdowns.h"
@@ -38,7 +39,8 @@ struct AnalysisState {
   // Set while each is open. Its alert keeps the incident that it began with.
   std::optional<Onset> mass_failure;
   std::optional<Onset> jump;
-  std::map<std::uint64_t, int> known_issue_runs;  // By the issue's id, the last run in which it covered something.
+  std::map<std::uint64_t, int> known_issue_runs;      // By the issue's id, the last run in which it covered something.
+  std::map<std::uint64_t, RecoveryState> recoveries;  // By the issue's id.
 };
 
 }  // namespace tcid::analysis

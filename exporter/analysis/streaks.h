@@ -29,6 +29,7 @@ struct CauseStreak {
   BreakKey key;
   TextId message{};  // Of its last failure.
   int failures = 0;
+  bool known_issue = false;  // As of its test's last failure.
 };
 
 // A streak that is open. It ends with a pass, or when its last failure has left the history.
@@ -40,9 +41,10 @@ struct Streak : StreakRow {
   int failed_reruns = 0;              // If they have confirmed it, the most of any run. See reruns.h.
   bool passes_alone = false;
   // As of its last failure.
-  bool known_issue = false;
-  bool is_flaky = false;  // With that cause.
+  bool known_issue = false;  // With the cause that it had.
+  bool is_flaky = false;     // With that cause.
   Cause cause = Cause::kOther;
+  std::string file;
 
   // These are set for each run, and not stored.
   const TestRow* row = nullptr;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/check_known_issues.h"
+#include "cli/check_owners.h"
 #include "cli/commands.h"
 #include "cli/load_once.h"
 #include "formats/parse.h"
@@ -13,6 +14,7 @@
 #include "runs/advice.h"
 #include "runs/load_run.h"
 #include "sources/path_names.h"
+#include "sources/upload/upload_source.h"
 #include "text/dates.h"
 #include "text/encoding.h"
 #include "text/strings.h"
@@ -163,13 +165,15 @@ class RunLister {
 };
 
 // Uploads are only in the store.
-void SayKnownIssues(const Options& options, const LoadedHistory& from_sources) {
+void SayWhatSettingsMatch(const Options& options, const LoadedHistory& from_sources) {
+  const config::Config& config = *from_sources.config;
   Result<LoadedHistory> from_store = Fail(Fault::kUnavailable, "");
-  if (!options.storage_path.empty() && !from_sources.config->analysis.known_issues.empty()) {
+  if (!options.storage_path.empty() && (!config.analysis.known_issues.empty() || config.alerting.HasOwners())) {
     from_store = LoadOnce({.config = options.config, .storage_path = options.storage_path, .only_reads_store = true});
   }
-  for (const std::string& line : DescribeKnownIssues(*(from_store ? *from_store : from_sources).timeline))
-    Say("{}", line);
+  const history::Timeline& timeline = *(from_store ? *from_store : from_sources).timeline;
+  for (const std::string& line : DescribeKnownIssues(timeline)) Say("{}", line);
+  for (const std::string& line : DescribeOwners(timeline)) Say("{}", line);
 }
 
 Result<void> CheckSettings(const Options& options) {
@@ -177,6 +181,9 @@ Result<void> CheckSettings(const Options& options) {
   if (!config) return Fail(config.error());
   if (!options.web_config_file.empty()) {
     if (auto checked = http::CheckWebConfig(options.web_config_file); !checked) return checked;
+  }
+  if (!config->triage_token_file.empty() && !options.config_only) {
+    if (const auto tokens = sources::ReadTokens(config->triage_token_file); !tokens) return Fail(tokens.error());
   }
   const std::size_t important = config->analysis.important_models.size();
   Say("The configuration is valid: {}, {}.", text::Plural(std::ssize(config->sources), "source"),
@@ -213,7 +220,7 @@ ExitCode Check(const Options& options) {
   RunLister lister(*loaded, versions);
   for (const auto& [stream, order] : orders) lister.SayRuns(stream, order);
   Print("\n");
-  SayKnownIssues(options, *loaded);
+  SayWhatSettingsMatch(options, *loaded);
   for (const std::string& warning : views::UnmatchedSettings(history::LatestRuns(*loaded->timeline))) {
     Say("{}", warning);
   }

@@ -77,12 +77,16 @@ void AddQuestions(CLI::App& report, Options& options) {
     };
     return report.add_option_function<std::string>(name, set, help);
   };
+  CLI::Option* weekly =
+      flag("--weekly", "/weekly", "Compare the last week, or the days --from and --to, with the one before.");
+  const std::vector<CLI::Option*> period{
+      option("--from", "/compare", "from", "Compare from this run.")->type_name("WHEN"),
+      option("--to", "/compare", "to", "Compare to this run.")->type_name("WHEN")};
   const std::vector<CLI::Option*> comparing{
       flag("--compare", "/compare", "Show what differs from the run before."),
-      option("--from", "/compare", "from", "Compare from this run.")->type_name("WHEN"),
-      option("--to", "/compare", "to", "Compare to this run.")->type_name("WHEN"),
       option("--from-hardware", "/compare", "from_hardware", "Compare from this hardware to --hardware.")};
   const std::vector<CLI::Option*> others{
+      weekly,
       option("--model", "/models/", "name", "Show this model's failing tests."),
       option("--test", "/test", "id", "Show this test's result in every run.")->type_name("ID"),
       flag("--flaky", "/flaky", "Rank the tests that fail by chance."),
@@ -95,12 +99,14 @@ void AddQuestions(CLI::App& report, Options& options) {
           },
           "List the incidents that have ended, and why."),
       option("--search", "/search", "q", "Find models, tests and messages.")->type_name("WORDS")};
-  report.parse_complete_callback([comparing, others] {
+  report.parse_complete_callback([&options, weekly, period, comparing, others] {
     const auto is_given = [](const CLI::Option* it) { return it->count() > 0; };
-    const bool compares = std::ranges::any_of(comparing, is_given);
+    if (is_given(weekly)) options.question = "/weekly";
+    const bool compares =
+        std::ranges::any_of(comparing, is_given) || (!is_given(weekly) && std::ranges::any_of(period, is_given));
     if (std::ranges::count_if(others, is_given) + (compares ? 1 : 0) > 1) {
       throw CLI::ValidationError(
-          "report", "give only one of --model, --test, --compare, --flaky, --slower, --closed and --search");
+          "report", "give only one of --model, --test, --compare, --flaky, --slower, --closed, --weekly and --search");
     }
   });
 }

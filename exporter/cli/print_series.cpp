@@ -11,6 +11,7 @@ ExitCode PrintMetrics(const Options& options) {
   const auto loaded = LoadOnce(options);
   if (!loaded) return Refuse(loaded.error().message);
   Print(metrics::RenderRuns(history::LatestOfEachBranch(*loaded->timeline)).text);
+  Print(metrics::RenderKnownIssues(*loaded->timeline, Now()));
   Print(metrics::RenderSources(loaded->sources));
   return loaded->ExitStatus();
 }

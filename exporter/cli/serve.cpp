@@ -3,8 +3,10 @@
 #include "cli/publisher.h"
 #include "cli/signals.h"
 #include "cli/stored_sources.h"
+#include "config/codeowners.h"
 #include "http/server.h"
 #include "logging/log.h"
+#include "process/sleep.h"
 #include "version.h"
 #include "web/routes.h"
 
@@ -25,7 +27,7 @@ std::string OwnUrl(const http::Server& server) {
   return (server.uses_tls() ? "https://" : "http://") + address;
 }
 
-// The daemon's threads: a watcher for each source, one that publishes, and the server's.
+// The daemon's threads: a watcher for each source, one that publishes, one for CODEOWNERS, and the server's.
 class Daemon {
  public:
   Daemon(const Options& options, config::Config config, store::Store& store, std::unique_ptr<http::Server> server)
@@ -42,9 +44,10 @@ class Daemon {
         publisher_(store, Apply(std::move(config))),
         routes_(
             web::PathPrefixOf(flags_.external_url), [this] { return publisher_.snapshot(); },
-            [server = server.get()] { return server->Refusals(); }, uploads_),
+            [server = server.get()] { return server->Refusals(); }, uploads_, [this] { changed_.Notify(); }),
         server_(std::move(server)),
-        publishing_([this](const std::stop_token& stop) { KeepPublishing(stop); }) {
+        publishing_([this](const std::stop_token& stop) { KeepPublishing(stop); }),
+        following_([this](const std::stop_token& stop) { FollowCodeOwners(stop); }) {
     // The first scrape after a restart should see the stored runs, unless that takes long.
     published_.Wait(2s);
     server_->Start([this](const http::Request& request) { return routes_.Handle(request); });
@@ -55,7 +58,8 @@ class Daemon {
     const std::scoped_lock lock(applying_);
     auto config = LoadAgain();
     const Result<void> reloaded = config ? server_->Reload() : Fail(config.error());
-    publisher_.SetReloadProblem(reloaded ? "" : reloaded.error().message);
+    reload_problem_ = reloaded ? "" : reloaded.error().message;
+    publisher_.SetReloadProblem(reload_problem_);
     changed_.Notify();
     if (!reloaded) return logging::Error("{}; keeping the old configuration", reloaded.error().message);
     Apply(std::move(*config));
@@ -71,6 +75,29 @@ class Daemon {
       if (source != config.sources.end()) source->branches.stated_defaults = known.settings.branches.stated_defaults;
     }
     Apply(std::move(config));
+  }
+
+  // A change counts once two looks agree, so that a file which is being written takes no owner away.
+  void FollowCodeOwners(const std::stop_token& stop) {
+    std::string last_look;
+    std::string problem;
+    while (process::SleepUntil(std::chrono::steady_clock::now() + 1s, stop)) {
+      const std::scoped_lock lock(applying_);
+      const std::shared_ptr<const config::Config> config = watchers_.Observe().config;
+      const std::shared_ptr<const config::CodeOwners> in_force = config->alerting.codeowners;
+      if (!in_force) continue;
+      const Result<std::string> text = config::CodeOwners::Read(in_force->file());
+      const std::string& look = text ? *text : text.error().message;
+      if (std::exchange(last_look, look) != look) continue;
+      if (!text && look != problem) logging::Error("{}; keeping the owners that it last had", look);
+      problem = text ? "" : look;
+      publisher_.SetReloadProblem(reload_problem_.empty() ? problem : reload_problem_);
+      if (!text || *text == in_force->text()) continue;
+      config::Config changed = *config;
+      changed.SetCodeOwners(in_force->file(), *text);
+      Apply(std::move(changed));
+      logging::Info("read {} again", in_force->file().string());
+    }
   }
 
   Result<config::Config> LoadAgain() {
@@ -115,6 +142,7 @@ class Daemon {
   store::Store& store_;
   const std::string own_url_;
   std::mutex applying_;  // Held while the configuration is replaced.
+  std::string reload_problem_;
   process::Wakeup changed_;
   process::Wakeup published_;
   Watchers watchers_;
@@ -123,6 +151,7 @@ class Daemon {
   web::Routes routes_;
   std::unique_ptr<http::Server> server_;
   std::jthread publishing_;
+  std::jthread following_;
 };
 
 }  // namespace
@@ -135,7 +164,7 @@ ExitCode Serve(const Options& options) {
   auto server = http::Server::Listen(
       {.listen_address = options.listen_address,
        .web_config_file = options.web_config_file,
-       .is_public = [prefix](const std::string& path) { return web::NeedsNoPassword(path, prefix); },
+       .is_public = [prefix](const http::Request& request) { return web::NeedsNoPassword(request, prefix); },
        .streams_body = [prefix](const std::string& path) { return web::StreamsBody(path, prefix); }});
   if (!server) return Refuse(server.error().message);
   const std::filesystem::path folder = StoreFolder(options);

@@ -68,7 +68,7 @@ std::vector<Rule<Class>> ReadRules(const YamlValue& yaml, std::string_view key, 
 }
 
 KnownIssue ReadKnownIssue(const YamlValue& yaml) {
-  yaml.AllowKeys({"model", "test", "hardware", "suite", "link", "reason", "expires"});
+  yaml.AllowKeys({"model", "test", "hardware", "suite", "link", "reason", "owner", "expires"});
   KnownIssue issue;
   if (const auto value = yaml.Find("model")) issue.model = value->Regex();
   if (const auto value = yaml.Find("test")) {
@@ -81,6 +81,7 @@ KnownIssue ReadKnownIssue(const YamlValue& yaml) {
   if (const auto value = yaml.Find("hardware")) issue.hardware = value->Regex();
   if (const auto value = yaml.Find("suite")) issue.suite = value->Regex();
   if (const auto value = yaml.Find("reason")) issue.reason = value->Text();
+  if (const auto value = yaml.Find("owner")) issue.owner = value->Text();
   if (const auto value = yaml.Find("link")) issue.link = value->Url();
   if (const auto value = yaml.Find("expires")) issue.expires = value->Date();
   return issue;

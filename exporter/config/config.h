@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,13 +13,17 @@
 #include <vector>
 
 #include "config/branches.h"
+#include "config/repository.h"
 #include "results/classes.h"
 #include "results/time.h"
+#include "results/triage.h"
 #include "text/pattern.h"
 #include "text/redactor.h"
 
 // The validated settings. docs/configuration.md describes each one for users.
 namespace tcid::config {
+
+class CodeOwners;
 
 // Where a day's run lies in a Hub dataset.
 enum class Layout : std::uint8_t { kAuto, kDate, kRuns };
@@ -140,6 +145,9 @@ struct KnownIssue {
   std::string reason;
   std::optional<Time> expires;  // The last day whose runs it covers.
   std::string written;          // Its `test`, or else its `model`, as the file has it.
+  std::string owner;
+  // Null if it is from the configuration. Otherwise this says what it covers, and it has no patterns.
+  std::shared_ptr<const KnownIssueRecord> record;
 };
 
 // Everything that findings depend on, apart from the runs and their sources.
@@ -162,9 +170,11 @@ struct Owner {
 // What alerts say. Findings do not depend on it.
 struct Alerting {
   std::vector<Owner> owners;
-  bool messages = false;    // Whether the final exception's text may stand in a label.
-  std::string runbook_url;  // Empty: the exporter's own page.
+  std::shared_ptr<const CodeOwners> codeowners;  // For what no owner above matches. May be null.
+  bool messages = false;                         // Whether the final exception's text may stand in a label.
+  std::string runbook_url;                       // Empty: the exporter's own page.
 
+  bool HasOwners() const { return !owners.empty() || codeowners; }
   std::set<std::string> OwnerNames() const;
 };
 
@@ -183,9 +193,15 @@ struct Config {
   Duration retention{0};  // Zero: keep everything.
   Duration branch_quiet_after = 14 * kDay;
   int max_failing_tests = 10'000;
-  std::string grafana_url;   // No trailing slash.
-  std::string external_url;  // No trailing slash. Without the flag, `serve` and `export` set a default.
+  std::string grafana_url;                  // No trailing slash.
+  std::string external_url;                 // No trailing slash. Without the flag, `serve` and `export` set a default.
+  Repository repository;                    // As configured. Use RepositoryOf for links.
+  std::filesystem::path triage_token_file;  // Empty: known issues and incidents cannot be changed.
 
+  // The configured one, or else that of a GitHub source. `source` may be null.
+  Repository RepositoryOf(const Source* source) const;
+  // The rules in `text`, which has been read from `file`.
+  void SetCodeOwners(std::filesystem::path file, std::string text);
   // What StreamId::branch is for a branch that a person names.
   std::string StreamBranch(std::string_view name) const;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "config/analysis_keys.h"
+#include "config/codeowners.h"
 #include "config/source_keys.h"
 #include "config/yaml_reader.h"
 #include "text/encoding.h"
@@ -56,30 +57,30 @@ text::Redactor ReadRedactor(const YamlValue& yaml) {
   return text::Redactor(std::move(patterns));
 }
 
+// A password in the address would stand in every link.
+Repository ReadRepository(const YamlValue& yaml) {
+  static const text::Pattern kProject(R"((?i)(https?://[^/@?#]+/[^?#]+?)(?:\.git)?)");
+  const std::string url = yaml.Url();
+  const auto project = kProject.MatchWhole(url);
+  if (!project)
+    yaml.Reject("expected the repository's page, with no user or query, as in https://github.com/shop/cart");
+  return {std::string((*project)[1])};
+}
+
+void ReadCodeOwners(const YamlValue& yaml, Config& config) {
+  Result<std::string> text = CodeOwners::Read(yaml.Path());
+  if (!text) yaml.Reject(text.error().message);
+  config.SetCodeOwners(yaml.Path(), std::move(*text));
+}
+
 // `defaults` receives what the file sets for every source.
 void ReadRoot(const YamlValue& root, Config& config, Source& defaults) {
-  root.AllowKeys({"sources",
-                  "important_models",
-                  "scan_interval",
-                  "settle",
-                  "scan_timeout",
-                  "limits",
-                  "retention",
-                  "max_failing_tests",
-                  "junit_properties",
-                  "grafana_url",
-                  "history",
-                  "findings",
-                  "causes",
-                  "skip_reasons",
-                  "known_issues",
-                  "owners",
-                  "messages_in_alerts",
-                  "runbook_url",
-                  "branches",
-                  "branch_retention",
-                  "branch_quiet_after",
-                  "redact"});
+  root.AllowKeys(
+      {"sources",   "important_models",   "scan_interval",    "settle",      "scan_timeout",     "limits",
+       "retention", "max_failing_tests",  "junit_properties", "grafana_url", "history",          "findings",
+       "causes",    "skip_reasons",       "known_issues",     "owners",      "codeowners",       "repository_url",
+       "triage",    "messages_in_alerts", "runbook_url",      "branches",    "branch_retention", "branch_quiet_after",
+       "redact"});
   if (const auto value = root.Find("scan_interval")) defaults.scan_interval = value->Span(kShortestScanInterval);
   if (const auto value = root.Find("branches")) defaults.branches.tracked = ReadBranches(*value);
   if (const auto value = root.Find("branch_retention"))
@@ -95,6 +96,12 @@ void ReadRoot(const YamlValue& root, Config& config, Source& defaults) {
   ReadScanning(root, config.scanning);
   config.analysis = ReadAnalysis(root);
   config.alerting = ReadAlerting(root);
+  if (const auto value = root.Find("repository_url")) config.repository = ReadRepository(*value);
+  if (const auto value = root.Find("codeowners")) ReadCodeOwners(*value, config);
+  if (const auto triage = root.Find("triage")) {
+    triage->AllowKeys({"token_file"});
+    config.triage_token_file = triage->Require("token_file").Path();
+  }
   if (const auto value = root.Find("redact")) config.redactor = ReadRedactor(*value);
   if (const auto value = root.Find("history")) ReadHistory(*value, config.history);
   const auto tracks_others = [](const Source& source) { return source.branches.tracked.size() > 1; };

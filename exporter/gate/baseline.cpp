@@ -190,8 +190,7 @@ analysis::CauseNamer NamerFor(const Baseline& baseline, text::Texts& texts) {
 Baseline LoadBaseline(const history::Timeline& timeline, const BaselineQuery& query) {
   const config::Analysis& analysis = timeline.config->analysis;
   Baseline baseline{.stream = {query.stream.hardware, query.stream.suite},
-                    .settings = {.known_issues = analysis.known_issues,
-                                 .short_tests = analysis.thresholds.short_tests,
+                    .settings = {.short_tests = analysis.thresholds.short_tests,
                                  .short_share = analysis.thresholds.short_share,
                                  .masks_more_secrets = timeline.config->redactor.has_own_patterns()}};
   const std::string branch = timeline.config->StreamBranch(query.stream.branch);
@@ -199,6 +198,10 @@ Baseline LoadBaseline(const history::Timeline& timeline, const BaselineQuery& qu
   if (stream == nullptr && !branch.empty()) {
     baseline.notes.push_back(fmt::format("The branch {} has no history, so the default branch stands in.", branch));
     stream = FindStream(timeline, query, "");
+  }
+  for (const history::ListedIssue& listed : timeline.known_issues) {
+    if (!listed.HasRecoveredIn(stream == nullptr ? baseline.stream : stream->id))
+      baseline.settings.known_issues.push_back(listed.issue);
   }
   if (stream == nullptr || query.run_number == 0) {
     baseline.notes.push_back(DescribeOtherStreams(timeline));

@@ -50,8 +50,8 @@ class RunJudge {
       : run_(run),
         texts_(texts),
         baseline_(baseline),
-        known_issues_(baseline.settings.known_issues, run),
         namer_(NamerFor(baseline, texts)),
+        known_issues_(baseline.settings.known_issues, run, namer_),
         verdict_{.stream = baseline.stream, .base = baseline.run, .attempts = run.attempts, .notes = baseline.notes} {}
 
   SuiteVerdict Judge(Extent extent, std::string_view job_name) && {
@@ -98,8 +98,12 @@ class RunJudge {
         verdict_.retried.push_back(std::move(failure));
         continue;
       }
-      const FailureKind kind = Excuse(matches, namer_.Of(result.message).signature, failure);
-      Add(kind, std::move(failure), known_issues_.Covering(job.name, &id));
+      const analysis::Signature cause = namer_.Of(result.message).signature;
+      const FailureKind kind = Excuse(matches, cause, failure);
+      const config::KnownIssue* issue = known_issues_.Covering(job.name, &id, cause);
+      // A record has the base's id, which may name a cell of the matrix that this run has no need to name.
+      if (issue == nullptr && matches.size() == 1) issue = known_issues_.Covering(job.name, matches.front().id, cause);
+      Add(kind, std::move(failure), issue);
     }
   }
 
@@ -198,8 +202,8 @@ class RunJudge {
   const Run& run_;
   text::Texts& texts_;
   const Baseline& baseline_;
-  analysis::KnownIssues known_issues_;
   analysis::CauseNamer namer_;
+  analysis::KnownIssues known_issues_;
   SuiteVerdict verdict_;
   std::unordered_set<const BaselineTest*> passed_;
   std::unordered_set<const BaselineTest*> failed_;

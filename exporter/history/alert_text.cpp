@@ -60,6 +60,7 @@ std::string DescribeRegression(const Alert& alert, const config::Alerting& setti
   const std::string place = range.stream == alert.stream ? "" : " on " + range.stream.Describe();
   words += fmt::format(" First bad run{}: {}. Last good run: {}.", place, RunAndCommit(range.first_bad),
                        RunAndCommit(range.last_good));
+  if (!alert.range_url.empty()) words += " Changes: " + alert.range_url;
   return words + DescribeBisections(alert);
 }
 

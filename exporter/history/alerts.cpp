@@ -8,11 +8,17 @@
 
 #include "analysis/onsets.h"
 #include "history/alert_text.h"
+#include "history/triage/owners.h"
 #include "text/dates.h"
 #include "text/strings.h"
 
 namespace tcid::history {
 namespace {
+
+const config::Alerting& AlertingOf(const RunView& view) { return view.latest().timeline().config->alerting; }
+
+// What nobody owns has one alert, with no owner.
+Owners Recipients(Owners owners) { return owners.empty() ? Owners{""} : std::move(owners); }
 
 std::string JobUrlOf(const RunView& view, std::size_t model, GpuMode mode) {
   const PerMode<std::string>& links = view.tests()[model].links;
@@ -39,7 +45,6 @@ void AddRunAlerts(const RunView& view, std::vector<Alert>& alerts) {
   const auto add = [&](std::string_view name, const analysis::Onset& onset, std::string summary) {
     alerts.push_back({.name = name,
                       .stream = view.stream().id,
-                      .owner = OwnerOf(view, nullptr, nullptr),
                       .incident = view.latest().incident_ids().Of(onset),
                       .summary = std::move(summary),
                       .job_url = run.job_url});
@@ -59,7 +64,6 @@ void AddRunAlerts(const RunView& view, std::vector<Alert>& alerts) {
       {.name = kIncompleteAlert,
        .stream = view.stream().id,
        .reason = std::string(Name(reason)),
-       .owner = OwnerOf(view, nullptr, nullptr),
        .incident = IncidentOfIncompleteJobs(view.stream().id, run.short_since.value_or(run.time)),
        .summary = run.gaps.empty() ? DescribeMissingTests(run[analysis::Scope::kAll]) : std::string(Explain(reason)),
        .job_url = run.job_url,
@@ -71,7 +75,6 @@ Alert ModelAlert(std::string_view name, const RunView& view, std::size_t index) 
   return {.name = name,
           .stream = view.stream().id,
           .model = model.model,
-          .owner = OwnerOf(view, &model.model, nullptr),
           .important = model.important,
           .job_url = JobUrlOf(view, index, GpuMode::kUnknown)};
 }
@@ -87,19 +90,24 @@ std::vector<Verdict> VerdictsOf(const analysis::Break& broken, const std::vector
 void AddRegression(const RunView& view, std::size_t index, const analysis::Break& whole, std::vector<Alert>& alerts) {
   const std::string& model = view.models()[index].model;
   std::map<std::string, std::vector<std::string>> tests_by_owner;
-  for (const std::string& test : whole.tests) tests_by_owner[OwnerOf(view, &model, &test)].push_back(test);
-  const std::string model_owner = OwnerOf(view, &model, nullptr);
-  if (whole.unnamed_errors > 0) tests_by_owner.try_emplace(model_owner);
+  for (const std::string& test : whole.tests) {
+    for (const std::string& owner : Recipients(OwnersOfTest(AlertingOf(view), model, test, whole.FileOf(test))))
+      tests_by_owner[owner].push_back(test);
+  }
+  const Owners of_errors = whole.unnamed_errors > 0 ? Recipients(OwnersOfModel(AlertingOf(view), model)) : Owners();
+  for (const std::string& owner : of_errors) tests_by_owner.try_emplace(owner);
+  const config::Repository repository = view.latest().timeline().config->RepositoryOf(view.stream().source);
 
   for (auto& [owner, tests] : tests_by_owner) {
     Alert& alert = alerts.emplace_back(ModelAlert(kRegressionAlert, view, index));
     alert.owner = owner;
     alert.incident = view.latest().incident_ids().Of(whole.onset);
     alert.range = view.latest().incident_ids().NarrowestRange(alert.stream, whole);
+    alert.range_url = repository.RangeUrl(alert.range->last_good.commit, alert.range->first_bad.commit);
     alert.job_url = JobUrlOf(view, index, whole.mode);
     analysis::Break& part = alert.broken.emplace(whole);
     part.tests = std::move(tests);
-    if (owner != model_owner) part.unnamed_errors = 0;
+    if (!of_errors.contains(owner)) part.unnamed_errors = 0;
     alert.verdicts = VerdictsOf(part, view.tests()[index].failing);
     alert.incident_verdict = view.latest().incident_ids().VerdictOf(whole);
     alert.is_flaky = view.IsFlaky(index, part);
@@ -137,14 +145,6 @@ void AddModelAlerts(const RunView& view, std::size_t index, std::vector<Alert>& 
 
 }  // namespace
 
-std::string OwnerOf(const RunView& view, const std::string* model, const std::string* test) {
-  for (const config::Owner& owner : view.latest().timeline().config->alerting.owners) {
-    const bool has_model = !owner.model || (model != nullptr && owner.model->MatchesWhole(*model));
-    if (has_model && (!owner.test || (test != nullptr && owner.test->IsFoundIn(*test)))) return owner.name;
-  }
-  return "";
-}
-
 std::string Alert::Id() const {
   const std::string first_bad = broken ? fmt::format("{} {} {}", broken->first_bad.id,
                                                      text::FormatTime(broken->first_bad.time), broken->onset.cause)
@@ -156,11 +156,11 @@ std::string Alert::Id() const {
 }
 
 std::set<std::string> OwnersOf(const RunView& view, std::size_t model) {
-  if (view.latest().timeline().config->alerting.owners.empty()) return {};
+  if (!AlertingOf(view).HasOwners()) return {};
   const std::string& name = view.models()[model].model;
-  std::set<std::string> owners{OwnerOf(view, &name, nullptr)};
-  for (const analysis::FailingTest& test : view.tests()[model].failing) owners.insert(OwnerOf(view, &name, &test.test));
-  owners.erase("");
+  Owners owners = OwnersOfModel(AlertingOf(view), name);
+  for (const analysis::FailingTest& test : view.tests()[model].failing)
+    owners.merge(OwnersOfTest(AlertingOf(view), name, test.test, test.file));
   return owners;
 }
 
@@ -169,7 +169,14 @@ std::vector<Alert> AlertsOf(const RunView& view) {
   if (view.stream().findings_pending || view.IsArriving()) return alerts;
   AddRunAlerts(view, alerts);
   for (std::size_t index = 0; index < view.models().size(); ++index) AddModelAlerts(view, index, alerts);
-  return alerts;
+  std::vector<Alert> owned;
+  for (const Alert& alert : alerts) {
+    const Owners owners = alert.broken          ? Owners{alert.owner}
+                          : alert.model.empty() ? OwnersOfRun(AlertingOf(view))
+                                                : OwnersOfModel(AlertingOf(view), alert.model);
+    for (const std::string& owner : Recipients(owners)) owned.emplace_back(alert).owner = owner;
+  }
+  return owned;
 }
 
 bool IsOverdue(const RunView& view, Time now) {

@@ -35,6 +35,7 @@ struct Alert {
   std::optional<IncidentVerdict> incident_verdict;  // Likewise. It may be about a test of another alert.
 
   std::optional<CommitRange> range;  // Of TcidModelRegression: the narrowest that any hardware gives.
+  std::string range_url;             // May be empty.
   bool is_flaky = false;             // All its tests are, so it blames no commit.
   std::int64_t lost_tests = 0;       // Of any other alert: those that are missing or newly skipped.
 
@@ -43,14 +44,10 @@ struct Alert {
   std::string_view Severity() const { return important ? "warning" : "info"; }
 };
 
-// Empty if nobody owns it. With no test, only an owner of the whole model. With no model either, only an owner of
-// everything.
-std::string OwnerOf(const RunView& view, const std::string* model, const std::string* test);
-
-// The owner of the whole model, and those of its failing tests.
+// The owners of the whole model, and those of its failing tests.
 std::set<std::string> OwnersOf(const RunView& view, std::size_t model);
 
-// The alerts that a run's findings raise. A break has one alert for each owner of its tests.
+// The alerts that a run's findings raise. Each of several owners gets an alert, with their own tests of a break.
 std::vector<Alert> AlertsOf(const RunView& view);
 
 // When a run is overdue. That depends on the clock, so Prometheus compares the time itself.

@@ -16,11 +16,25 @@ std::uint64_t InputsOf(const runs::OrderedRun& run) {
                       row.start.ambiguity.has_value());
 }
 
+SettingsHashes::SettingsHashes(const Settings& settings, const StreamId& stream) {
+  for (const auto& record : settings.triage->known_issues) {
+    const auto [from, until] = analysis::RunsCoveredBy(*record, stream);
+    if (from >= until) continue;
+    for (const Time change : {from, until}) since_[change] ^= text::HashOf(record->number);
+  }
+  std::uint64_t hash = settings.hash;
+  for (auto& [time, change] : since_) change = hash ^= change;
+}
+
 Analyzer::Analyzer(StreamId stream, Settings settings, Workspace workspace)
     : stream_(std::move(stream)),
       settings_(std::move(settings)),
+      hashes_(settings_, stream_),
       workspace_(workspace),
       analysis_(settings_.config->analysis, workspace.store.texts()) {
+  analysis_.id = stream_;
+  for (const auto& record : settings_.triage->known_issues)
+    analysis_.known_issues.push_back(analysis::AsKnownIssue(record));
   const auto starts = settings_.known_issue_starts.find(stream_);
   if (starts != settings_.known_issue_starts.end()) analysis_.known_issue_starts = starts->second;
 }
@@ -51,7 +65,7 @@ store::AnalysedRun Analyzer::Analyse(const runs::OrderedRun& run, KeepState keep
         analysis::Assess(runs::LoadRun(stream_, run, *settings_.config, workspace_.store, names_), analysis_);
     const FindingsId follows = std::exchange(last_findings_, ++workspace_.last_findings);
     store::AnalysedRun analysed{.mark = findings.summary.Mark(),
-                                .analysis = {last_findings_, follows, InputsOf(run), settings_.hash},
+                                .analysis = {last_findings_, follows, InputsOf(run), hashes_.At(run.when.time)},
                                 .parts = PackFindings(findings, analysis_.history.Results(0)),
                                 .changes = std::move(findings.changes)};
     findings = {};

@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "history/known_issue_starts.h"
 #include "history/stored_findings.h"
+#include "history/triage/known_issue_starts.h"
 #include "runs/merge/junit_names.h"
 #include "runs/ordering.h"
 
@@ -23,6 +23,23 @@ struct Settings {
   std::shared_ptr<const config::Config> config;
   std::uint64_t hash = 0;
   KnownIssueStarts known_issue_starts;
+  std::shared_ptr<const Triage> triage;
+
+  bool operator==(const Settings& other) const { return config == other.config && triage == other.triage; }
+};
+
+// The hash of the settings for each run of a stream. A recorded known issue changes it only for the runs that it
+// covers, so the runs before them are not analysed again.
+class SettingsHashes {
+ public:
+  SettingsHashes() = default;
+  SettingsHashes(const Settings& settings, const StreamId& stream);
+
+  std::uint64_t At(Time run_time) const { return std::prev(since_.upper_bound(run_time))->second; }
+  bool operator==(const SettingsHashes&) const = default;
+
+ private:
+  std::map<Time, std::uint64_t> since_{{Time::min(), 0}};
 };
 
 // A hash of all that a run's findings depend on, apart from the settings and the runs before it.
@@ -49,6 +66,7 @@ class Analyzer {
  private:
   const StreamId stream_;
   const Settings settings_;
+  const SettingsHashes hashes_;
   Workspace workspace_;
   analysis::StreamAnalysis analysis_;
   runs::JunitNames names_;

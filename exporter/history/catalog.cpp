@@ -35,6 +35,10 @@ void Catalog::Refresh(const std::shared_ptr<const config::Config>& config, const
                       Time now, const std::stop_token& stop) {
   is_up_to_date_ = is_rebuilding_ = false;
   if (config != wanted_.config) Configure(config);
+  if (!wanted_.triage || wanted_.triage->writes != store_.triage_writes()) {
+    shown_.triage = wanted_.triage = std::make_shared<const Triage>(store_.LoadTriage());
+    ++revision_;
+  }
   const std::int64_t last_file = store_.LastVersion();
   if (const std::int64_t writes = store_.source_writes(); writes != unread_as_of_) {
     unread_ = runs::UnreadFiles(config->sources, store_);
@@ -56,7 +60,7 @@ void Catalog::Configure(const std::shared_ptr<const config::Config>& config) {
   origin_ = OriginOf(*config);
   unread_ = {};
   unread_as_of_.reset();
-  wanted_ = {config, origin_.settings, std::move(starts)};
+  wanted_ = {config, origin_.settings, std::move(starts), wanted_.triage};
 }
 
 void Catalog::PlaceChangedFiles(Time now) {

@@ -38,6 +38,7 @@ class Catalog {
   bool is_rebuilding() const { return is_rebuilding_; }
   // That of the findings which the streams show.
   const std::shared_ptr<const config::Config>& config() const { return shown_.config; }
+  const std::shared_ptr<const Triage>& triage() const { return shown_.triage; }
   const runs::UnreadFiles& unread() const { return unread_; }
   std::int64_t last_file() const { return last_file_; }  // See Timeline.
   const BranchRuns& branch_runs() const { return branch_runs_; }

@@ -6,6 +6,7 @@
 #include <array>
 #include <tuple>
 
+#include "history/triage/owners.h"
 #include "history/verdict_text.h"
 #include "text/lists.h"
 #include "text/strings.h"
@@ -57,7 +58,8 @@ class IncidentList {
  public:
   bool Has(const IncidentId& id) const { return by_id_.contains(id.id); }
 
-  void AddAlert(const Alert& alert) {
+  // `last_seen` is the time of its run.
+  void AddAlert(const Alert& alert, Time last_seen) {
     Draft& draft = Add(alert.incident, alert.stream, alert.model);
     draft.alert_names.insert(alert.name);
     draft.is_important |= alert.important;
@@ -65,6 +67,10 @@ class IncidentList {
     if (alert.incident_verdict) draft.AddVerdict(*alert.incident_verdict);
     if (alert.broken) return;
     if (!alert.owner.empty()) (alert.model.empty() ? draft.run_owners : draft.owners).insert(alert.owner);
+    // Each owner has a copy.
+    if (!counted_.emplace(alert.name, alert.stream, alert.model).second) return;
+    draft.parts.push_back({alert.stream, alert.model, text::Fingerprint(alert.name), alert.incident.start,
+                           std::max(last_seen, alert.incident.start)});
     // What is said of a whole run, whose alerts come first, covers its models.
     if (!draft.counts_whole_run || alert.model.empty()) {
       draft.lost_tests += alert.lost_tests;
@@ -74,7 +80,8 @@ class IncidentList {
     draft.has_skip_jump |= alert.name == kSkipJumpAlert;
   }
 
-  Draft& AddBreak(const RunView& view, const std::string& model, const analysis::Break& broken, bool is_flaky) {
+  Draft& AddBreak(const RunView& view, const std::string& model, const analysis::Break& broken, bool is_flaky,
+                  Time last_seen) {
     IncidentIds& ids = view.latest().incident_ids();
     Draft& draft = Add(ids.Of(broken.onset), view.stream().id, model);
     draft.is_flaky = is_flaky && (draft.is_flaky || draft.tests == 0);
@@ -82,17 +89,24 @@ class IncidentList {
     draft.failed_reruns = std::max(draft.failed_reruns, broken.failed_reruns);
     draft.passes_alone |= broken.passes_alone;
     if (broken.verdict) draft.AddVerdict(WithRepository(*broken.verdict, view));
+    draft.parts.push_back({view.stream().id, model, broken.onset.cause, broken.first_bad.time, last_seen, broken.tests,
+                           broken.exception});
     draft.has_recent_break |= broken.IsListed() && !broken.is_long_standing;
+    const config::Alerting& settings = view.latest().timeline().config->alerting;
     for (const std::string& test : broken.tests) {
       if (draft.first_tests.size() < 2) draft.first_tests.insert(test);
-      draft.owners.insert(OwnerOf(view, &model, &test));
+      draft.owners.merge(OwnersOfTest(settings, model, test, broken.FileOf(test)));
     }
-    if (broken.unnamed_errors > 0) draft.owners.insert(OwnerOf(view, &model, nullptr));
+    if (broken.unnamed_errors > 0) draft.owners.merge(OwnersOfModel(settings, model));
     if (broken.first_bad.time < draft.first_break) {
       draft.first_break = broken.first_bad.time;
       draft.message = broken.exception;
       draft.start = ids.StartOf(broken.onset);
       draft.range = ids.RangeOfIncident(view.stream().id, broken);
+      draft.range_url = view.latest()
+                            .timeline()
+                            .config->RepositoryOf(view.stream().source)
+                            .RangeUrl(draft.range->last_good.commit, draft.range->first_bad.commit);
     }
     return draft;
   }
@@ -103,7 +117,6 @@ class IncidentList {
       draft.subject = SubjectOf(draft);
       if (draft.message.empty()) draft.message = WhatIsWrong(draft);
       if (draft.models.empty()) draft.owners = draft.run_owners;
-      draft.owners.erase("");
       if (draft.alert_names.empty() && !draft.has_recent_break) draft.state = Incident::State::kLongStanding;
       if (draft.end) draft.state = Incident::State::kClosed;
       incidents.push_back(std::move(static_cast<Incident&>(draft)));
@@ -122,6 +135,7 @@ class IncidentList {
   }
 
   std::map<std::string, Draft> by_id_;
+  std::set<std::tuple<std::string_view, StreamId, std::string>> counted_;  // Alerts, by name, stream and model.
 };
 
 struct PlacedBreak {
@@ -153,7 +167,9 @@ std::string_view Name(Incident::State state) {
 std::vector<Incident> OpenIncidents(std::span<const RunView* const> views, const std::vector<Alert>& alerts,
                                     LongStanding long_standing) {
   IncidentList list;
-  for (const Alert& alert : alerts) list.AddAlert(alert);
+  std::map<StreamId, Time> run_times;
+  for (const RunView* view : views) run_times[view->stream().id] = view->run().time;
+  for (const Alert& alert : alerts) list.AddAlert(alert, run_times[alert.stream]);
   const std::vector<PlacedBreak> breaks = OpenBreaksOf(views);
   const auto id_of = [](const PlacedBreak& it) -> const IncidentId& {
     return it.view->latest().incident_ids().Of(it.broken->onset);
@@ -166,7 +182,8 @@ std::vector<Incident> OpenIncidents(std::span<const RunView* const> views, const
   for (const PlacedBreak& each : breaks) {
     if (!listed.contains(id_of(each).id) && !list.Has(id_of(each))) continue;
     const analysis::ModelFindings& model = each.view->models()[each.model];
-    list.AddBreak(*each.view, model.model, *each.broken, each.view->IsFlaky(each.model, *each.broken)).is_important |=
+    const bool is_flaky = each.view->IsFlaky(each.model, *each.broken);
+    list.AddBreak(*each.view, model.model, *each.broken, is_flaky, each.view->run().time).is_important |=
         model.important;
   }
   std::vector<Incident> incidents = std::move(list).Finish();
@@ -179,7 +196,7 @@ std::vector<Incident> OpenIncidents(std::span<const RunView* const> views, const
   return incidents;
 }
 
-std::vector<Incident> ClosedIncidents(std::span<const RunView* const> views) {
+std::vector<Incident> ClosedIncidents(std::span<const RunView* const> views, Time since) {
   struct Ended : analysis::EndedBreak {
     const RunView* view;
     Time time;
@@ -187,7 +204,9 @@ std::vector<Incident> ClosedIncidents(std::span<const RunView* const> views) {
   // A break can end, open again and end again. Its last end counts.
   std::map<std::tuple<Time, StreamId, std::string, analysis::Signature>, Ended> breaks;
   for (const RunView* view : views) {
-    for (const PastRun& run : view->stream().runs) {
+    const RunList& runs = view->stream().runs;
+    for (std::size_t at = runs.CountBefore(since); at < runs.size() && runs[at].time <= view->run().time; ++at) {
+      const PastRun& run = runs[at];
       if (run.summary->ended_breaks == 0) continue;
       for (analysis::EndedBreak& ended : view->latest().timeline().findings->EndedBreaksOf(run.findings)) {
         const std::tuple key(ended.broken.first_bad.time, view->stream().id, ended.model, ended.broken.onset.cause);
@@ -197,7 +216,8 @@ std::vector<Incident> ClosedIncidents(std::span<const RunView* const> views) {
   }
   IncidentList list;
   for (const auto& [key, ended] : breaks) {
-    std::optional<IncidentEnd>& end = list.AddBreak(*ended.view, ended.model, ended.broken, ended.broken.is_flaky).end;
+    std::optional<IncidentEnd>& end =
+        list.AddBreak(*ended.view, ended.model, ended.broken, ended.broken.is_flaky, ended.time - Duration(1)).end;
     const IncidentEnd so_far = end.value_or(IncidentEnd());
     end = {std::max(so_far.time, ended.time), std::max(so_far.reason, ended.ending)};
   }

@@ -30,6 +30,7 @@ struct Incident {
   std::int64_t lost_tests = 0;  // That are missing or newly skipped.
   bool is_important = false;
   std::optional<CommitRange> range;  // The narrowest that any hardware gives.
+  std::string range_url;             // May be empty.
   bool is_flaky = false;             // All its tests are, so it blames no commit.
   int failed_reruns = 0;             // If re-runs have confirmed it, how many a test of it failed.
   bool passes_alone = false;         // A test of it fails in its suite run after run, and passes each re-run.
@@ -39,6 +40,7 @@ struct Incident {
   std::set<std::string> owners;
   std::set<std::string_view> alert_names;
   std::vector<Verdict> verdicts;  // Of its tests, each once.
+  std::vector<IncidentPart> parts;
 
   std::string Title() const { return subject + ": " + message; }
 };
@@ -52,6 +54,7 @@ std::vector<Incident> OpenIncidents(std::span<const RunView* const> views, const
                                     LongStanding long_standing = LongStanding::kWith);
 
 // The incidents of failing tests that have ended in those runs or earlier ones, the last to end first.
-std::vector<Incident> ClosedIncidents(std::span<const RunView* const> views);
+// Breaks that ended before `since` are left out.
+std::vector<Incident> ClosedIncidents(std::span<const RunView* const> views, Time since = Time::min());
 
 }  // namespace tcid::history

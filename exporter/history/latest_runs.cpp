@@ -285,7 +285,8 @@ std::vector<std::size_t> LatestRuns::UnmatchedKnownIssues() const {
       return view.stream().findings_pending || analysis::HasExpired(issues[index], view.summary().time) ||
              std::ranges::binary_search(view.summary().matched_known_issues, id);
     };
-    if (std::ranges::none_of(runs_, needs_no_warning)) unmatched.push_back(index);
+    if (!timeline_.known_issues.at(index).recovered && std::ranges::none_of(runs_, needs_no_warning))
+      unmatched.push_back(index);
   }
   return unmatched;
 }

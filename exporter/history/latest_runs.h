@@ -101,7 +101,7 @@ class LatestRuns {
   // The models that the important names match, and the names that match none.
   std::vector<std::string> ImportantModels() const;
   std::vector<std::string> UnmatchedImportantNames() const;
-  // The positions, in the configuration, of the known issues that have covered nothing lately and have not expired.
+  // The positions, in the configuration, of the known issues that have covered nothing lately and are active.
   std::vector<std::size_t> UnmatchedKnownIssues() const;
 
  private:

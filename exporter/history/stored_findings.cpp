@@ -18,10 +18,10 @@ namespace tcid::analysis {
 TCID_STORED_FIELDS(Onset, it.cause, it.time, it.last_good, it.commit, it.model, it.is_vague)
 TCID_STORED_FIELDS(Break, it.onset, it.first_bad, it.last_good, it.tests, it.unnamed_errors, it.failures,
                    it.is_regression, it.has_alert, it.is_flaky, it.is_long_standing, it.in_mass_failure, it.exception,
-                   it.mode, it.failed_reruns, it.passes_alone, it.rests_on_reruns, it.verdict)
+                   it.mode, it.files, it.failed_reruns, it.passes_alone, it.rests_on_reruns, it.verdict)
 TCID_STORED_FIELDS(EndedBreak, it.model, it.broken, it.ending)
 TCID_STORED_FIELDS(KnownIssueNote, it.link, it.reason)
-TCID_STORED_FIELDS(FailingTest, it.id, it.mode, it.status, it.state, it.cause, it.signature, it.message.id,
+TCID_STORED_FIELDS(FailingTest, it.id, it.file, it.mode, it.status, it.state, it.cause, it.signature, it.message.id,
                    it.first_bad, it.last_good, it.recent, it.regressed, it.new_test, it.known_issue, it.verdict,
                    it.failed_reruns, it.passes_alone)
 TCID_STORED_FIELDS(NoLongerFailing, it.test, it.resolution)
@@ -45,18 +45,19 @@ TCID_STORED_FIELDS(RiseInFlakes, it.since, it.ratio_before)
 TCID_STORED_FIELDS(FlakyTest, it.model, it.test, it.runs, it.flakes, it.retries, it.reruns, it.last_flake, it.recent,
                    it.causes, it.rise)
 TCID_STORED_FIELDS(Slowdown, it.model, it.test, it.usual_seconds, it.seconds, it.first_slow, it.runs)
+TCID_STORED_FIELDS(Recovery, it.issue, it.passes, it.passes_needed, it.last_failure, it.recovered)
 TCID_STORED_FIELDS(Rankings, it.flaky_causes, it.flaky_tests.items, it.flaky_tests.total, it.slower_tests.items,
-                   it.slower_tests.total, it.slower_models.items, it.slower_models.total)
+                   it.slower_tests.total, it.slower_models.items, it.slower_models.total, it.recoveries)
 
 TCID_STORED_FIELDS(ErrorJump, it.tests, it.runs, it.usual, it.first_run, it.last_good)
 TCID_STORED_FIELDS(SizeHistory, it.normal, it.last, it.last_run, it.steady, it.incomplete, it.incomplete_since,
                    it.missing_runs, it.empty_runs, it.short_runs, it.skip_jump_runs, it.skip_jump_tests,
                    it.skip_jump_onset, it.errors)
 TCID_STORED_FIELDS(BreakKey, it.first_bad, it.run, it.cause)
-TCID_STORED_FIELDS(CauseStreak, it.key, it.message, it.failures)
+TCID_STORED_FIELDS(CauseStreak, it.key, it.message, it.failures, it.known_issue)
 TCID_STORED_FIELDS(Streak, it.first_bad, it.last_good, it.model, it.test, it.new_test, it.verdict, it.causes,
-                   it.had_other_cause, it.known_issue, it.is_flaky, it.passed_in_other_mode, it.cause, it.failed_reruns,
-                   it.passes_alone)
+                   it.had_other_cause, it.known_issue, it.is_flaky, it.passed_in_other_mode, it.cause, it.file,
+                   it.failed_reruns, it.passes_alone)
 TCID_STORED_FIELDS(TrackedBreak, static_cast<Break&>(it), it.key, it.regression_runs, it.usual_errors,
                    it.deserves_alert, it.began_large, it.was_listed, it.has_ended)
 TCID_STORED_FIELDS(SlowStreak, it.first, it.times, it.last_was_usual)
@@ -66,8 +67,10 @@ TCID_STORED_FIELDS(ModelState, it.id, it.size, it.streaks, it.breaks, it.emptied
 TCID_STORED_FIELDS(RateTerm, it.model, it.failing, it.ran)
 TCID_STORED_FIELDS(RateHistory, it.baseline, it.during_jump, it.jump_runs)
 TCID_STORED_FIELDS(RunSizeHistory, it.tests_run, it.files)
+TCID_STORED_FIELDS(PassCount, it.in_a_row, it.needed)
+TCID_STORED_FIELDS(RecoveryState, it.tests, it.last_failure, it.recovered)
 TCID_STORED_FIELDS(AnalysisState, it.runs, it.models, it.rates, it.size, it.short_lived_breaks, it.gpu_name,
-                   it.mass_failure, it.jump, it.known_issue_runs)
+                   it.mass_failure, it.jump, it.known_issue_runs, it.recoveries)
 
 }  // namespace tcid::analysis
 

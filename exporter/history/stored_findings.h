@@ -18,7 +18,7 @@ namespace tcid::history {
 
 // Raise it when a change to the code gives the same files other runs or findings, or changes how those are packed. A
 // store then works all of them out again from its files, as it does for every new release.
-inline constexpr int kFindingsVersion = 4;
+inline constexpr int kFindingsVersion = 5;
 
 // Names what one analysis of one run found, which never changes. A run that is analysed again gets a new one.
 using FindingsId = std::int64_t;

@@ -88,12 +88,15 @@ bool StreamHistory::FindingsHold(std::size_t position) const {
   const RunAnalysis& analysis = order_.runs[position].row->analysis;
   const bool follows = position == 0 ? analysis.follows <= RunAnalysis::kFirstRun
                                      : analysis.follows == order_.runs[position - 1].row->analysis.findings;
-  return analysis.findings != 0 && follows && analysis.settings == settings_ &&
+  return analysis.findings != 0 && follows && analysis.settings == hashes_.At(order_.runs[position].when.time) &&
          analysis.inputs == InputsOf(order_.runs[position]);
 }
 
 bool StreamHistory::IsAnalysed(const Settings& settings) {
-  if (std::exchange(settings_, settings.hash) != settings.hash) NoteChangeAt(0);
+  if (settings != settings_) {
+    settings_ = settings;
+    if (const SettingsHashes before = std::exchange(hashes_, {settings, id_}); before != hashes_) NoteChangeAt(0);
+  }
   while (holding_ < order_.runs.size() && FindingsHold(holding_)) ++holding_;
   return holding_ == order_.runs.size() && no_longer_in_order_.empty();
 }
@@ -108,7 +111,7 @@ bool StreamHistory::Analyse(const Settings& settings, const Pause& pause) {
   const std::vector<OrderedRun>& runs = order_.runs;
   const auto findings_at = [&runs](std::size_t position) { return runs[position].row->analysis.findings; };
   if (!analyzer || holding_ == 0 || analyzer->last_findings() != findings_at(holding_ - 1) ||
-      analyzer->settings().config != settings.config) {
+      analyzer->settings() != settings) {
     analyzer = std::make_unique<Analyzer>(id_, settings, workspace_);
     NoteChangeAt(analyzer->ResumeAfter(holding_, findings_at, runs.front().when.time));
   }

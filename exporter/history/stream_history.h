@@ -79,7 +79,8 @@ class StreamHistory {
   runs::RunOrder order_;
   std::vector<std::int64_t> no_longer_in_order_;  // Runs whose findings are yet to be dropped.
 
-  std::uint64_t settings_ = 0;
+  Settings settings_;
+  SettingsHashes hashes_;
   std::size_t holding_ = 0;  // The findings of this many runs, from the oldest, are known to hold under those settings.
   std::unique_ptr<Analyzer> analyzer_;  // Only during a pause.
 

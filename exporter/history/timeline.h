@@ -11,6 +11,7 @@
 #include "history/branch_flakes.h"
 #include "history/run_list.h"
 #include "history/stored_findings.h"
+#include "history/triage/known_issue_list.h"
 
 namespace tcid::history {
 
@@ -48,6 +49,8 @@ struct Timeline {
   store::Store* store = nullptr;        // Null, like the findings, until the first timeline has been built.
   std::vector<Stream> streams;          // By hardware, suite and branch. Only tracked branches have any.
   std::map<std::string, Time> awaited;  // Hardware that has never delivered, and when it is overdue.
+  std::shared_ptr<const Triage> triage = std::make_shared<const Triage>();
+  std::vector<ListedIssue> known_issues;
 
   std::int64_t last_file = 0;         // It has taken in the files up to the version with this id.
   BranchRuns branch_runs;             // Of the branches that are not tracked. May be null.

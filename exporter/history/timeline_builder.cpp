@@ -140,6 +140,8 @@ Timeline TimelineBuilder::Assemble(Time now) {
   timeline.knows_default_branch = KnowsDefaultBranch();
   timeline.default_branch = NameOfDefaultBranch();
   timeline.untracked_instead_of_default = PossibleDefaultBranch();
+  timeline.triage = catalog_.triage();
+  timeline.known_issues = ListKnownIssues(timeline);
   return timeline;
 }
 

@@ -90,11 +90,12 @@ class RequestContext : private StreamedBody {
   httplib::Stream& stream() { return stream_; }
 
   void TakeTarget(httplib::Request& decoded) {
-    request_.method = decoded.method == "POST" ? "POST" : "GET";
+    request_.method = exchange_.head.method == "HEAD" ? "GET" : exchange_.head.method;
     // The library routes with std::regex, which recurses on every character. It gets one route, and no long path.
     request_.path = std::exchange(decoded.path, "/");
     request_.query.insert(decoded.params.begin(), decoded.params.end());
     request_.authorization = exchange_.head.authorization;
+    request_.sender = exchange_.head.sender;
     request_.accepts_gzip = exchange_.head.accepts_gzip;
   }
 

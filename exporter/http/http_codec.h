@@ -17,8 +17,8 @@ struct Exchange {
   RequestHead head;
   std::string read_ahead;  // What followed the head in the same reads.
 
-  // Asked before any of the body is read.
-  std::function<std::optional<HttpError>(const Request&)> check;
+  // Asked before any of the body is read. It may set the user.
+  std::function<std::optional<HttpError>(Request&)> check;
   // As in ServerOptions.
   std::function<bool(const std::string& path)> streams_body;
   // Called once, with the whole request or with the reason why there is none.

@@ -30,12 +30,21 @@ class StreamedBody {
   virtual std::optional<HttpError> Read(std::uint64_t most_bytes, const Sink& sink) = 0;
 };
 
+// The headers that tell which site's page has made a browser send a request. Each may be empty.
+struct Sender {
+  std::string fetch_site;  // Sec-Fetch-Site.
+  std::string origin;
+  std::string host;
+};
+
 struct Request {
-  std::string method;  // GET or POST. HEAD arrives as GET.
+  std::string method;  // GET, POST or DELETE. HEAD arrives as GET.
   std::string path;    // Percent-decoded.
   std::map<std::string, std::string> query;
   bool accepts_gzip = false;
-  std::string authorization;              // The header's value. Never log it.
+  std::string authorization;  // The header's value. Never log it.
+  std::string user;           // Whose password has been checked. Empty if none was asked for.
+  Sender sender;
   std::string body;                       // As sent, at most kMaxRequestBodyBytes.
   StreamedBody* streamed_body = nullptr;  // Set instead of `body`, and valid until the handler returns.
 };

@@ -62,6 +62,10 @@ bool HasBearerToken(std::string_view authorization, const std::vector<std::strin
   return std::ranges::count_if(tokens, matches) > 0;
 }
 
+std::string UserOf(std::string_view authorization) {
+  return std::string(text::Before(BasicCredentials(authorization), ":"));
+}
+
 Passwords::Passwords(std::map<std::string, std::string> hashes) : hashes_(std::move(hashes)) {}
 
 std::optional<HttpError> Passwords::Check(std::string_view authorization) const {

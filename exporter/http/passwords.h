@@ -18,6 +18,9 @@ bool IsBcryptHash(std::string_view text);
 // their content nor on their length.
 bool HasBearerToken(std::string_view authorization, const std::vector<std::string>& tokens);
 
+// The name in an Authorization header of the kind "Basic", unchecked. Empty for any other.
+std::string UserOf(std::string_view authorization);
+
 // HTTP basic authentication against bcrypt hashes. Thread-safe.
 class Passwords {
  public:

@@ -103,8 +103,8 @@ tl::expected<RequestHead, HttpError> ParseRequestHead(std::string_view head) {
     return MalformedHead("expected a request line such as GET /metrics HTTP/1.1");
   }
   RequestHead parsed{.method = std::string(words[0]), .target = OriginForm(words[1])};
-  if (parsed.method != "GET" && parsed.method != "HEAD" && parsed.method != "POST") {
-    return Refuse(Refusal::kMethod, 405, "only GET, HEAD and POST are served");
+  if (parsed.method != "GET" && parsed.method != "HEAD" && parsed.method != "POST" && parsed.method != "DELETE") {
+    return Refuse(Refusal::kMethod, 405, "only GET, HEAD, POST and DELETE are served");
   }
   if (!parsed.target.starts_with('/')) return MalformedHead("the path must start with a slash");
   if (parsed.target.size() > kMaxTargetBytes) {
@@ -121,13 +121,14 @@ tl::expected<RequestHead, HttpError> ParseRequestHead(std::string_view head) {
     field->second.append(is_new ? "" : ",").append(text::Trim(lines[i].substr(name.size() + 1)));
   }
   parsed.authorization = fields["authorization"];
+  parsed.sender = {fields["sec-fetch-site"], fields["origin"], fields["host"]};
   parsed.accepts_gzip = AllowsGzip(fields["accept-encoding"]);
   if (parsed.method != "POST") return parsed;
   return WithBodyFraming(std::move(parsed), fields);
 }
 
 std::string FormatRequestHead(const RequestHead& head) {
-  std::string wire = fmt::format("{} {} HTTP/1.1\r\n", head.method, head.target);
+  std::string wire = fmt::format("{} {} HTTP/1.1\r\n", head.method == "DELETE" ? "GET" : head.method, head.target);
   if (head.method == "POST") {
     wire +=
         head.chunked ? "Transfer-Encoding: chunked\r\n" : fmt::format("Content-Length: {}\r\n", head.content_length);

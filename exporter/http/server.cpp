@@ -45,7 +45,7 @@ Response ErrorResponse(const HttpError& refused) {
   if (refused.status == 401) {
     response.headers = {{"WWW-Authenticate", R"(Basic realm="tcid_exporter", charset="UTF-8")"}};
   }
-  if (refused.status == 405) response.headers = {{"Allow", "GET, HEAD, POST"}};
+  if (refused.status == 405) response.headers = {{"Allow", "GET, HEAD, POST, DELETE"}};
   if (refused.status == 429) response.headers = {{"Retry-After", "1"}};
   return response;
 }
@@ -121,8 +121,9 @@ class Server::Parts {
       refused = std::move(head.error());
     }
 
-    exchange.check = [&](const Request& request) {
-      if (refused || !web.passwords || (options.is_public && options.is_public(request.path))) return refused;
+    exchange.check = [&](Request& request) {
+      if (refused || !web.passwords || (options.is_public && options.is_public(request))) return refused;
+      request.user = UserOf(exchange.head.authorization);
       return web.passwords->Check(exchange.head.authorization);
     };
     exchange.streams_body = options.streams_body;

@@ -16,7 +16,7 @@ namespace tcid::http {
 struct ServerOptions {
   std::string listen_address;             // host:port, :port or [::1]:port. Port 0 takes any that is free.
   std::filesystem::path web_config_file;  // In exporter-toolkit's format. Empty for plain HTTP without passwords.
-  std::function<bool(const std::string& path)> is_public;     // The paths that need no password. Unset: none.
+  std::function<bool(const Request&)> is_public;              // The requests that need no password. Unset: none.
   std::function<bool(const std::string& path)> streams_body;  // The paths whose handler reads the body of a POST.
   ServerLimits limits;
   Duration web_config_check_interval = std::chrono::seconds(5);
@@ -31,8 +31,8 @@ class Server {
   // Cuts every connection, and waits only for the handlers that are running.
   ~Server();
 
-  // Call once. Every GET, HEAD and POST that is admitted goes to `handler`, on up to limits.connections threads at
-  // once. An exception from it is logged and answered with 500.
+  // Call once. Every GET, HEAD, POST and DELETE that is admitted goes to `handler`, on up to limits.connections threads
+  // at once. An exception from it is logged and answered with 500.
   void Start(Handler handler);
 
   std::string address() const;  // host:port, as bound.

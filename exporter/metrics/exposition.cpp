@@ -47,6 +47,15 @@ RunsText RenderRuns(const std::deque<history::LatestRuns>& branches) {
   return runs;
 }
 
+std::string RenderKnownIssues(const history::Timeline& timeline, Time now) {
+  Family issues("tcid_known_issues", "Known issues, configured and recorded, by their state.");
+  for (const history::ListedIssue::State state : history::kIssueStates) {
+    const auto has_state = [&](const history::ListedIssue& it) { return it.StateAt(now) == state; };
+    issues.Add({{"state", Name(state)}}, static_cast<double>(std::ranges::count_if(timeline.known_issues, has_state)));
+  }
+  return issues.Text();
+}
+
 std::string RenderSources(const std::vector<ingest::SourceStatus>& sources) {
   Family rejected("tcid_source_rejected_files", "Files that are rejected at present.");
   for (const ingest::SourceStatus& source : sources) {
@@ -77,7 +86,7 @@ std::string RenderDaemon(const DaemonStatus& status, const history::Timeline& ti
     return source.last_success ? std::optional(UnixSeconds(*source.last_success)) : std::nullopt;
   };
   const std::vector<ingest::SourceStatus>& sources = status.sources;
-  std::string text = held.Text();
+  std::string text = held.Text() + RenderKnownIssues(timeline, Now());
   text += PerSource("tcid_source_files", "Result files that the source holds and that were accepted.", sources,
                     &ingest::SourceStatus::files);
   text += PerSource("tcid_source_pending_files", "Files that are still to be read.", sources,

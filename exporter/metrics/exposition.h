@@ -20,6 +20,9 @@ struct RunsText {
 // `branches` is from LatestOfEachBranch.
 RunsText RenderRuns(const std::deque<history::LatestRuns>& branches);
 
+// An issue expires by the clock, so this is not a part of the runs.
+std::string RenderKnownIssues(const history::Timeline& timeline, Time now);
+
 // The build, and what the last scan of each source found. Like the runs, it is the same whenever it is made.
 std::string RenderSources(const std::vector<ingest::SourceStatus>& sources);
 

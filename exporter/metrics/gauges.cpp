@@ -50,7 +50,7 @@ std::span<const Gauge> Gauges() {
   static const std::vector<Gauge> kGauges = [] {
     std::vector<Gauge> all;
     for (const auto& part :
-         {ModelGauges(), TestGauges(), RunGauges(), FindingGauges(), RankingGauges(), IncidentGauges()})
+         {ModelGauges(), TestGauges(), RunGauges(), FindingGauges(), RankingGauges(), IncidentGauges(), WeeklyGauges()})
       all.insert(all.end(), part.begin(), part.end());
     std::ranges::sort(all, {}, &Gauge::name);
     return all;

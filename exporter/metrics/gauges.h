@@ -77,5 +77,6 @@ std::vector<Gauge> TestGauges();
 std::vector<Gauge> RunGauges();
 std::vector<Gauge> FindingGauges();
 std::vector<Gauge> RankingGauges();
+std::vector<Gauge> WeeklyGauges();
 
 }  // namespace tcid::metrics

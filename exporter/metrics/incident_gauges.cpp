@@ -38,9 +38,7 @@ void IncidentModel(const Incident& incident, Label id, Sink& sink) {
 }
 
 void OwnerInfo(const history::LatestRuns& latest, Sink& sink) {
-  std::set<std::string_view> names;
-  for (const config::Owner& owner : latest.timeline().config->alerting.owners) names.insert(owner.name);
-  for (const std::string_view name : names) sink.Add({{"owner", name}}, 1);
+  for (const std::string& name : latest.timeline().config->alerting.OwnerNames()) sink.Add({{"owner", name}}, 1);
 }
 
 }  // namespace
@@ -53,7 +51,8 @@ std::vector<Gauge> IncidentGauges() {
        EachIncident<IncidentTests>},
       {"tcid_incident_model", "1 for each model of the latest run that an open incident affects.",
        DependsOn::kEverything, EachIncident<IncidentModel>},
-      {"tcid_owner_info", "1 for each owner in the configuration.", DependsOn::kCounts, nullptr, OwnerInfo},
+      {"tcid_owner_info", "1 for each owner in the configuration or in CODEOWNERS.", DependsOn::kCounts, nullptr,
+       OwnerInfo},
   };
 }
 

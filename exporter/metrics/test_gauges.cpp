@@ -6,6 +6,7 @@
 #include <set>
 
 #include "history/alerts.h"
+#include "history/triage/owners.h"
 #include "metrics/gauges.h"
 #include "results/limits.h"
 #include "text/strings.h"
@@ -46,15 +47,19 @@ void FailingSince(const RunView& view, Sink& sink) {
   // While a first import runs, a test's past is not loaded. That it fails, and why, is known all the same.
   const bool knows_past = !view.stream().findings_pending;
   EachListedTest(view, [&](const ListedTest& it) {
-    const std::string owner = history::OwnerOf(view, &view.models()[it.model_index].model, &it.test.test);
-    sink.Add({it.model,
-              it.name,
-              it.mode,
-              {"status", Name(it.test.status)},
-              {"state", knows_past ? Name(view.StateOf(it.model_index, it.test)) : ""},
-              {"cause", Name(it.test.cause)},
-              {"owner", owner}},
-             UnixSeconds(knows_past ? it.test.first_bad->time : view.summary().time));
+    history::Owners owners = history::OwnersOfTest(view.latest().timeline().config->alerting,
+                                                   view.models()[it.model_index].model, it.test.test, it.test.file);
+    if (owners.empty()) owners.emplace();
+    for (const std::string& owner : owners) {
+      sink.Add({it.model,
+                it.name,
+                it.mode,
+                {"status", Name(it.test.status)},
+                {"state", knows_past ? Name(view.StateOf(it.model_index, it.test)) : ""},
+                {"cause", Name(it.test.cause)},
+                {"owner", owner}},
+               UnixSeconds(knows_past ? it.test.first_bad->time : view.summary().time));
+    }
   });
 }
 

@@ -62,6 +62,7 @@ struct Run {
   std::vector<ModelResult> models;          // By name.
   int files = 0;                            // The attempts of one file count once.
   int attempts = 1;
+  bool arrived_live = false;  // While a daemon was watching, and not in an import of the past.
   int suspect_files = 0;
   std::set<std::string> empty_suites;  // The names of the JUnit suites that have no test.
   std::vector<Gap> gaps;

@@ -72,6 +72,7 @@ struct TestResult {
   TestKey test;
   TextId suffix{};
   TextId message{};  // Of a failure, also of one that a retry made up for.
+  TextId file{};     // The source file that its report names. RunResults does not keep it.
   Milliseconds time = kNoTime;
   Outcome outcome = Outcome::kNotRun;
   bool flaky = false;              // It both passed and failed within the run.

@@ -40,6 +40,7 @@ Run LoadRun(const StreamId& stream, const OrderedRun& run, const config::Config&
   Run merged = MergeFiles(stream, LoadFiles(stream, row, config.sources, store), config.analysis, store, names);
   merged.number = row.number;
   merged.files = row.outline.files;
+  merged.arrived_live = row.outline.arrived_live;
   merged.id = run.Label();
   merged.time = run.when.time;
   if (run.is_commit) merged.info.emplace("commit", merged.id);

@@ -54,6 +54,9 @@ class StoredSecrets {
     RewriteBlobs("versions", "stated", "id", mask_link);
     RewriteBlobs("files", "stated", "source, path", mask_link);
     for (const char* table : {"files", "refused_uploads"}) MaskMessages(table);
+    const auto mask = [this](std::string& text) { Mask(text); };
+    RewriteBlobs("known_issue_records", "data", "number", [&](auto packed) { return MaskKnownIssue(packed, mask); });
+    RewriteBlobs("incident_notes", "data", "number", [&](auto packed) { return MaskIncidentNote(packed, mask); });
     return found_;
   }
 
@@ -202,6 +205,7 @@ void Store::MaskStoredSecrets(const text::Redactor& redactor) {
   });
   texts_->Reload();
   ++source_writes_;
+  ++triage_writes_;
   if (found && !is_read_only_) logging::Info("masked the secrets that the store held");
 }
 

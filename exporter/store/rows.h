@@ -57,4 +57,8 @@ void KeepOnlyTexts(Database& database, const std::function<bool(TextId)>& is_kep
 // Empty if there is no such page.
 TextList LoadPage(Database& database, std::uint32_t number);
 
+// A row of triage_rows.cpp, after `mask` has been applied to each of its texts.
+std::string MaskKnownIssue(std::string_view packed, const std::function<void(std::string&)>& mask);
+std::string MaskIncidentNote(std::string_view packed, const std::function<void(std::string&)>& mask);
+
 }  // namespace tcid::store

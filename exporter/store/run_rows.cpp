@@ -213,6 +213,11 @@ bool Store::HasRun(const StreamId& stream, const std::string& name) {
       .Next();
 }
 
+RunRow Store::RowOfRun(std::int64_t run) {
+  const std::scoped_lock lock(mutex_);
+  return RunWriter(database_).Run(run).row;
+}
+
 FileVersions Store::FilesOfRun(std::int64_t run) {
   const std::scoped_lock lock(mutex_);
   return VersionsWithIds(database_, store::FilesOfRun(database_, run));

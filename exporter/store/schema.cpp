@@ -15,12 +15,13 @@ void CheckEveryRecord(Database& database, std::int64_t version) {
   Statement verdict = database.Query("PRAGMA integrity_check(1)");
   if (verdict.Next() && verdict.Bytes(0) != "ok") throw StoreError(verdict.Text(0));
   if (version <= convert::kLastSchemaWithOldBlobs) return convert::CheckEveryBlob(database, static_cast<int>(version));
-  constexpr std::array kBlobs{
+  std::vector<std::string_view> blobs{
       "settings FROM sources", "stated FROM files",     "header FROM versions", "tests FROM versions",
       "stated FROM versions",  "data FROM reports",     "data FROM texts",      "outline FROM runs",
       "outcomes FROM results", "summary FROM findings", "models FROM findings", "rankings FROM findings",
       "tests FROM findings",   "details FROM findings", "state FROM states",    "verdict FROM streaks"};
-  for (Statement blob = database.Query(fmt::format("SELECT {}", fmt::join(kBlobs, " UNION ALL SELECT ")));
+  if (version >= 6) blobs.insert(blobs.end(), {"data FROM known_issue_records", "data FROM incident_notes"});
+  for (Statement blob = database.Query(fmt::format("SELECT {}", fmt::join(blobs, " UNION ALL SELECT ")));
        blob.Next();) {
     if (!blob.Bytes(0).empty()) ReadBlob(blob.Bytes(0));  // Throws if it is damaged.
   }

@@ -4,7 +4,7 @@
 
 namespace tcid::store {
 
-inline constexpr int kSchemaVersion = 5;
+inline constexpr int kSchemaVersion = 6;
 inline constexpr int kApplicationId = 0x54434944;  // "TCID"
 
 enum class Verification {
@@ -18,7 +18,7 @@ int VerifiedVersion(Database& database, Verification check);
 
 // Within the caller's transaction.
 void CreateTables(Database& database);
-// Those of them that schema 4 lacked.
-void CreateTablesOfSchema5(Database& database);
+// Those of them that schema 4, or schema 5, lacked.
+void CreateTablesSince(int version, Database& database);
 
 }  // namespace tcid::store

@@ -102,6 +102,7 @@ class Store {
   std::vector<FlakesOfRun> FlakesOfUntrackedRuns();
   std::size_t CountUntrackedRuns();
   std::string ExcusesOfRun(std::int64_t run);  // Empty if none are stored.
+  RunRow RowOfRun(std::int64_t run);
   FileVersions FilesOfRun(std::int64_t run);
   std::string NameOfRun(std::int64_t run);  // Empty if it is gone.
   // The folders of runs that many newer ones have followed.
@@ -120,6 +121,13 @@ class Store {
   std::vector<StreakRow> StreaksFromExpiredRuns(const StreamId& stream);
   // By the id of each known issue that has been added: see RunWriter::AddKnownIssue.
   std::map<std::uint64_t, std::map<StreamId, Time>> KnownIssueStarts();
+
+  // Triage (triage_rows.cpp). Each write survives a power cut once it returns.
+  Triage LoadTriage();
+  // A record with the number 0 is new. Returns its number.
+  std::int64_t SaveKnownIssue(const KnownIssueRecord& record);
+  void AddIncidentNote(const IncidentNote& note);
+  std::int64_t triage_writes() const { return triage_writes_; }
 
   // Names and messages (text_pages.cpp). New ones are saved with the next write. Never use them within a write.
   text::Texts& texts() { return *texts_; }
@@ -158,6 +166,7 @@ class Store {
   bool is_in_memory_;
   bool copy_before_writing_ = false;
   std::atomic<std::int64_t> source_writes_ = 0;
+  std::atomic<std::int64_t> triage_writes_ = 0;
   std::mutex mutex_;
   Database database_;
   std::mutex reader_mutex_;

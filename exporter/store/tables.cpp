@@ -179,7 +179,7 @@ CREATE TABLE refused_uploads (
   PRIMARY KEY (source, sender)
 ) STRICT, WITHOUT ROWID;
 
--- The first run that each known issue covers, in each stream that had runs when it was added. Every issue also has a
+-- The first run that each configured issue covers, in each stream that had runs when it was added. Every issue also has a
 -- row with no hardware.
 CREATE TABLE known_issues (
   issue    INTEGER NOT NULL,
@@ -194,16 +194,23 @@ CREATE INDEX runs_without_flakes ON runs (branch) WHERE expires IS NOT NULL AND 
 CREATE TABLE redactions (pattern INTEGER PRIMARY KEY) STRICT;
 )sql";
 
+// What people have recorded. See results/triage.h.
+constexpr const char* kTablesOfSchema6 = R"sql(
+CREATE TABLE known_issue_records (number INTEGER PRIMARY KEY, data BLOB NOT NULL) STRICT;
+CREATE TABLE incident_notes (number INTEGER PRIMARY KEY, data BLOB NOT NULL) STRICT;
+)sql";
+
 }  // namespace
 
 void CreateTables(Database& database) {
   database.ExecuteScript(kFactTables);
   database.ExecuteScript(kRunTables);
-  CreateTablesOfSchema5(database);
+  CreateTablesSince(4, database);
 }
 
-void CreateTablesOfSchema5(Database& database) {
-  database.ExecuteScript(kTablesOfSchema5);
+void CreateTablesSince(int version, Database& database) {
+  if (version < 5) database.ExecuteScript(kTablesOfSchema5);
+  database.ExecuteScript(kTablesOfSchema6);
   database.ExecuteScript(
       fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kSchemaVersion));
 }

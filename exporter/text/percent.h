@@ -7,6 +7,8 @@ namespace tcid::text {
 
 // For one part of a URL: encodes everything but letters, digits and "-._~".
 std::string PercentEncoded(std::string_view text);
+// A "%" that no two hexadecimal digits follow stays. The result may be any bytes.
+std::string PercentDecoded(std::string_view text);
 
 // The address with these pairs of name and value as its query, in their order. Empty values are left out.
 template <typename Pairs>

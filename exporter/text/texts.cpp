@@ -78,6 +78,17 @@ HashTable<TextId>& Texts::IdsOf(Kind kind) {
   return ids.emplace(std::move(loaded));
 }
 
+std::vector<ShownId> Texts::FindIds(std::string_view id) {
+  std::vector<ShownId> known;
+  if (const auto name = FindName(id)) known.push_back({*name});
+  for (std::size_t at = id.find(' '); at != std::string_view::npos; at = id.find(' ', at + 1)) {
+    if (!id.substr(at).starts_with(" [") && !id.substr(at).starts_with(" #")) continue;
+    const auto suffix = FindName(id.substr(at));
+    if (const auto name = suffix ? FindName(id.substr(0, at)) : std::nullopt) known.push_back({*name, *suffix});
+  }
+  return known;
+}
+
 std::string Texts::Get(TextId id) {
   if (id == TextId::kEmpty) return "";
   const std::scoped_lock lock(mutex_);

@@ -50,6 +50,8 @@ class Texts {
   // Quicker than one by one. The result is in step with `texts`.
   std::vector<TextId> Add(Kind kind, std::span<const std::string_view> texts);
   std::optional<TextId> FindName(std::string_view name);
+  // Each way to split a test's id into a name and a suffix that are here.
+  std::vector<ShownId> FindIds(std::string_view id);
 
   // Empty for a text that has been removed.
   std::string Get(TextId id);

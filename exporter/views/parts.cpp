@@ -25,7 +25,16 @@ std::string DescribeAge(const history::PastRun& run, Time now) {
 
 }  // namespace
 
-Text CommitText(const Asked& /*asked*/, const std::string& commit) { return Code(ShortCommit(commit)); }
+config::Repository RepositoryOf(const Asked& asked) {
+  std::set<std::string> urls;
+  for (const history::Stream* stream : asked.selection.streams)
+    urls.insert(asked.timeline.config->RepositoryOf(stream->source).url);
+  return urls.size() == 1 ? config::Repository{*urls.begin()} : asked.timeline.config->repository;
+}
+
+Text CommitText(const Asked& asked, const std::string& commit) {
+  return Code(ShortCommit(commit)).To(RepositoryOf(asked).CommitUrl(commit));
+}
 
 Text RunText(const Asked& asked, const RunMark& run, const StreamId& stream, std::string_view model) {
   const std::string when = history::LastingWhenOf(run);

@@ -12,6 +12,8 @@ namespace tcid::views {
 // How many runs a trend goes back.
 inline constexpr std::size_t kTrendRuns = 60;
 
+// That of the selected streams. It has no address if they test different ones.
+config::Repository RepositoryOf(const Asked& asked);
 Text CommitText(const Asked& asked, const std::string& commit);
 // "build-42 of 2026-03-01 (1a2b3c4)". It leads to the model's page of that time, or with no model to the start page.
 Text RunText(const Asked& asked, const RunMark& run, const StreamId& stream = {}, std::string_view model = "");

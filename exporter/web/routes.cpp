@@ -51,16 +51,27 @@ http::Response SiteResponse(views::Reply reply) {
   return response;
 }
 
-// A job asks for its verdict right after its upload, which the timeline takes in a moment later.
-bool WaitForStoredFiles(const Routes::SnapshotSource& snapshot) {
+bool WaitForTimeline(const Routes::SnapshotSource& snapshot,
+                     const std::function<bool(const history::Timeline&)>& is_ready) {
   const auto until = std::chrono::steady_clock::now() + std::chrono::seconds(5);
-  store::Store* store = snapshot()->timeline->store;
-  const std::int64_t last_file = store == nullptr ? 0 : store->LastVersion();
-  while (snapshot()->timeline->last_file < last_file) {
+  while (!is_ready(*snapshot()->timeline)) {
     if (std::chrono::steady_clock::now() > until) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return true;
+}
+
+// A job asks for its verdict right after its upload, which the timeline takes in a moment later.
+bool WaitForStoredFiles(const Routes::SnapshotSource& snapshot) {
+  store::Store* store = snapshot()->timeline->store;
+  const std::int64_t last_file = store == nullptr ? 0 : store->LastVersion();
+  return WaitForTimeline(snapshot, [last_file](const history::Timeline& it) { return it.last_file >= last_file; });
+}
+
+// So that the page which a form leads to has the change.
+void WaitForStoredChanges(const Routes::SnapshotSource& snapshot) {
+  const std::int64_t writes = snapshot()->timeline->store->triage_writes();
+  WaitForTimeline(snapshot, [writes](const history::Timeline& it) { return it.triage->writes >= writes; });
 }
 
 // Scripts get JSON. Prometheus, which puts remote read's errors in its own messages, and people get a line of text.
@@ -77,17 +88,27 @@ std::string PathPrefixOf(std::string_view external_url) {
   return slash == std::string_view::npos ? "" : std::string(external_url.substr(slash));
 }
 
-bool NeedsNoPassword(std::string_view path, std::string_view prefix) {
-  const std::string_view route = RouteOf(WithoutPrefix(path, prefix));
-  return route == kHealthyRoute || route == kReadyRoute || route == kUploadRoute;
+bool NeedsNoPassword(const http::Request& request, std::string_view prefix) {
+  const std::string_view route = RouteOf(WithoutPrefix(request.path, prefix));
+  return route == kHealthyRoute || route == kReadyRoute || route == kUploadRoute ||
+         (route.starts_with("/api/") && request.method == MethodOfChange(route));
 }
 
 bool StreamsBody(std::string_view path, std::string_view prefix) {
   return RouteOf(WithoutPrefix(path, prefix)) == kUploadRoute;
 }
 
-Routes::Routes(std::string prefix, SnapshotSource snapshot, RefusalSource refusals, UploadRoute& uploads)
-    : prefix_(std::move(prefix)), snapshot_(std::move(snapshot)), refusals_(std::move(refusals)), uploads_(uploads) {}
+Routes::Routes(std::string prefix, SnapshotSource snapshot, RefusalSource refusals, UploadRoute& uploads,
+               const std::function<void()>& on_change)
+    : prefix_(std::move(prefix)),
+      snapshot_(std::move(snapshot)),
+      refusals_(std::move(refusals)),
+      uploads_(uploads),
+      triage_([this, on_change] {
+        on_change();
+        WaitForStoredChanges(snapshot_);
+        return snapshot_()->timeline;
+      }) {}
 
 http::Response Routes::Handle(const http::Request& request) {
   const std::string_view path = WithoutPrefix(request.path, prefix_);
@@ -102,10 +123,14 @@ http::Response Routes::Dispatch(std::string_view route, std::string_view path, c
   if (route == kNoRoute) {
     return RefusalResponse(path, 404, "There is nothing here. The start page is " + prefix_ + "/");
   }
+  const std::string change(MethodOfChange(route));
+  if (request.method == change) return Change(route, path, request);
   const std::string method = route == kReadRoute || route == kUploadRoute || route == kSecretsRoute ? "POST" : "GET";
   if (request.method != method) {
-    http::Response refusal = RefusalResponse(path, 405, "Use " + method + " here.");
-    refusal.headers.emplace_back("Allow", method == "GET" ? "GET, HEAD" : method);
+    http::Response refusal =
+        RefusalResponse(path, 405, "Use " + method + (change.empty() ? "" : " or ") + change + " here.");
+    refusal.headers.emplace_back("Allow",
+                                 (method == "GET" ? "GET, HEAD" : method) + (change.empty() ? "" : ", ") + change);
     return refusal;
   }
   if (route == kUploadRoute) return uploads_.Handle(request);
@@ -121,6 +146,21 @@ http::Response Routes::Dispatch(std::string_view route, std::string_view path, c
     return SiteResponse(
         views::ReplyTo({*snapshot.timeline, snapshot.status, prefix_, std::string(path), request.query, Now()}));
   });
+}
+
+http::Response Routes::Change(std::string_view route, std::string_view path, const http::Request& request) {
+  try {
+    WaitForStoredFiles(snapshot_);  // A change may be about a run that has just been uploaded.
+    const std::shared_ptr<const Snapshot> snapshot = snapshot_();
+    auto [reply, location] =
+        triage_.Handle(request, route, {*snapshot->timeline, snapshot->status, prefix_, std::string(path), {}, Now()});
+    http::Response response = SiteResponse(std::move(reply));
+    if (!location.empty()) response.headers.emplace_back("Location", location);
+    if (response.status == 401) response.headers.emplace_back("WWW-Authenticate", R"(Bearer realm="tcid_exporter")");
+    return response;
+  } catch (const store::StoreError& error) {
+    return RefusalResponse(path, 503, "The store cannot take the change: " + text::Printable(error.what()));
+  }
 }
 
 http::Response Routes::Scrape(const Snapshot& snapshot, const http::Request& request) {

@@ -33,6 +33,9 @@ REQUESTS = [
     "/api/v1/bisections?hardware=amd",
     f"/api/v1/test?id={BROKEN}",
     "/api/v1/compare?hardware=amd",
+    "/api/v1/known-issues",
+    "/api/v1/known-issues/config-0",
+    "/api/v1/weekly",
     "/api/v1/flaky",
     "/api/v1/slower",
     "/api/v1/search?q=bert",
@@ -55,7 +58,8 @@ def config(tmp_path_factory):
     put(folder / "amd/build-1/junit.xml", junit(cases("bert", 1, 1), properties={"branch": "pull/1"}))
     sources = [{"hardware": hardware, "path": hardware} for hardware in ("amd", "nvidia")]
     owners = [{"model": "bert|gpt2", "owner": "text"}, {"owner": "vision"}]
-    return write_config(folder / "exporter.yml", sources=sources, owners=owners)
+    known = [{"test": "test_mended", "expires": "2001-01-01"}]
+    return write_config(folder / "exporter.yml", sources=sources, owners=owners, known_issues=known)
 
 
 @pytest.fixture(scope="module")

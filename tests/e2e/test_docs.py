@@ -33,7 +33,7 @@ def documented_metrics(*headings):
     sections = tables("metrics.md")
     return {
         name: set(re.findall(r"[\w*]+", labels)) | (STREAM_LABELS if heading == "The latest run" else set())
-        for heading in headings or ("The latest run", "Settings", "The exporter")
+        for heading in headings or ("The latest run", "Settings", "The week", "The exporter")
         for name, (labels, _) in sections[heading].items()
     }
 
@@ -66,6 +66,8 @@ def exporter(tmp_path_factory, start_for_module, github):
     put_collated(folder / "tpu" / days_ago(2), "single", clip=[("passed", node_id("clip", "test_a"))])
     for number, seconds in enumerate([1] * 5 + [2] * 3, 1):
         put_build(folder / "cpu", number, case("test_slower", "P", seconds))
+    for age, letter in zip(range(9, 1, -1), "PPPPPFFP"):
+        put(folder / "arm" / days_ago(age) / "junit.xml", junit(case("test_fixed", letter, model="clip")))
     settings = {
         "important_models": ["bert", "nothing"],
         "grafana_url": "http://grafana.example",
@@ -75,7 +77,8 @@ def exporter(tmp_path_factory, start_for_module, github):
         "known_issues": [{"model": "t5", "hardware": "amd"}, {"test": ".*_0"}, {"model": "nothing"}],
     }
     others = [github.source(name="github", scan_interval="1h")]
-    flags = upload_config(folder, others=others, **settings), *source_flags(folder, ("amd", "nvidia", "tpu", "cpu"))
+    hardwares = "amd", "nvidia", "tpu", "cpu", "arm"
+    flags = upload_config(folder, others=others, **settings), *source_flags(folder, hardwares)
     exporter = start_for_module.exporter(*flags, env={"GITHUB_TOKEN": ""})
     exporter.wait_for_value("tcid_source_up", 1, source="github")
 
@@ -97,13 +100,15 @@ def test_everything_is_a_gauge_unless_it_ends_in_total(exporter):
 
 def test_label_values(exporter):
     documented = tables("metrics.md")["Metrics"]
+    of_known_issues = tables("metrics.md")["The exporter"]["tcid_known_issues"][1]
     for sample in exporter.scrape().samples:
         for label in {"status", "gpu_mode", "scope", "state", "cause"} & set(sample.labels):
-            assert f"`{sample.labels[label]}`" in documented[label][0]
+            values = of_known_issues if sample.name == "tcid_known_issues" else documented[label][0]
+            assert f"`{sample.labels[label]}`" in values
 
 
 def test_what_remote_read_carries(exporter):
-    in_history = set(documented_metrics("The latest run", "Settings"))
+    in_history = set(documented_metrics("The latest run", "Settings", "The week"))
     assert {labels["__name__"] for labels, _ in read(exporter, 0, 2**40, ("job", "=", "tcid"))} == in_history
 
 
@@ -131,7 +136,7 @@ def test_flags():
 def test_configuration_keys():
     """The binary cannot list its keys, so they are taken from the calls that refuse all others."""
     sources = "".join(path.read_text() for path in (ROOT / "exporter/config").glob("*.cpp"))
-    accepted = set(re.findall(r'"(\w+)"', "".join(re.findall(r"AllowKeys\(\{(.*?)\}\)", sources, re.DOTALL))))
+    accepted = set(re.findall(r'"(\w+)"', "".join(re.findall(r"AllowKeys\(\s*\{(.*?)\}\)", sources, re.DOTALL))))
     commands = set(re.findall(r"^  (\w+) ", run("--help").stdout, re.MULTILINE))
 
     keys = {name for name in documented_settings() - commands if re.fullmatch(r"[a-z][\w.\[\]]*", name)}

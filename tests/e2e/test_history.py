@@ -85,6 +85,7 @@ def test_a_bare_selector_gives_what_metrics_would_have_shown_then(tmp_path, hist
         shutil.copytree(history.folder / past["folder"], tmp_path / past["folder"])
     then = metrics(history.config, *source_flags(tmp_path))
     about_runs = {sample.name for sample in then.samples if "hardware" in sample.labels} | {"tcid_important_model"}
+    about_runs |= {name for name in then.names() if name.startswith("tcid_weekly_")}
 
     answer = prometheus.query('{job="tcid", __name__!="tcid_exporter_info"}', time=moment)
 

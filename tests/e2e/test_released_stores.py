@@ -133,6 +133,16 @@ def test_uploads_pull_requests_and_the_start_of_an_old_failure_are_all_there(sam
     upload(daemon, drops.junit(drops.cases("vit", 2)), status=200, **place_of_upload(6, shard="2/2"))
 
 
+def test_known_issues_and_notes_are_there(start, tmp_path):
+    shutil.copytree(SAMPLES / "upload_stores/6", tmp_path / "data")
+    daemon = start.exporter(upload_config(tmp_path, **KEEP_BRANCHES), f"--storage.path={tmp_path / 'data'}")
+
+    daemon.wait_for_value("tcid_failing_test_known_issue", 1)
+    (issue,) = json.loads(daemon.get("/api/v1/known-issues").text)["known_issues"]
+    assert (issue["reason"], issue["link"], issue["state"]) == ("made up", "https://bugs.example/1", "active")
+    assert json.loads(daemon.get(f"/api/v1/incidents/{issue['incident']}").text)["assignee"] == "qa"
+
+
 def test_a_tests_past_is_there(storage):
     flags = "--test", drops.node_id("bert", "test_0"), "--format=json"
 

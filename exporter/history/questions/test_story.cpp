@@ -10,25 +10,13 @@ namespace {
 
 using Times = StoredFindings::Times;
 
-// Each way to split the id into a name and a suffix that the store has.
-std::vector<ShownId> KnownIds(std::string_view id, text::Texts& texts) {
-  std::vector<ShownId> known;
-  if (const auto name = texts.FindName(id)) known.push_back({*name});
-  for (std::size_t at = id.find(' '); at != std::string_view::npos; at = id.find(' ', at + 1)) {
-    if (!id.substr(at).starts_with(" [") && !id.substr(at).starts_with(" #")) continue;
-    const auto suffix = texts.FindName(id.substr(at));
-    if (const auto name = suffix ? texts.FindName(id.substr(0, at)) : std::nullopt) known.push_back({*name, *suffix});
-  }
-  return known;
-}
-
 // Looks for a test in each of a stream's runs, from the newest to the oldest, under whatever ids it has had.
 class TestFollower {
  public:
   TestFollower(const Timeline& timeline, const Stream& stream, const std::string& id)
-      : whole_ids_(KnownIds(id, timeline.texts())) {
+      : whole_ids_(timeline.texts().FindIds(id)) {
     // A run that has only model_results.json names the test by its cut id.
-    if (stream.runs.back().summary->ids == TestIdForm::kMayBeCut) cut_ids_ = KnownIds(CutId(id), timeline.texts());
+    if (stream.runs.back().summary->ids == TestIdForm::kMayBeCut) cut_ids_ = timeline.texts().FindIds(CutId(id));
   }
 
   bool KnowsNoSuchId() const { return whole_ids_.empty() && cut_ids_.empty(); }

@@ -27,7 +27,8 @@ std::vector<SuiteOfTest> SuitesOf(const RunPart& part, text::Texts& texts) {
     if (file.empty() && !suites.empty()) file = suites.at(suite.parent).file;
     // Under Cypress only the first suite names the spec file.
     if (file.empty() && suites.size() > 1) file = suites[1].file;
-    suites.push_back({.name = StableSuiteName(suite.name), .file = file});
+    suites.push_back(
+        {.name = StableSuiteName(suite.name), .file = file, .file_id = texts.Add(text::Texts::Kind::kName, file)});
   }
   std::vector<bool> seen(suites.size());
   for (const Record& record : report.records) {

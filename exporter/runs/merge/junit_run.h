@@ -17,8 +17,9 @@ namespace tcid::runs {
 
 // Where in its file a record stands.
 struct SuiteOfTest {
-  std::string_view name;      // Without a timestamp.
-  std::string_view file;      // The source file, if the suite or its neighbours name one.
+  std::string_view name;  // Without a timestamp.
+  std::string_view file;  // The source file, if the suite or its neighbours name one.
+  TextId file_id{};
   std::string_view project;   // Playwright's browser or project.
   std::uint64_t context = 0;  // A hash of all that a TestName depends on, apart from the record.
 };

@@ -184,6 +184,7 @@ class TestCounter {
     model.results.push_back({.test = {id, cell, mode},
                              .suffix = suffix,
                              .message = IsFailing(status) ? test.record->message : merged.flake_message,
+                             .file = test.record->file == TextId::kEmpty ? test.suite().file_id : test.record->file,
                              .time = ToMilliseconds(merged.seconds),
                              .outcome = OutcomeOf(status),
                              .flaky = merged.flaky,

@@ -18,7 +18,7 @@ class UploadSource : public Source {
 
   // The listing covers no paths, so the scanner marks no stored file as gone.
   Result<Listing> List(const std::stop_token& /*stop*/) override {
-    if (const auto tokens = ReadUploadTokens(upload_); !tokens) return Fail(tokens.error());
+    if (const auto tokens = ReadTokens(upload_.token_file); !tokens) return Fail(tokens.error());
     return Listing{.parts = std::vector<std::string>()};
   }
 
@@ -36,11 +36,11 @@ class UploadSource : public Source {
 
 std::unique_ptr<Source> OpenUpload(const config::Upload& upload) { return std::make_unique<UploadSource>(upload); }
 
-Result<std::vector<std::string>> ReadUploadTokens(const config::Upload& upload) {
-  const auto unusable = [&upload](std::string_view why) {
-    return Fail(Fault::kUnavailable, fmt::format("the token file {}: {}", upload.token_file.string(), why));
+Result<std::vector<std::string>> ReadTokens(const std::filesystem::path& file) {
+  const auto unusable = [&file](std::string_view why) {
+    return Fail(Fault::kUnavailable, fmt::format("the token file {}: {}", file.string(), why));
   };
-  Result<std::string> bytes = ReadFile(upload.token_file, {.file_size = 64 << 10});
+  Result<std::string> bytes = ReadFile(file, {.file_size = 64 << 10});
   if (!bytes) return unusable(bytes.error().fault == Fault::kOverLimit ? "too large" : bytes.error().message);
 
   const std::string lines = text::Decode(std::move(*bytes));

@@ -13,6 +13,6 @@ namespace tcid::sources {
 std::unique_ptr<Source> OpenUpload(const config::Upload& upload);
 
 // The tokens in the file as it is now, one a line, and at least one. An error never quotes what was read.
-Result<std::vector<std::string>> ReadUploadTokens(const config::Upload& upload);
+Result<std::vector<std::string>> ReadTokens(const std::filesystem::path& file);
 
 }  // namespace tcid::sources

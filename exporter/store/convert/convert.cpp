@@ -137,13 +137,13 @@ void CheckEveryBlob(Database& database, int version) {
 
 void Convert(Database& database, int version) {
   database.Transaction([&] {
-    if (version > kLastSchemaWithOldBlobs) {
+    if (version == 4) {
       database.ExecuteScript(
           "DROP TABLE incidents; ALTER TABLE findings ADD COLUMN ended BLOB NOT NULL DEFAULT x'';"
           "ALTER TABLE runs ADD COLUMN flakes BLOB; ALTER TABLE runs ADD COLUMN excuses BLOB; UPDATE runs SET findings "
           "= 0");
-      return CreateTablesOfSchema5(database);
     }
+    if (version > kLastSchemaWithOldBlobs) return CreateTablesSince(version, database);
     BringToSchema3(database, version);
     database.ExecuteScript(kSetOldTablesAside);
     CreateTables(database);

@@ -80,10 +80,11 @@ Json Description() {
       {"version", kVersion},
       {"description", "The answers of the exporter's pages, as JSON. Times are UTC. What is unknown is null."}};
   const Json token{{"type", "http"}, {"scheme", "bearer"}};
-  return {{"openapi", "3.1.0"},
-          {"info", info},
-          {"paths", paths},
-          {"components", {{"schemas", schemas}, {"securitySchemes", {{"uploadToken", token}}}}}};
+  return {
+      {"openapi", "3.1.0"},
+      {"info", info},
+      {"paths", paths},
+      {"components", {{"schemas", schemas}, {"securitySchemes", {{"uploadToken", token}, {"triageToken", token}}}}}};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "views/api/shared_fields.h"
 
+#include "history/triage/incident_notes.h"
+
 namespace tcid::views {
 namespace {
 
@@ -7,6 +9,7 @@ namespace {
 struct Blame {
   const std::optional<history::CommitRange>& range;
   bool is_flaky;
+  const std::string& range_url;
 
   std::optional<RunMark> Mark(RunMark history::CommitRange::*run) const {
     std::optional<RunMark> mark = range ? std::optional((*range).*run) : std::nullopt;
@@ -21,6 +24,8 @@ Fields<Blame> FieldsOf(Of<Blame>) {
            {"last_good", [](auto& it) { return it.Mark(&history::CommitRange::last_good); }},
            {"range_hardware", [](auto& it) { return OrNull(it.range ? it.range->stream.hardware : ""); },
             "Whose runs those are. It gives the narrowest range."},
+           {"range_url", [](auto& it) { return OrNull(it.is_flaky ? "" : it.range_url); },
+            "Its commits, in the repository."},
            {"flaky", &Blame::is_flaky, "All its tests are flaky with this cause, so no commit is named."}}};
 }
 
@@ -37,7 +42,7 @@ Fields<Regression> FieldsOf(Of<Regression>) {
       {{"tests", [](auto& it) { return First(it.alert.broken->tests, it.most); }, "Of a regression, like the rest."},
        {"message", [](auto& it) { return OrNull(it.alert.broken->exception); }},
        {[](auto& it) {
-         return Blame{it.alert.range, it.alert.is_flaky};
+         return Blame{it.alert.range, it.alert.is_flaky, it.alert.range_url};
        }},
        {[](auto& it) { return RerunsOf(*it.alert.broken); }},
        {"verdicts", verdicts}}};
@@ -118,6 +123,19 @@ Fields<history::IncidentEnd> FieldsOf(Of<history::IncidentEnd>) {
                                                        }}}};
 }
 
+Fields<WhenAndWho> FieldsOf(Of<WhenAndWho>) {
+  return {"",
+          {{"time", &WhenAndWho::time},
+           {"user", [](auto& it) { return OrNull(it.user); }, "Whose password came with it."}}};
+}
+
+Fields<IncidentNote> FieldsOf(Of<IncidentNote>) {
+  return {"IncidentNote",
+          {{&IncidentNote::made},
+           {"assignee", &IncidentNote::assignee, "Null if it stayed the same, and empty if it was given back."},
+           {"note", [](auto& it) { return OrNull(it.text); }}}};
+}
+
 Fields<ListedIncident> FieldsOf(Of<ListedIncident>) {
   using It = ListedIncident;
   return {"Incident",
@@ -130,19 +148,33 @@ Fields<ListedIncident> FieldsOf(Of<ListedIncident>) {
            {"models", [](auto& it) { return First(std::views::keys(it.models), it.most); }},
            {"hardware", &It::hardwares},
            {"owners", &It::owners},
+           {"assignee", [](auto& it) { return OrNull(it.assignee); }},
+           {"notes", &It::notes, "Oldest first. A list of incidents has the last three of each."},
            {"alerts", &It::alert_names, "The names of its alerts."},
            {[](auto& it) {
-             return Blame{it.range, it.is_flaky};
+             return Blame{it.range, it.is_flaky, it.range_url};
            }},
            {[](auto& it) { return RerunsOf(it); }},
            {"verdicts", [](auto& it) { return First(it.verdicts, it.most); }, "What bisections of its tests found."},
            {"end", &It::end}}};
 }
 
-Listed<ListedIncident> ListIncidents(std::vector<history::Incident> incidents, Paging& paging) {
+ListedIncident ListIncident(history::Incident incident, std::size_t most, const Triage& triage,
+                            std::size_t most_notes) {
+  const std::vector<IncidentNote> notes = history::NotesOn(incident, triage);
+  return {std::move(incident),
+          most,
+          history::AssigneeOf(notes),
+          {{notes.end() - static_cast<std::ptrdiff_t>(std::min(notes.size(), most_notes)), notes.end()}, notes.size()}};
+}
+
+Listed<ListedIncident> ListIncidents(std::vector<history::Incident> incidents, Asked& asked) {
+  constexpr std::size_t kListedNotes = 3;
+  Paging& paging = asked.paging;
   Listed<history::Incident> page = paging.Cut(std::move(incidents));
   const std::size_t most = paging.MostOfEach(page.items, [](const history::Incident& it) { return it.models.size(); });
-  return page.As([most](history::Incident& it) { return ListedIncident{std::move(it), most}; });
+  return page.As(
+      [&](history::Incident& it) { return ListIncident(std::move(it), most, *asked.timeline.triage, kListedNotes); });
 }
 
 Fields<AlertDetails> FieldsOf(Of<AlertDetails>) {

@@ -3,7 +3,7 @@
 #include "history/incidents.h"
 #include "history/when.h"
 #include "views/api/fields.h"
-#include "views/site/request.h"
+#include "views/site/asked.h"
 
 // The parts that several replies have.
 namespace tcid::views {
@@ -52,9 +52,13 @@ Fields<InStream<analysis::Slowdown>> FieldsOf(Of<InStream<analysis::Slowdown>>);
 // It names at most `most` of its models.
 struct ListedIncident : history::Incident {
   std::size_t most = kWholeList;
+  std::string assignee;
+  Listed<IncidentNote> notes;  // The last few, unless it is the only incident.
 };
+ListedIncident ListIncident(history::Incident incident, std::size_t most, const Triage& triage, std::size_t most_notes);
+Fields<WhenAndWho> FieldsOf(Of<WhenAndWho>);
 Fields<ListedIncident> FieldsOf(Of<ListedIncident>);
-Listed<ListedIncident> ListIncidents(std::vector<history::Incident> incidents, Paging& paging);
+Listed<ListedIncident> ListIncidents(std::vector<history::Incident> incidents, Asked& asked);
 
 // What `report` and `replay` both say of an alert. It names at most `most` of its tests.
 struct AlertDetails {

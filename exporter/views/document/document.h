@@ -75,7 +75,7 @@ struct Form {
     std::string name;
     std::string label;
     std::string value;
-    std::string_view type = "text";  // As in HTML, or "select".
+    std::string_view type = "text";  // As in HTML, or "select" or "textarea".
     std::string hint;                // Shown while it is empty. In a select, it stands for no choice.
     std::vector<std::string> options;
   };

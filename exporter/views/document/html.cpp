@@ -34,11 +34,14 @@ Html HtmlOf(const Span& span) {
 }
 
 Html HtmlOf(const Form::Input& input) {
+  const Html label("span", {}, Html(input.label));
+  if (input.type == "textarea")
+    return {"label", {}, label + Html("textarea", {{"name", input.name}}, Html(input.value))};
   Html options;
-  const auto add_option = [&](const std::string& value, const std::string& label) {
+  const auto add_option = [&](const std::string& value, const std::string& words) {
     // An empty attribute would be left out, and the label be sent in its place.
     options += Html::Trusted(fmt::format(R"(<option value="{}"{}>{}</option>)", Html(value).markup(),
-                                         value == input.value ? " selected" : "", Html(label).markup()));
+                                         value == input.value ? " selected" : "", Html(words).markup()));
   };
   if (!input.hint.empty()) add_option("", input.hint);
   for (const std::string& option : input.options) add_option(option, option);
@@ -47,7 +50,7 @@ Html HtmlOf(const Form::Input& input) {
           ? Html("select", {{"name", input.name}}, options)
           : Html("input",
                  {{"type", input.type}, {"name", input.name}, {"value", input.value}, {"placeholder", input.hint}});
-  return {"label", {}, Html("span", {}, Html(input.label)) + field};
+  return {"label", {}, label + field};
 }
 
 Html HtmlOf(const Item& item) {

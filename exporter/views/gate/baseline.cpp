@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "analysis/known_issues.h"
 #include "gate/fixed_baseline.h"
 #include "results/suites.h"
 #include "text/dates.h"
 #include "text/strings.h"
 #include "views/questions/questions.h"
+#include "views/triage/known_issues.h"
 
 namespace tcid::views {
 namespace {
@@ -46,6 +48,18 @@ gate::Settings GateSettingsFrom(const Json& json) {
                              .expires = text::ParseDate(TextFrom(object.at("expires")))};
     for (const auto& [key, pattern] : kIssuePatterns) issue.*pattern = PatternFrom(object.at(key));
     settings.known_issues.push_back(std::move(issue));
+  }
+  for (const Json& object : json.value("recorded_issues", Json::array())) {
+    KnownIssueRecord record{.reason = TextFrom(object.at("reason")),
+                            .link = TextFrom(object.at("link")),
+                            .expires = text::ParseDate(TextFrom(object.at("expires")))};
+    for (const Json& it : object.at("covers")) {
+      record.failures.push_back({TextFrom(it.at("test")), TextFrom(it.at("model")), TextFrom(it.at("hardware")),
+                                 it.at("causes").get<std::vector<std::string>>()});
+    }
+    std::ranges::sort(record.failures);
+    settings.known_issues.push_back(
+        analysis::AsKnownIssue(std::make_shared<const KnownIssueRecord>(std::move(record))));
   }
   return settings;
 }
@@ -153,16 +167,27 @@ Fields<config::KnownIssue> FieldsOf(Of<config::KnownIssue>) {
   for (const auto& [key, member] : kIssuePatterns) {
     fields.Add({key, [pattern = member](auto& it) { return ExpressionOf(it.*pattern); }});
   }
+  fields.Add({"covers", [](auto& it) { return IfSet(it.record ? std::optional(it.record->failures) : std::nullopt); }});
   return fields;
 }
 
 Fields<gate::Settings> FieldsOf(Of<gate::Settings>) {
   using It = gate::Settings;
+  // A record has no patterns, so an earlier release would take it to cover every test. It gets a list of its own.
+  const auto issues = [](bool recorded) {
+    return [recorded](const It& it) {
+      std::vector<config::KnownIssue> chosen = it.known_issues;
+      std::erase_if(chosen,
+                    [recorded](const config::KnownIssue& issue) { return (issue.record != nullptr) != recorded; });
+      return chosen;
+    };
+  };
   return {
       "",
       {{"model_pattern", [](auto& it) { return ExpressionOf(it.model_pattern); }},
        {"duplicates", [](auto& it) { return config::kDuplicatesNames.at(static_cast<std::size_t>(it.duplicates)); }},
-       {"known_issues", &It::known_issues},
+       {"known_issues", issues(false)},
+       {"recorded_issues", issues(true)},
        {"short_tests", &It::short_tests},
        {"short_share", &It::short_share},
        {"masks_more_secrets", &It::masks_more_secrets, "The configuration has redact. Ask /api/v1/secrets."}}};

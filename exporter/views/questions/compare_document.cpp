@@ -90,6 +90,8 @@ void ShowSides(const Asked& asked, const Comparison& comparison, Document& docum
   for (const std::string& peer : hardwares) {
     if (peer != stream.hardware && peer != other) links.push_back(link("Compare with " + peer, to.position, peer));
   }
+  const auto commit_of = [](history::RunInStream side) { return side.run().summary->Info("commit"); };
+  links.push_back(Link("The commits between", RepositoryOf(asked).RangeUrl(commit_of(from), commit_of(to))));
   document.Add(Section{.only_on_page = true}).Say(Joined(std::move(links), " · "));
 }
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "analysis/outcomes.h"
-#include "history/questions/incident_story.h"
+#include "history/triage/incident_notes.h"
 #include "text/lists.h"
 #include "text/strings.h"
 #include "views/parts.h"
 #include "views/questions/questions.h"
+#include "views/triage/forms.h"
 #include "views/wording.h"
 
 // What is this incident, and what has happened to it?
@@ -132,7 +133,7 @@ std::vector<IncidentEvent> EventsOf(const history::IncidentStory& story, const h
 OrRefusal<IncidentAnswer> AnswerIncident(Asked& asked) {
   const std::string id = NameInPath(asked, "/incidents/");
   const history::LatestRuns& latest = *asked.selection.latest;
-  std::optional<history::IncidentStory> story = history::FindIncident(latest, asked.selection.now, id);
+  std::optional<history::IncidentStory> story = history::FindIncidentByAnyId(latest, asked.selection.now, id);
   if (!story) {
     const std::string cause = id.starts_with("overdue-")
                                   ? "its run has arrived"
@@ -151,10 +152,9 @@ OrRefusal<IncidentAnswer> AnswerIncident(Asked& asked) {
   const auto failing = std::ranges::find_if(tests, [](const AffectedTest& it) { return it.failure != nullptr; });
   const std::string message = failing == tests.end() ? "" : failing->failure->message.Text();
   std::vector<IncidentEvent> events = EventsOf(*story, latest);
-  return IncidentAnswer{{std::move(story->incident), asked.paging.AtMost(kLongestPage)},
-                        message,
-                        asked.paging.Cut(std::move(tests)),
-                        asked.paging.Cut(std::move(events))};
+  return IncidentAnswer{
+      ListIncident(std::move(story->incident), asked.paging.AtMost(kLongestPage), *asked.timeline.triage, kWholeList),
+      message, asked.paging.Cut(std::move(tests)), asked.paging.Cut(std::move(events))};
 }
 
 Table FactsOf(const Asked& asked, const history::Incident& incident, const std::string& word_for_model) {
@@ -199,6 +199,8 @@ Document ShowIncident(const Asked& asked, const IncidentAnswer& answer) {
       answer.whole_message.empty() && incident.tests > 0 ? incident.message : answer.whole_message;
   card.Add(Item{state + " since " + DescribeTime(incident.start), {}, message});
   card.Add(FactsOf(asked, incident, word_for_model));
+  document.Add(NotesSection(asked, incident.id, answer.incident.notes.items));
+  document.Add(KnownIssuesOfIncident(asked, incident));
 
   Section& events = document.Add(
       Section{"What has happened", incident.tests > 0 ? "to the tests that fail now, or failed last" : "", "events"});

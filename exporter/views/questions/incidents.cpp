@@ -6,6 +6,7 @@
 #include "views/parts.h"
 #include "views/questions/questions.h"
 #include "views/questions/summary.h"
+#include "views/triage/forms.h"
 #include "views/wording.h"
 
 // Which incidents are open, and which have ended?
@@ -30,7 +31,7 @@ OrRefusal<IncidentList> AnswerIncidents(Asked& asked) {
        state == "open" ? std::vector<history::Incident>() : history::ClosedIncidents(asked.selection.runs)) {
     if (narrowing->Lists(closed)) incidents.push_back(std::move(closed));
   }
-  return IncidentList{ListIncidents(std::move(incidents), asked.paging)};
+  return IncidentList{ListIncidents(std::move(incidents), asked)};
 }
 
 Document ShowIncidents(const Asked& asked, const IncidentList& list) {
@@ -65,7 +66,8 @@ Text RangeText(const Asked& asked, const history::Incident& incident) {
   const auto& [stream, first_bad, last_good] = *incident.range;
   return Joined({last_good.id.empty() ? Text() : "last good " + RunText(asked, last_good),
                  "first bad " + RunText(asked, first_bad),
-                 incident.hardwares == std::set{stream.hardware} ? "" : "on " + stream.hardware},
+                 incident.hardwares == std::set{stream.hardware} ? "" : "on " + stream.hardware,
+                 Link("the commits between", incident.range_url)},
                 ", ");
 }
 
@@ -90,12 +92,13 @@ Item IncidentItem(const Asked& asked, const history::Incident& incident, const s
     facts.emplace_back(fmt::format("{} on {}", Describe(incident.end->reason), text::FormatDate(incident.end->time)));
   if (incident.range && !incident.is_flaky && !incident.range->first_bad.commit.empty()) {
     facts.push_back("first bad " + CommitText(asked, incident.range->first_bad.commit));
+    facts.push_back(Link("range", incident.range_url));
   }
   const std::string title = text::Abridge(SubjectOf(incident, word_for_model) + ": " + incident.message, 300);
   const bool is_urgent = incident.state == history::Incident::State::kOpen;
   return {Strong(title, is_urgent ? Tone::kBad : Tone::kPlain).To(asked.IncidentUrl(incident.id)),
           {Dim(Joined(std::move(facts), ", ") + " · " + Code(incident.id)),
-           Joined({RerunTags(RerunsOf(incident)), VerdictsText(incident)})}};
+           Joined({RerunTags(RerunsOf(incident)), VerdictsText(incident)}), HandlingText(asked, incident)}};
 }
 
 Question IncidentsQuestion() {

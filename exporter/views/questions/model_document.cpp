@@ -75,7 +75,10 @@ Text StreakText(const Asked& asked, const FailingTest& test) {
   if (test.new_test) return Joined({"a new test, failing since " + date, bad}, " at ");
   if (!test.last_good) return Joined({fmt::format("since {} or earlier", date), bad}, ", already at ");
   const Text good = CommitText(asked, test.last_good->commit);
-  if (!good.empty() && !bad.empty()) return fmt::format("since {}, last good ", date) + good + ", first bad " + bad;
+  if (!good.empty() && !bad.empty()) {
+    const std::string range = RepositoryOf(asked).RangeUrl(test.last_good->commit, test.first_bad->commit);
+    return Joined({"since " + date, "last good " + good, "first bad " + bad, Link("the commits between", range)}, ", ");
+  }
   return Joined({"since " + date, bad}, " at ") + ", last good on " + text::FormatDate(test.last_good->time);
 }
 

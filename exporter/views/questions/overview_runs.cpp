@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "history/weekly/trends.h"
 #include "text/dates.h"
 #include "text/lists.h"
 #include "views/parts.h"
@@ -31,8 +32,8 @@ RedSince RedSinceOf(const history::Stream& stream) {
   for (std::size_t age = 1; age <= std::min(stream.runs.size(), kMostRunsRead); ++age) {
     const analysis::RunSummary& run = *stream.runs[stream.runs.size() - age].summary;
     const analysis::ScopeFindings& all = run[Scope::kAll];
-    if (all.counts.Failing() > 0) red.time = run.time;
-    if (all.counts.Failing() == 0 && all.counts.Ran() > 0 && !all.is_partial) return red;
+    if (history::TurnsRed(all)) red.time = run.time;
+    if (history::EndsRed(all)) return red;
   }
   return {red.time, true};
 }

@@ -26,6 +26,14 @@ Question BaselineQuestion();
 // `hardware` and `suite` decide.
 bool AsksForUntrackedBranch(const Request& request);
 
+// In triage/.
+Question KnownIssuesQuestion();
+Question KnownIssueQuestion();
+Question WeeklyQuestion();
+Question AddKnownIssueQuestion();
+Question RemoveKnownIssueQuestion();
+Question NoteOnIncidentQuestion();
+
 // In api/.
 Question OpenApiQuestion();
 Question UploadQuestion();

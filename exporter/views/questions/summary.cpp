@@ -88,7 +88,7 @@ Summary Summarize(Asked& asked, Narrowing narrowing) {
   const Selection& selection = asked.selection;
   std::vector<history::Alert> alerts = AlertsIn(selection);
   Summary summary{.selection = &selection, .all_incidents = IncidentsIn(selection, alerts, narrowing)};
-  summary.incidents = ListIncidents(summary.all_incidents, asked.paging);
+  summary.incidents = ListIncidents(summary.all_incidents, asked);
 
   std::set<std::string_view> suites;
   for (const RunView* view : selection.runs) {

@@ -6,6 +6,7 @@
 #include "text/strings.h"
 #include "views/parts.h"
 #include "views/questions/test.h"
+#include "views/triage/forms.h"
 #include "views/wording.h"
 
 namespace tcid::views {
@@ -122,6 +123,8 @@ Document ShowTest(const Asked& asked, const TestAnswer& answer) {
         "an error or not existed. Collated reports name the passes and errors too.",
         Tone::kDim);
   }
+
+  document.Add(KnownIssuesOfTest(asked, answer.story->streams.front().model, answer.story->id));
 
   Section& results = document.Add(Section{"Results", Count(answer.results.total, "run") + ", newest first", "results"});
   Section& messages = document.Add(Section{"Whole messages", "of the results above, each once", "messages"})

@@ -11,7 +11,7 @@ namespace {
 
 // The slashes in a name are encoded too, so that a browser does not follow a name such as "../x".
 std::string EncodedPath(std::string_view path) {
-  for (const std::string_view folder : {"/models/", "/incidents/"}) {
+  for (const std::string_view folder : {"/models/", "/incidents/", "/known-issues/"}) {
     const std::size_t start = path.starts_with("/api/v1/") ? std::string_view("/api/v1").size() : 0;
     if (!path.substr(start).starts_with(folder)) continue;
     return fmt::format("{}{}", path.substr(0, start + folder.size()),

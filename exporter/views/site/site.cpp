@@ -88,10 +88,13 @@ OrRefusal<Reply> Answer(const Question& question, Asked& asked) {
 
 const std::vector<Question>& Questions() {
   static const std::vector<Question> kQuestions{
-      OverviewQuestion(),     IncidentsQuestion(), IncidentQuestion(), RunsQuestion(),      ModelQuestion(),
-      TestQuestion(),         CompareQuestion(),   FlakyQuestion(),    SlowerQuestion(),    SearchQuestion(),
-      PullRequestsQuestion(), GateQuestion(),      BaselineQuestion(), BadgeQuestion(),     RunbooksQuestion(),
-      OpenApiQuestion(),      UploadQuestion(),    SecretsQuestion(),  BisectionsQuestion()};
+      OverviewQuestion(),      IncidentsQuestion(),  IncidentQuestion(),      RunsQuestion(),
+      ModelQuestion(),         TestQuestion(),       CompareQuestion(),       FlakyQuestion(),
+      SlowerQuestion(),        SearchQuestion(),     PullRequestsQuestion(),  KnownIssuesQuestion(),
+      KnownIssueQuestion(),    WeeklyQuestion(),     GateQuestion(),          BaselineQuestion(),
+      BadgeQuestion(),         RunbooksQuestion(),   OpenApiQuestion(),       UploadQuestion(),
+      SecretsQuestion(),       BisectionsQuestion(), AddKnownIssueQuestion(), RemoveKnownIssueQuestion(),
+      NoteOnIncidentQuestion()};
   return kQuestions;
 }
 
@@ -110,6 +113,18 @@ Reply ReplyTo(const Request& request) {
   OrRefusal<Reply> reply = Answer(*question, asked);
   if (reply) return std::move(*reply);
   return request.path.starts_with("/api/") ? JsonError(reply.error()) : RefusalReply(*question, asked, reply.error());
+}
+
+Reply RefusedChange(const Request& request, const Refusal& refusal) {
+  Asked asked{request};
+  asked.selection = Select(asked.timeline, {}, "", asked.now).value();
+  Document document{"Nothing was changed"};
+  Section& card = document.Add(Section{.id = "refusal", .layout = Section::Layout::kCard});
+  card.Say(refusal.message);
+  card.Say(Dim("The browser's Back button leads to the form, with what you typed."));
+  Reply reply = PageReply(*QuestionAt("/known-issues"), asked, std::move(document));
+  reply.status = refusal.status;
+  return reply;
 }
 
 Json WithPaging(Json json, const Asked& asked) {

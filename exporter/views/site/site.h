@@ -24,6 +24,8 @@ std::string_view SiteRouteOf(std::string_view path);
 Reply ReplyTo(const Request& request);
 
 Reply JsonError(const Refusal& refusal);
+// The page for a form that was refused.
+Reply RefusedChange(const Request& request, const Refusal& refusal);
 
 // For `report`: the answer of the page at the request's path. With the parameter `all`, no list is cut.
 OrRefusal<Document> ReportDocument(const Request& request);

@@ -42,7 +42,7 @@ UploadSources SourcesThatAccept(const http::Request& request, UploadSources all)
   const std::string named = QueryValue(request, "source");
   std::erase_if(all, [&](const config::Source* source) {
     if (!named.empty() && source->name != named) return true;
-    const auto tokens = sources::ReadUploadTokens(source->upload.value());
+    const auto tokens = sources::ReadTokens(source->upload.value().token_file);
     return !tokens || !http::HasBearerToken(request.authorization, *tokens);
   });
   // A source that names the hardware goes before one that takes any.

@@ -129,11 +129,11 @@ class TestLatestRun:
         assert answers and not any(answers.values())
 
 
-@pytest.mark.parametrize("name, scope, model", [case for case in RESULT_DASHBOARDS if case[0] != "triage"])
+@pytest.mark.parametrize("name, scope, model", [case for case in RESULT_DASHBOARDS if case[:2] != ("triage", "all")])
 class TestGraphs:
     def check(self, world, prometheus, times, name, scope, model):
         for moment, answers in view(world, name, prometheus, world.now, scope=scope, model=model).graphs(times).items():
-            assert_same(answers, truth.in_graphs(world.project, name, moment, scope, model))
+            assert_same(answers, truth.in_graphs(world.project, name, moment, scope, model, moment == world.now))
 
     def test_history(self, world, backend, name, scope, model):
         before_the_first_scrape = range(time_of(13), world.now - HOUR, 7 * HOUR)

@@ -286,8 +286,22 @@ def at_instant(project, dashboard, time, scope, model=None, newest=0):
     return answers
 
 
-def in_graphs(project, dashboard, time, scope, model=None):
+def _weekly_trends(time, is_scraped):
+    """Some test fails in every run. The one incident of failing tests begins today, and none is ever fixed."""
+    newest = min(day for day in plan.ALWAYS if time_of(day) <= time)
+    return {
+        ("Red in the last week", "red"): {(): DAY * min(7, plan.FIRST_DAY - newest)},
+        ("Incidents in the last week", "opened"): {(): int(newest == 0)},
+        ("Incidents in the last week", "closed"): {(): 0},
+        ("Time to fix", "fix"): {},
+        ("Known issues", "issues"): {(state,): 0 for state in ("active", "expired", "recovered") if is_scraped},
+    }
+
+
+def in_graphs(project, dashboard, time, scope, model=None, is_scraped=False):
     """The same for one step of its graphs, which break where a run is overdue or the model's job is lost."""
+    if dashboard == "triage":
+        return _weekly_trends(time, is_scraped)
 
     def answers_of(hardware):
         run = Run(project, hardware, time, "all" if dashboard == "model" else scope)

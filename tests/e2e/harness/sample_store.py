@@ -12,6 +12,7 @@ from pathlib import Path
 from harness.drops import cases, crashed, failing, junit, node_id, put, put_collated, put_results
 from harness.exporter import Exporter, run, write_config
 from harness.paths import SAMPLES
+from harness.triage import KNOWN_ISSUES, change, triage_config
 from harness.uploads import upload, upload_config
 
 KEEP_BRANCHES = {"branch_retention": "3650d"}
@@ -54,16 +55,18 @@ def place_of_upload(day, **more):
 
 
 def write_upload_store(destination):
-    """Six runs of two shards, of which the first three have expired, and a pull request."""
+    """Six runs of two shards, of which the first three have expired, a pull request, a note and a known issue."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        daemon = Exporter(folder, upload_config(folder, **KEEP_BRANCHES)).wait_ready()
+        daemon = Exporter(folder, triage_config(folder, **KEEP_BRANCHES)).wait_ready()
         for day in range(1, 7):
             failed = int(day > 1)
             upload(daemon, junit(cases("bert", 5 - failed, failed)), **place_of_upload(day, shard="1/2"))
             upload(daemon, junit(cases("vit", 2)), **place_of_upload(day, shard="2/2"))
         upload(daemon, junit(cases("bert", 3, 2), cases("vit", 2)), **place_of_upload(7, branch="pull/7"))
-        daemon.wait_for_value("tcid_store_runs", 6)
+        (incident,) = daemon.wait_for_value("tcid_store_runs", 6).label_values("tcid_incident_tests", "incident")
+        change(daemon, f"/api/v1/incidents/{incident}", 200, assignee="qa", note="made up")
+        change(daemon, KNOWN_ISSUES, 201, incident=incident, reason="made up", link="https://bugs.example/1")
         daemon.close()
         days = (dt.datetime.now(dt.timezone.utc).date() - dt.date(2026, 3, 4)).days
         daemon = Exporter(folder, upload_config(folder, retention=f"{days}d", **KEEP_BRANCHES)).wait_ready()

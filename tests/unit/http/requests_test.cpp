@@ -121,7 +121,7 @@ TEST_P(HttpRequests, OtherMethodsAreRefused) {
   Start(GetParam());
   const Answer answer = Ask("PUT / HTTP/1.1\r\nContent-Length: 1000000\r\n\r\n" + std::string(1'000'000, 'x'));
   EXPECT_EQ(answer.status, 405);
-  EXPECT_THAT(answer.head, HasSubstr("Allow: GET, HEAD, POST\r\n"));
+  EXPECT_THAT(answer.head, HasSubstr("Allow: GET, HEAD, POST, DELETE\r\n"));
 }
 
 TEST_P(HttpRequests, BodyArrivesUndecoded) {

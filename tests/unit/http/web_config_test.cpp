@@ -25,7 +25,7 @@ class WebConfiguration : public ServerTest {
 };
 
 TEST_F(WebConfiguration, PasswordGuardsAllButPublicPaths) {
-  options.is_public = [](const std::string& path) { return path == "/-/healthy"; };
+  options.is_public = [](const Request& request) { return request.path == "/-/healthy"; };
   Start(Wire::kTls, kUsers);
   EXPECT_EQ(Get("/-/healthy").status, 200);
   EXPECT_EQ(Get("/metrics", kReader).status, 200);

@@ -1,4 +1,4 @@
-#include "history/known_issue_starts.h"
+#include "history/triage/known_issue_starts.h"
 
 #include <algorithm>
 #include <set>

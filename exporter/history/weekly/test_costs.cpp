@@ -1,0 +1,118 @@
+#include "history/weekly/test_costs.h"
+
+#include <algorithm>
+
+#include "history/questions/past_results.h"
+#include "text/commits.h"
+
+namespace tcid::history {
+namespace {
+
+// The time of the tests of the next few runs' first with the same commit, if there is one.
+std::optional<double> SecondsOfRepeat(const Timeline& timeline, const RunList& runs, std::size_t position) {
+  constexpr std::size_t kRunsLookedAt = 20;
+  const std::string commit = runs[position].summary->Info("commit");
+  for (std::size_t at = position + 1; !commit.empty() && at < std::min(runs.size(), position + 1 + kRunsLookedAt);
+       ++at) {
+    if (!text::AreSameCommit(commit, runs[at].summary->Info("commit"))) continue;
+    double seconds = 0;
+    const auto models = timeline.findings->ModelsOf(runs[at].findings);
+    for (const analysis::ModelFindings& model : *models) seconds += model.seconds.value_or(0);
+    return seconds;
+  }
+  return std::nullopt;
+}
+
+void AddCostsOfPullRequests(const std::vector<BranchRun>& runs, const StreamId& stream, Period period,
+                            std::map<ModelAndId, FlakyCost>& costs) {
+  std::int64_t number = 0;  // Below those of the rows.
+  for (const BranchRun& run : runs) {
+    --number;
+    if (!period.Has(run.time) || run.stream.hardware != stream.hardware || run.stream.suite != stream.suite) continue;
+    for (const BranchFlake& flake : run.flakes)
+      costs[{flake.model, flake.test}] += flake.is_retry ? FlakyCost{.retries = 1} : FlakyCost{.failed_runs = {number}};
+  }
+}
+
+}  // namespace
+
+double FlakyCost::RerunSeconds() const {
+  double seconds = retry_seconds;
+  for (const auto& [run, of_run] : repeated_runs) seconds += of_run;
+  return seconds;
+}
+
+FlakyCost& FlakyCost::operator+=(const FlakyCost& other) {
+  failed_runs.insert(other.failed_runs.begin(), other.failed_runs.end());
+  repeated_runs.insert(other.repeated_runs.begin(), other.repeated_runs.end());
+  retries += other.retries;
+  retry_seconds += other.retry_seconds;
+  return *this;
+}
+
+void AddFlakyCosts(const Timeline& timeline, const Stream& stream, Period period,
+                   std::map<ModelAndId, FlakyCost>& costs) {
+  if (timeline.branch_runs && stream.id.branch.empty())
+    AddCostsOfPullRequests(*timeline.branch_runs, stream.id, period, costs);
+  const RunList& runs = stream.runs;
+  std::size_t position = runs.CountBefore(period.from);
+  const std::size_t end = runs.CountBefore(period.to);
+  if (position == end) return;
+  // A failure shows itself as a flake only later, and a test that has been mended since still cost what it did.
+  Flakiness::NamedCauses flaky = Flakiness(timeline, stream.id.suite, Time::max()).All();
+  flaky.merge(Flakiness(timeline, stream.id.suite, runs[end - 1].published_at).All());
+  text::Texts& texts = timeline.texts();
+  std::vector<std::string> names;
+  const auto models = timeline.findings->ModelsOf(runs[end - 1].findings);
+  for (const analysis::ModelFindings& model : *models) names.push_back(model.model);
+  analysis::CauseNamer namer(texts);
+  namer.SetModels(std::move(names));
+
+  const auto count = [&](const std::string& model, const TestResult& result) {
+    const std::string test = texts.Get(result.shown());
+    if (!IsFailing(result.outcome)) {
+      FlakyCost& cost = costs[{model, test}];
+      ++cost.retries;
+      cost.retry_seconds += ToSeconds(result.time).value_or(0);
+    } else if (flaky.contains(std::tie(model, test, analysis::kAnyCause)) ||
+               flaky.contains(std::tie(model, test, namer.Of(result.message).signature))) {
+      FlakyCost& cost = costs[{model, test}];
+      cost.failed_runs.insert(runs[position].number);
+      if (const auto seconds = SecondsOfRepeat(timeline, runs, position))
+        cost.repeated_runs[runs[position].number] = *seconds;
+    }
+  };
+  timeline.findings->ForEachResults(FindingsOf(stream, position, end), StoredFindings::Times::kWith,
+                                    [&](const RunResults& results) {
+                                      for (const RunResults::Model& model : results.models()) {
+                                        results.ForEachFailureOrFlake(model, [&](const TestResult& result) {
+                                          if (!result.in_mass_failure) count(texts.Get(model.name), result);
+                                        });
+                                      }
+                                      ++position;
+                                    });
+}
+
+std::map<ModelAndId, double> TimesOfTests(const Timeline& timeline, const Stream& stream, Period period) {
+  constexpr std::size_t kRunsLookedAt = 7;
+  const std::size_t end = stream.runs.CountBefore(period.to);
+  const std::size_t begin = std::max(stream.runs.CountBefore(period.from), end - std::min(end, kRunsLookedAt));
+  std::map<std::pair<TextId, ShownId>, std::pair<double, int>> sums;
+  timeline.findings->ForEachResults(
+      FindingsOf(stream, begin, end), StoredFindings::Times::kWith, [&](const RunResults& results) {
+        for (const RunResults::Model& model : results.models()) {
+          results.ForEach(model, [&](const TestResult& result) {
+            if (result.outcome != Outcome::kPassed || result.time <= 0 || result.is_module || result.flaky) return;
+            auto& [seconds, passes] = sums[{model.name, result.shown()}];
+            seconds += result.time / 1000.0;
+            ++passes;
+          });
+        }
+      });
+  std::map<ModelAndId, double> times;
+  for (const auto& [test, sum] : sums)
+    times[{timeline.texts().Get(test.first), timeline.texts().Get(test.second)}] = sum.first / sum.second;
+  return times;
+}
+
+}  // namespace tcid::history
