@@ -38,7 +38,7 @@ build: packages-build ## Build build/release/tcid_exporter
 	$(call compile,release,OFF,tcid_exporter)
 
 demo: build packages-demo $(TCID_TOOLS)/prometheus ## Serve a made-up history to a Prometheus, until Ctrl-C
-	@exec $(PYTHON) demo/run.py --exporter $(EXPORTER) --prometheus $(TCID_TOOLS)/prometheus $(DEMO_FLAGS)
+	@PYTHONPATH=tools exec $(PYTHON) demo/run.py --exporter $(EXPORTER) --prometheus $(TCID_TOOLS)/prometheus $(DEMO_FLAGS)
 
 quick: packages-build packages-test packages-quick $(SERVERS) ## After an edit: the unit tests and the fast end-to-end tests
 	$(call compile,quick,ON,tcid_exporter unit_tests)
@@ -103,5 +103,5 @@ $(SERVERS):
 	@$(call locked,packages) scripts/unpack-server $(@F) $(@D)/..
 
 # These add targets of their own, and prerequisites to `test` and `check`.
-include $(wildcard dashboards/dashboards.mk deploy/deploy.mk tests/e2e/sources.mk tests/e2e/reruns/reruns.mk \
+include $(wildcard dashboards/dashboards.mk deploy/deploy.mk tests/e2e/sources/sources.mk tests/e2e/runners/runners.mk \
 	tests/fuzz/fuzz.mk tests/bench/bench.mk)

@@ -43,4 +43,4 @@ check-newest-libraries: packages-build packages-test $(SERVERS) ## Test with the
 # The demo's test reads Prometheus's web pages, which this build lacks.
 check-newest-servers: build packages-test ## Test with Prometheus 3 and the other servers of Debian unstable
 	for server in $(notdir $(SERVERS)); do scripts/unpack-server $$server build/unstable unstable || exit; done
-	TCID_TOOLS=build/unstable/bin TCID_EXPORTER=$(EXPORTER) $(PYTEST) --ignore=tests/e2e/test_demo.py
+	TCID_TOOLS=build/unstable/bin TCID_EXPORTER=$(EXPORTER) $(PYTEST) --ignore=tests/e2e/manual/test_demo.py

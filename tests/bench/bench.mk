@@ -3,7 +3,7 @@
 BENCH_DATA ?= build/bench
 TCID_EXPORTER ?= $(EXPORTER)
 BENCH_PEERS := $(addprefix $(TCID_TOOLS)/,prometheus-node-exporter prometheus-pushgateway)
-BENCH_PYTHON = TCID_EXPORTER=$(TCID_EXPORTER) PYTHONPATH=tests/e2e:demo $(PYTHON)
+BENCH_PYTHON = TCID_EXPORTER=$(TCID_EXPORTER) PYTHONPATH=tests/e2e:tools $(PYTHON)
 # A binary that is named from outside is measured as it is.
 BENCH_NEEDS := $(if $(filter $(EXPORTER),$(TCID_EXPORTER)),build) packages-test
 

@@ -6,7 +6,6 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness.browser import open_chromium  # noqa: E402
 from harness.disk_faults import Faults, build_library  # noqa: E402
 from harness.exporter import Exporter  # noqa: E402
 from harness.monitoring import Alertmanager, Prometheus, VictoriaMetrics, VmAlert, Webhook  # noqa: E402
@@ -69,5 +68,7 @@ def faults(tmp_path_factory, fault_library):
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
+    from harness.browser import open_chromium  # Here, so that other tests run without Selenium.
+
     with open_chromium(tmp_path_factory.mktemp("profile")) as driver:
         yield driver

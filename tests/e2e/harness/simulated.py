@@ -12,7 +12,7 @@ CACHE = ROOT / "build/simulated"
 
 def simulated(settings):
     """The history's folder, which other tests share and which must not be changed, and the truth about it."""
-    simulator = [path.read_text() for path in sorted((ROOT / "demo/simulation").rglob("*.py"))]
+    simulator = [path.read_text() for path in sorted((ROOT / "tools/simulation").rglob("*.py"))]
     folder = CACHE / hashlib.sha256(repr((settings, simulator)).encode()).hexdigest()[:16]
     CACHE.mkdir(parents=True, exist_ok=True)
     with folder.with_suffix(".lock").open("w") as lock:

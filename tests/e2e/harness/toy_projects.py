@@ -19,7 +19,7 @@ from harness.uploads import NO_CI
 from harness.waiting import PATIENCE
 
 PYTEST = ["/usr/bin/python3", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-NODE_MODULES = ROOT / "tests/e2e/reruns/js/node_modules"
+NODE_MODULES = ROOT / "tests/e2e/runners/js/node_modules"
 AWKWARD = "a+b (c) [d] $(touch pwned) 'e' \"f\" | é.*"
 # This pytest's own settings must not reach the ones that it starts. Loading no plugin makes those start faster.
 OWN_PYTEST = {name: "" for name in os.environ if name.startswith("PYTEST_")} | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}

@@ -1,4 +1,4 @@
-"""Alerts on real CI histories. demo/score_real.py explains the figures, and prints them for each history."""
+"""Alerts on real CI histories. tools/score_real.py explains the figures, and prints them for each history."""
 
 from harness import paths
 from real_history.comparison import EXPORTER, OBVIOUS_RULES, compare
@@ -19,7 +19,7 @@ def test_every_target_is_met_on_real_histories():
 
 
 def test_planted_slowdowns_are_found_in_real_times():
-    """One hardware of the two histories that demo/score_slowdowns.py scores."""
+    """One hardware of the two histories that tools/score_slowdowns.py scores."""
     runs = [run for run in read_runs(paths.corpus("history") / "lammps-unit") if run["hardware"] == "linux-arm64"]
 
     tests = score(paths.EXPORTER, runs)["tests"]

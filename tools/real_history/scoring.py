@@ -1,4 +1,4 @@
-"""Scores alerts against labels that a rule gives in hindsight. demo/score_real.py explains each figure."""
+"""Scores alerts against labels that a rule gives in hindsight. tools/score_real.py explains each figure."""
 
 import statistics
 from collections import Counter, defaultdict

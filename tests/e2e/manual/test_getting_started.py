@@ -123,7 +123,7 @@ def test_hosted_ci(checkout, monkeypatch):
 
         for recipe in ("GITHUB_RUN_ID", "CI_PIPELINE_ID", "BUILD_NUMBER"):
             take(recipe)
-            assert recipe in (ROOT / "tests/e2e/upload/test_hosted_ci.py").read_text(), "that test runs the recipe"
+            assert recipe in (ROOT / "tests/e2e/web/upload/test_hosted_ci.py").read_text(), "that test runs the recipe"
 
         [step] = yaml.safe_load(take("upload-artifact").replace("${{ matrix.os }}", "linux"))
         github.add_run(1, {step["with"]["name"]: zipped({step["with"]["path"]: report})})

@@ -1,4 +1,4 @@
-"""Treats each run of a real history as a pull request against the runs before it. demo/score_gate.py has the terms."""
+"""Treats each run of a real history as a pull request against the runs before it. tools/score_gate.py has the terms."""
 
 import subprocess
 import tempfile

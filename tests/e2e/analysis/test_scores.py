@@ -1,4 +1,4 @@
-"""Alerts against the events that the simulator planted. demo/score.py does the same for more seeds."""
+"""Alerts against the events that the simulator planted. tools/score.py does the same for more seeds."""
 
 import pytest
 

@@ -198,11 +198,11 @@ def test_a_wrong_expectation_fails_alone(tmp_path):
 
 
 def test_texts_and_links():
-    run_tool("promtool", "test", "rules", ROOT / "tests/e2e/alert_texts.yml")
+    run_tool("promtool", "test", "rules", ROOT / "tests/e2e/monitoring/alert_texts.yml")
 
 
 def test_every_alert_is_tested_and_has_a_runbook():
-    texts = (ROOT / "tests/e2e/alert_texts.yml").read_text()
+    texts = (ROOT / "tests/e2e/monitoring/alert_texts.yml").read_text()
     manual = (ROOT / "docs/runbooks.md").read_text()
     assert {rule["alert"] for rule in RULES} == {case.alert for case in FINDINGS + HEALTH} | {"TcidExporterDown"}
     for rule in RULES:

@@ -29,7 +29,8 @@ def fetch(url):
 def test_the_demo_shows_a_history_and_leaves_nothing_behind_on_ctrl_c():
     command = [sys.executable, ROOT / "demo/run.py", f"--exporter={EXPORTER}", f"--prometheus={tool('prometheus')}"]
     command += ["--days=10", "--exporter-port=0", "--prometheus-port=0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as demo:
+    env = os.environ | {"PYTHONPATH": str(ROOT / "tools")}
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True, start_new_session=True) as demo:
         try:
             shown = {}
             for line in demo.stdout:

@@ -1,5 +1,5 @@
 # For `promtool test rules`: what each alert says and links to. test_rules.py runs this, and covers when they fire.
-rule_files: [../../config/alerts.yml]
+rule_files: [../../../config/alerts.yml]
 
 tests:
   - name: findings, with Grafana
