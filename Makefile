@@ -32,7 +32,7 @@ compile = $(call locked,$(1)) sh -c '$(call configure,$(1),$(2)) && $(call build
 
 .DEFAULT_GOAL := build
 .PHONY: build demo quick quick-unit quick-e2e test test-unit test-e2e check check-format check-python check-shell \
-	configure-asan check-tidy check-asan check-tsan format clean help
+	configure-asan check-tidy check-asan check-tsan format scores clean help
 
 build: packages-build ## Build build/release/tcid_exporter
 	$(call compile,release,OFF,tcid_exporter)
@@ -89,6 +89,12 @@ check-tsan: packages-build packages-test $(SERVERS) ## Run the tests of threads 
 
 format: packages-check ## Format the C++ sources
 	@clang-format -i $(CXX_FILES)
+
+scores: build packages-test ## Score alerts, the gate and slowdowns; the real histories are in TCID_CORPUS
+	$(PYTHON) tools/score.py --seeds 1 2 3 4 5 6
+	$(PYTHON) tools/score_real.py
+	$(PYTHON) tools/score_gate.py
+	$(PYTHON) tools/score_slowdowns.py
 
 clean: ## Remove everything that was built or unpacked
 	rm -rf build

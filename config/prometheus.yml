@@ -11,7 +11,7 @@ scrape_configs:
       - targets: ["127.0.0.1:10325"]
         labels: {instance: tcid}
 
-# Prometheus asks the exporter for the past at query time. See docs/history.md.
+# Prometheus asks the exporter for the past at query time. See docs/backends.md.
 remote_read:
   - url: http://127.0.0.1:10325/api/v1/read
     # Only selectors with job="tcid" reach the exporter. No rule has it.

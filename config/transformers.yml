@@ -1,4 +1,4 @@
-# The transformers daily CI, read straight from the Hub. See docs/hub.md.
+# The transformers daily CI, read straight from the Hub. See docs/transformers.md.
 # For a private dataset, or the higher rate limit of an account, set HF_TOKEN.
 
 # The list that the CI itself calls important. There it has speech_t5, but the folder is speecht5.

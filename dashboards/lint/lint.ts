@@ -16,7 +16,8 @@ interface Exclusion {
 const read = (file: string): string => fs.readFileSync(new URL(`../${file}`, import.meta.url), 'utf8');
 
 const { exclusions } = parse(read('.lint')) as { exclusions: Record<string, Exclusion> };
-const documented = new Set(read('../docs/metrics.md').match(/(?<=^\| `)\w+/gm));
+const manual = read('../docs/metrics.md') + read('../docs/transformers.md');
+const documented = new Set(manual.match(/(?<=^\| (`\w+`, )*`)\w+/gm));
 const problems: string[] = [];
 
 for (const name of ['summary', 'model', 'triage', 'health']) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What makes a test flaky in one stream. history/flakiness.h joins the streams. docs/finding-rules.md has it for users.
+// What makes a test flaky in one stream. history/flakiness.h joins the streams. docs/findings.md has it for users.
 
 #include <optional>
 #include <span>

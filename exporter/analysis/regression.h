@@ -1,6 +1,6 @@
 #pragma once
 
-// The rule that makes a break a regression, and how long its alert lasts. docs/finding-rules.md has it for users.
+// The rule that makes a break a regression, and how long its alert lasts. docs/findings.md has it for users.
 
 #include <bitset>
 #include <vector>

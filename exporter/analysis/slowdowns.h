@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds the tests and models that stay above their usual time. docs/finding-rules.md has the rules for users.
+// Finds the tests and models that stay above their usual time. docs/findings.md has the rules for users.
 
 #include <vector>
 

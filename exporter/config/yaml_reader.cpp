@@ -73,9 +73,12 @@ void YamlValue::AllowKeys(std::initializer_list<std::string_view> keys) const {
     const std::string typed = text::Lowercase(text::Abridge(key, 80));
     const auto nearest =
         *std::ranges::min_element(keys, {}, [&](std::string_view known) { return EditDistance(typed, known); });
-    throw Rejection(*file_, value.line_,
-                    fmt::format(R"(unknown key "{}"{}{}; did you mean "{}"?)", text::Abridge(key, 80),
-                                key_path_.empty() ? "" : " in ", key_path_, nearest));
+    const bool is_typo = 2 * EditDistance(typed, nearest) <= std::max(typed.size(), nearest.size());
+    throw Rejection(
+        *file_, value.line_,
+        fmt::format(R"(unknown key "{}"{}{}; {})", text::Abridge(key, 80), key_path_.empty() ? "" : " in ", key_path_,
+                    is_typo ? fmt::format(R"(did you mean "{}"?)", nearest)
+                            : fmt::format("the keys are {}", fmt::join(keys, ", "))));
   }
 }
 

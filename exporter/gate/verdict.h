@@ -10,7 +10,7 @@
 #include "history/questions/past_results.h"
 #include "results/run.h"
 
-// Tells which of a run's failures are its own. docs/branches.md has the rules for users.
+// Tells which of a run's failures are its own. docs/gate.md has the rules for users.
 namespace tcid::gate {
 
 enum class FailureKind : std::uint8_t { kNew, kAlreadyFailing, kFlaky, kKnownIssue };

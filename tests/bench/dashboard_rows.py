@@ -82,6 +82,9 @@ def _same(one: Answer, other: Answer) -> bool:
 
 
 def dashboard(bench: Bench) -> Iterator[Row]:
+    """Every query of the Summary dashboard, in turn, over the year at a step of one day. One Prometheus uses remote
+    read. Another holds the export in one long block, which is the quickest to query. Their answers must agree. The
+    median of 5, after a round that warms both."""
     drops = data.year(bench.cache, bench.size)
     start, end = drops.runs[0].time, drops.runs[-1].time
     queries = list(_queries(start, end))

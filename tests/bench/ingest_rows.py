@@ -44,6 +44,8 @@ def _json_load(drops: Drops) -> float:
 
 
 def day(bench: Bench) -> Iterator[Row]:
+    """From the process's start, with an empty store, to one day being served. Python's time is `json.load` alone.
+    Medians of 5, and the highest peak."""
     drops = data.collated_days(bench.cache, bench.size.models)
     megabytes = sum(path.stat().st_size for path in drops.files()) / 1e6
     ours, python = zip(*((_import(bench, drops), _json_load(drops)) for _ in range(bench.size.rounds)))
@@ -53,6 +55,7 @@ def day(bench: Bench) -> Iterator[Row]:
 
 
 def disk(bench: Bench) -> Iterator[Row]:
+    """The whole store after a clean stop, with 7 days of collated reports. A year of those would be 33 GB of input."""
     drops = data.collated_days(bench.cache, bench.size.models, bench.size.collated_days)
     with importing(bench, drops) as daemon:
         daemon.verify(drops.runs)
@@ -69,12 +72,14 @@ def _growth(bench: Bench, what: str, small: Drops, large: Drops, name_of_small: 
 
 
 def more_models(bench: Bench) -> Iterator[Row]:
+    """A first import of one day with collated reports, at 520 and 5,200 models. Medians of 3."""
     models = bench.size.models
     small, large = (data.collated_days(bench.cache, count) for count in (models, 10 * models))
     yield from _growth(bench, "models", small, large, f"{models} models")
 
 
 def more_days(bench: Bench) -> Iterator[Row]:
+    """A first import of 36 and of 360 days. Medians of 3."""
     year = data.year(bench.cache, bench.size)
     days = len({run.date for run in year.runs}) // 10
     yield from _growth(bench, "days", year.days(-days), year.days(-10 * days), f"{days} days")

@@ -54,6 +54,7 @@ def _import(bench: Bench, config: Path, run_count: int, latest_tests: int) -> tu
 
 
 def real_history(bench: Bench) -> Iterator[Row]:
+    """As `day`, for the real history e2eshark, written as one JUnit file for each run."""
     history = Path(os.environ.get("TCID_CORPUS", ""), "history", HISTORY)
     if "TCID_CORPUS" not in os.environ or not history.is_dir():
         yield Row(f"CPU to import the real history `{HISTORY}`", f"skipped: `TCID_CORPUS` has no history/{HISTORY}")
@@ -107,6 +108,7 @@ def _write_large_file(path: Path, case: Callable[[int], str]) -> int:
 
 
 def large_file(bench: Bench) -> Iterator[Row]:
+    """`tcid_exporter metrics` on one file of 16 MB, with an empty store, by /usr/bin/time."""
     for what, case in LARGE_FILES.items():
         with bench.scratch() as folder:
             tests = _write_large_file(folder / "junit.xml", case)

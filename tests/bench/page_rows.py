@@ -100,6 +100,8 @@ def _rows(bench: Bench, daemon: Target, history: str) -> Iterator[Row]:
 
 
 def pages_year(bench: Bench) -> Iterator[Row]:
+    """Every page over the store of `year`, also with the parameters that make it read the most. Its cost is the first
+    load or the median of 5, whichever is higher."""
     drops = data.year(bench.cache, bench.size)
     with importing(bench, drops) as daemon:
         daemon.verify(drops.runs)
@@ -107,6 +109,7 @@ def pages_year(bench: Bench) -> Iterator[Row]:
 
 
 def pages_collated(bench: Bench) -> Iterator[Row]:
+    """As `pages_year`, over the store of `disk`."""
     drops = data.collated_days(bench.cache, bench.size.models, bench.size.collated_days)
     with importing(bench, drops) as daemon:
         daemon.verify(drops.runs)
@@ -114,5 +117,6 @@ def pages_collated(bench: Bench) -> Iterator[Row]:
 
 
 def pages_per_commit(bench: Bench) -> Iterator[Row]:
+    """As `pages_year`, over the store of `per_commit`."""
     with importing_builds(bench, bench.size.commits) as daemon:
         yield from _rows(bench, daemon, f"{bench.size.commits:,} runs")

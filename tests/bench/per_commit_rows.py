@@ -144,6 +144,9 @@ def _measure(bench: Bench, runs: int) -> _Costs:
 
 
 def per_commit(bench: Bench) -> Iterator[Row]:
+    """200, 2,000 and 20,000 builds of 1,000 tests. One first import, and medians of 5 restarts and 5 new drops.
+    `scan_interval` is an hour, so the whole scan has its own row, the mean of two. The drop's wait starts directly
+    after the SIGHUP."""
     sizes = [bench.size.commits // 100, bench.size.commits // 10, bench.size.commits]
     small, medium, large = (_measure(bench, runs) for runs in sizes)
     few, some, many = (f"{runs:,} runs" for runs in sizes)
@@ -178,6 +181,7 @@ def _cpu_of_a_small_drop(bench: Bench, runs: int) -> float:
 
 
 def very_long(bench: Bench) -> Iterator[Row]:
+    """A new drop on 200 and on 100,000 builds of 100 tests each. Medians of 15."""
     few, many = bench.size.commits // 100, 5 * bench.size.commits
     small, large = (_cpu_of_a_small_drop(bench, runs) for runs in (few, many))
     yield versus(f"CPU for a new drop on top of {many:,} small runs", large, "s", {f"{few:,} runs": small}, 1.5)
@@ -197,6 +201,7 @@ def _beside_pull_requests(bench: Bench, pulls: int) -> tuple[float, int]:
 
 
 def pull_requests(bench: Bench) -> Iterator[Row]:
+    """A new drop on the default branch, with and without 10,000 stored runs of other branches."""
     pulls = bench.size.commits // 2
     (cpu_alone, series_alone), (cpu, series) = (_beside_pull_requests(bench, count) for count in (0, pulls))
     yield versus(f"CPU for a drop on main beside {pulls:,} pull requests", cpu, "s", {"none": cpu_alone}, 1.5)

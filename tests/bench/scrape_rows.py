@@ -64,8 +64,12 @@ def _compare(bench: Bench, models: int, rounds: int) -> Iterator[Row]:
 
 
 def scrape(bench: Bench) -> Iterator[Row]:
+    """The exporter's series for one day go to node_exporter's textfile collector, Pushgateway, and prometheus_client
+    with ready-made families. Each must serve them all. CPU is the mean of 20 gzip scrapes, and memory is read after
+    them."""
     yield from _compare(bench, bench.size.models, 4 * bench.size.rounds)
 
 
 def scrape_tenfold(bench: Bench) -> Iterator[Row]:
+    """As `scrape`, with ten times the models and 5 scrapes."""
     yield from _compare(bench, 10 * bench.size.models, bench.size.rounds)

@@ -37,6 +37,8 @@ def _peak_once_served(daemon: Target, tests: int) -> float:
 
 
 def upload(bench: Bench) -> Iterator[Row]:
+    """One file of 936,000 tests is uploaded to one exporter, and lies in a watched folder of another. Each peak is read
+    once the run is served."""
     models = bench.size.models
     with bench.scratch() as folder:
         report = folder / "drops/build-1/junit.xml"
@@ -83,5 +85,7 @@ def _cpu_of_shards(bench: Bench, shards: int) -> float:
 
 
 def shards(bench: Bench) -> Iterator[Row]:
+    """One run of 50 or 200 uploads of 500 tests each, sent in turn to an exporter that has one such run. Medians of
+    5."""
     few, many = zip(*((_cpu_of_shards(bench, 50), _cpu_of_shards(bench, 200)) for _ in range(bench.size.rounds)))
     yield versus("CPU for a run of 200 uploaded shards", median(many), "s", {"50 shards": median(few)}, 5)

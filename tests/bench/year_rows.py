@@ -11,6 +11,8 @@ from table import Row, figure, under, versus
 
 
 def year(bench: Bench) -> Iterator[Row]:
+    """One first import of 365 days, and the median of 5 restarts, each until /-/ready. Memory is the highest steady
+    reading after any of them. Disk is the whole store after a clean stop."""
     drops = data.year(bench.cache, bench.size)
     with importing(bench, drops) as first:
         import_cpu = first.usage.cpu_at_rest()
@@ -36,6 +38,7 @@ def year(bench: Bench) -> Iterator[Row]:
 
 
 def idle(bench: Bench) -> Iterator[Row]:
+    """Two scan intervals of 30 s, with no request. Each scan opens every folder."""
     drops = data.year(bench.cache, bench.size)
     with importing(bench, drops) as daemon:
         daemon.verify(drops.runs)
@@ -47,6 +50,8 @@ def idle(bench: Bench) -> Iterator[Row]:
 
 
 def new_drop(bench: Bench) -> Iterator[Row]:
+    """Two exporters, one with the year and one with its last week, get the same runs of 5 more days. The median per
+    run, with the scrapes that wait for it."""
     drops = data.year(bench.cache, bench.size)
     held = bench.size.rounds
     costs: tuple[list[float], list[float]] = ([], [])

@@ -9,11 +9,3 @@ def code_blocks(page):
     """(language, text) for each block. `page` is relative to the repository."""
     tokens = MarkdownIt().parse((ROOT / page).read_text())
     return [(token.info, token.content) for token in tokens if token.type in ("fence", "code_block")]
-
-
-def recipes(language, containing):
-    """The matching blocks of the pages that have recipes for a hosted CI."""
-    blocks = code_blocks("docs/hosted-ci.md") + code_blocks("docs/branches.md")
-    found = [text for kind, text in blocks if kind == language and containing in text]
-    assert found, f"no {language} block has {containing}"
-    return found

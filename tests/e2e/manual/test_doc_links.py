@@ -44,3 +44,7 @@ def test_the_readme_links_to_every_page():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_no_merge_conflict_is_left(page):
     assert not re.search(r"^(<{7}|>{7}) ", page.read_text(), re.MULTILINE)
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text().split()) for page in PAGES if page.name != "CHANGELOG.md") <= 16000

@@ -31,6 +31,7 @@ def tables(page):
 def documented_metrics(*headings):
     """{metric: its labels}"""
     sections = tables("metrics.md")
+    sections["The latest run"] |= tables("transformers.md")["GPU modes"]
     return {
         name: set(re.findall(r"[\w*]+", labels)) | (STREAM_LABELS if heading == "The latest run" else set())
         for heading in headings or ("The latest run", "Settings", "The week", "The exporter")
@@ -90,7 +91,11 @@ def exporter(tmp_path_factory, start_for_module, github):
 
 
 def test_metrics_and_their_labels(exporter):
-    assert labels_by_metric(exporter.scrape().samples) == documented_metrics()
+    documented = documented_metrics()
+    # transformers.md says so in a sentence, since no other CI has the label.
+    for labels in (labels for name, labels in documented.items() if name.startswith("tcid_failing_test_")):
+        labels.add("gpu_mode")
+    assert labels_by_metric(exporter.scrape().samples) == documented
 
 
 def test_everything_is_a_gauge_unless_it_ends_in_total(exporter):
@@ -99,7 +104,7 @@ def test_everything_is_a_gauge_unless_it_ends_in_total(exporter):
 
 
 def test_label_values(exporter):
-    documented = tables("metrics.md")["Metrics"]
+    documented = tables("metrics.md")["Metrics"] | {"gpu_mode": [(ROOT / "docs/transformers.md").read_text()]}
     of_known_issues = tables("metrics.md")["The exporter"]["tcid_known_issues"][1]
     for sample in exporter.scrape().samples:
         for label in {"status", "gpu_mode", "scope", "state", "cause"} & set(sample.labels):
@@ -112,14 +117,10 @@ def test_what_remote_read_carries(exporter):
     assert {labels["__name__"] for labels, _ in read(exporter, 0, 2**40, ("job", "=", "tcid"))} == in_history
 
 
-@pytest.mark.parametrize("path", ["config/alerts.yml", "docs/alerts.md", "docs/runbooks.md", "docs/history.md"])
+@pytest.mark.parametrize("path", ["config/alerts.yml", "docs/runbooks.md", "docs/backends.md"])
 def test_no_unknown_metric_is_used(path):
     used = set(re.findall(r"\btcid_\w+[a-z]\b(?!\*)", (ROOT / path).read_text())) - {"tcid_exporter"}
-    assert used and used <= set(documented_metrics())
-
-
-def documented_settings(page="configuration.md"):
-    return {name for rows in tables(page).values() for name in rows}
+    assert used and used <= {*documented_metrics(), *documented_metrics("Only in an export")}
 
 
 def test_flags():
@@ -128,23 +129,27 @@ def test_flags():
     helps = overview + "".join(run(command, "--help").stdout for command in commands)
     accepted = set(re.findall(r"^  (--[\w.-]+)", helps, re.MULTILINE))
 
-    documented = set(re.findall(r"--[\w.-]+", " ".join(documented_settings())))
+    documented = set(re.findall(r"`(--[\w.-]+)", (ROOT / "docs/configuration.md").read_text()))
 
     assert documented - {"--help"} == accepted
 
 
-def test_configuration_keys():
-    """The binary cannot list its keys, so they are taken from the calls that refuse all others."""
-    sources = "".join(path.read_text() for path in (ROOT / "exporter/config").glob("*.cpp"))
-    accepted = set(re.findall(r'"(\w+)"', "".join(re.findall(r"AllowKeys\(\s*\{(.*?)\}\)", sources, re.DOTALL))))
-    commands = set(re.findall(r"^  (\w+) ", run("--help").stdout, re.MULTILINE))
+def test_configuration_keys(tmp_path):
+    def keys_beside(unknown):
+        config = put(tmp_path / "a.yml", unknown)
+        said = run("check", "--config-only", "--source=spare=drops", f"--config.file={config}", status=2).stderr
+        return set(re.search(r"the keys are ([\w, ]+)", said)[1].split(", "))
 
-    keys = {name for name in documented_settings() - commands if re.fullmatch(r"[a-z][\w.\[\]]*", name)}
+    places = ["{qqq: 1}"]
+    places += [f"{key}: {{qqq: 1}}" for key in ("findings", "limits", "history", "triage")]
+    places += [f"{key}: [{{qqq: 1}}]" for key in ("sources", "known_issues", "owners")]
+    places += [f"sources: [{{hardware: a, {key}: {{qqq: 1}}}}]" for key in ("upload", "github", "hub")]
+    accepted = set().union(*map(keys_beside, places))
 
-    documented = {part for key in keys for part in re.findall(r"\w+", key)}
-    on_other_pages = documented_settings("hub.md")
-    assert documented - accepted == set()
-    assert accepted - documented - on_other_pages == set()
+    of_configuration = (rows for heading, rows in tables("configuration.md").items() if heading != "Commands")
+    remote, transformers = tables("sources.md")["Remote sources"], tables("transformers.md")["Settings of a source"]
+    documented = {part for rows in (*of_configuration, remote, transformers) for key in rows for part in key.split(".")}
+    assert documented == accepted
 
 
 def test_the_configuration_examples_are_valid(tmp_path):

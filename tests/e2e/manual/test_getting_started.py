@@ -18,11 +18,12 @@ from harness.hub import DATASET, Hub
 from harness.monitoring import prometheus_config
 from harness.paths import EXPORTER, ROOT
 from harness.recipes import code_blocks
+from harness.uploads import NO_CI
 from harness.waiting import PATIENCE, wait_until
 
 pytestmark = pytest.mark.slow
 
-FOLDER, HOSTED, TRANSFORMERS = "docs/start-folder.md", "docs/hosted-ci.md", "docs/start-transformers.md"
+FOLDER, UPLOADS, TRANSFORMERS = "docs/start.md", "docs/upload.md", "docs/transformers.md"
 
 
 @contextlib.contextmanager
@@ -50,7 +51,7 @@ class Checkout:
 
     def run(self, script):
         command = ["sh", "-euc", f"{self._set_path}\n{script}"]
-        env = os.environ | SANITIZERS
+        env = os.environ | SANITIZERS | NO_CI
         done = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True, timeout=PATIENCE)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
@@ -81,14 +82,15 @@ def dry_run(line):
     return subprocess.check_output(["make", "--dry-run", *targets], cwd=ROOT, env=env, text=True)
 
 
-def test_the_readme_names_these_pages_and_two_working_targets():
-    [row] = re.findall(r"^\| Getting started .*", (ROOT / "README.md").read_text(), re.MULTILINE)
-    assert re.findall(r"\((docs/.*?)\)", row) == [FOLDER, HOSTED, TRANSFORMERS]
-
+def test_the_readme(checkout):
     with following("README.md") as take:
         demo, test = take("make demo").splitlines()
         assert "demo/run.py" in dry_run(demo)  # test_demo.py runs it.
         assert "ctest" in dry_run(test) and "pytest" in dry_run(test)
+
+        put(checkout.folder / "path/to/reports/build-1/junit.xml", junit(cases("bert", 3, 1)))
+        exporter = checkout.serve(take("--source").replace("build/release/", ""))
+        exporter.wait_for(lambda scrape: scrape.counts(hardware="linux"), {"bert": counts(3, 1)})
 
 
 def test_your_own_folder(checkout, start):
@@ -98,7 +100,7 @@ def test_your_own_folder(checkout, start):
 
         checkout.run(take("mkdir"))
         printed = checkout.run(take("check"))
-        assert "2 files read, 0 rejected" in printed and "new: cart::test_total" in printed
+        assert "3 files read, 0 rejected" in printed and "cart::test_total" in printed
 
         exporter = checkout.serve(take("--source"))
         exporter.wait_for(lambda scrape: scrape.counts(hardware="linux"), {"cart": counts(failed=1)})
@@ -108,31 +110,27 @@ def test_your_own_folder(checkout, start):
         assert take("prometheus") == "prometheus --config.file config/prometheus.yml\n"
         prometheus = start.prometheus(prometheus_config(exporter.address, rules=ROOT / "config/alerts.yml"))
         wait_until(lambda: prometheus.query('tcid_tests{job="tcid"}').counts() == {"cart": counts(failed=1)})
+        wait_until(lambda: prometheus.query('ALERTS{alertname="TcidModelRegression", alertstate="firing"}').samples)
 
 
-def test_hosted_ci(checkout, monkeypatch):
-    report = junit(cases("bert", 3, 1))
-    with following(HOSTED) as take, contextlib.closing(GitHub()) as github:
+def test_uploads(checkout):
+    with following(UPLOADS) as take:
         put(checkout.folder / "exporter.yml", take("upload:"))
         exporter = checkout.serve(take("openssl"))
-        put(checkout.folder / "junit.xml", report)
+        put(checkout.folder / "junit.xml", junit(cases("bert", 3, 1)))
         checkout.run(take("http://127.0.0.1:10325").replace("127.0.0.1:10325", exporter.address))
-        exporter.wait_for(lambda scrape: scrape.counts(hardware="linux"), {"bert": counts(3, 1)})
-        exporter.close()
-        shutil.rmtree(exporter.storage)
+        assert exporter.wait_for_value("tcid_store_runs", 2).counts(hardware="linux") == {"bert": counts(3, 1)}
 
-        for recipe in ("GITHUB_RUN_ID", "CI_PIPELINE_ID", "BUILD_NUMBER"):
-            take(recipe)
-            assert recipe in (ROOT / "tests/e2e/web/upload/test_hosted_ci.py").read_text(), "that test runs the recipe"
 
-        [step] = yaml.safe_load(take("upload-artifact").replace("${{ matrix.os }}", "linux"))
-        github.add_run(1, {step["with"]["name"]: zipped({step["with"]["path"]: report})})
-        config = yaml.safe_load(take("github:"))
+def test_fetching_from_github(checkout, monkeypatch):
+    [config] = (yaml.safe_load(text) for _, text in code_blocks("docs/sources.md") if "github:" in text)
+    with contextlib.closing(GitHub()) as github:
+        github.add_run(1, {"results-linux": zipped({"junit.xml": junit(cases("bert", 3, 1))})})
         for source in config["sources"]:
             source["github"]["endpoint"] = github.url
         put(checkout.folder / "github.yml", yaml.safe_dump(config))
         monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
-        exporter = checkout.serve(take("github.yml"))
+        exporter = checkout.serve("tcid_exporter --config.file github.yml")
         exporter.wait_for(lambda scrape: scrape.counts(hardware="linux"), {"bert": counts(3, 1)})
 
 

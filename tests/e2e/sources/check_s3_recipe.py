@@ -19,7 +19,7 @@ from harness.waiting import PATIENCE
 pytestmark = pytest.mark.skipif(not all(map(shutil.which, ("rclone", "weed"))), reason="needs rclone and seaweedfs")
 
 KEY, SECRET = "made-up-key", "made-up-secret"
-RECIPE = re.search(r"```sh\n(rclone copy .*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL)[1]
+RECIPE = re.search(r"```sh\n(rclone copy .*?)```", (ROOT / "docs/sources.md").read_text(), re.DOTALL)[1]
 
 
 @pytest.fixture

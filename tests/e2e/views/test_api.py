@@ -14,7 +14,6 @@ from harness import drops
 from harness.drops import cases, days_ago, junit, put
 from harness.exporter import replay, run, write_config
 from harness.openapi import Api
-from harness.paths import ROOT
 
 BROKEN = drops.node_id("bert", "test_0")
 GREY = "#757575"
@@ -294,23 +293,28 @@ def test_the_badge_is_grey_unless_the_run_is_whole_and_on_time(start, exporter, 
     assert exporter.get("/badge.svg").status == 400
 
 
-@pytest.mark.parametrize(
-    "row, schema",
-    [
-        ("The whole", "Summary"),
-        ("`past`", "Past"),
-        ("An incident", "Incident"),
-        ("A run", "Run"),
-        ("Totals", "Totals"),
-        ("A model", "Model"),
-        ("A failing test", "FailingTest"),
-        ("An alert", "Alert"),
-        ("A replayed alert", "ReplayedAlert"),
-    ],
-)
-def test_the_manual_lists_the_keys_of_report_and_replay(api, row, schema):
-    [keys] = re.findall(rf"^\| {row} \|(.*)", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
-    properties = api.description["components"]["schemas"][schema]["properties"]
+RELEASED_KEYS = {
+    "Summary": "past incidents runs alerts",
+    "Past": "time before after",
+    "Incident": "incident title state start message failing_tests models hardware owners assignee notes "
+    "alerts first_bad last_good range_hardware range_url flaky confirmed failed_reruns "
+    "passes_alone verdicts end",
+    "Run": "hardware suite branch run time arrived overdue info arriving unread_newer gaps important all "
+    "models",
+    "Totals": "counts failure_ratio missing_tests baseline jump incomplete_models",
+    "Model": "model important owners counts failure_ratio missing_tests duration_seconds incomplete "
+    "regressed_tests skip_jump_tests failing_tests no_longer_failing",
+    "FailingTest": "test gpu_mode status state cause regression hardware_only new_test known_issue "
+    "known_issue_reason first_bad last_good recent job_link message confirmed failed_reruns "
+    "passes_alone verdict",
+    "Alert": "alert hardware suite branch model summary incident owner job_link tests message first_bad "
+    "last_good range_hardware range_url flaky confirmed failed_reruns passes_alone verdicts",
+    "ReplayedAlert": "date run alert hardware suite branch summary incident end model reason owner job_link tests "
+    "message first_bad last_good range_hardware range_url flaky confirmed failed_reruns "
+    "passes_alone verdicts",
+}
 
-    lengths = {f"{key}_total" for key in properties}
-    assert set(re.findall(r"`(\w+)`", keys)) - {"at"} == set(properties) - {"paging"} - lengths
+
+@pytest.mark.parametrize("schema", RELEASED_KEYS)
+def test_the_released_keys_of_report_and_replay_stay(api, schema):
+    assert set(RELEASED_KEYS[schema].split()) <= set(api.description["components"]["schemas"][schema]["properties"])

@@ -8,7 +8,7 @@ import pytest
 
 from harness.drops import case, junit, put
 from harness.exporter import run
-from harness.recipes import recipes
+from harness.recipes import code_blocks
 from harness.uploads import NO_CI, TOKEN, run_upload, upload, upload_config
 
 DOWN, SLOW, WRONG = "ConnectionError: the database is down", "TimeoutError: no answer", "ImportError: no tax"
@@ -190,7 +190,7 @@ def test_a_usual_job_is_waited_for_while_its_tests_are_missing(exporter):
 def test_the_curl_recipe_waits_for_the_rest_and_fails_the_step(exporter, tmp_path, failing, status):
     add_to_main(exporter, {})
     upload(exporter, report(tests=range(10)), **PULL, shard="1/2")
-    (script,) = recipes("sh", "check=1")
+    (script,) = (text for _, text in code_blocks("docs/gate.md") if "check=1" in text)
     env = os.environ | {"TCID_URL": exporter.url, "PULL": "1", "COMMIT": "aaaaaaa"}
     with subprocess.Popen(["sh", "-c", script], cwd=tmp_path, env=env, stdout=subprocess.PIPE, text=True) as step:
         exporter.wait_until(
