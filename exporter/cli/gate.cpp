@@ -117,7 +117,9 @@ ExitCode Gate(const Options& options) {
     auto baseline =
         baselines->load({.stream = {options.hardware, options.suite.empty() ? suite : options.suite, job.base_branch},
                          .suite_was_chosen = !options.suite.empty(),
-                         .base = job.base_commit},
+                         .base = job.base_commit,
+                         .for_branch = job.branch,
+                         .for_run = job.run},
                         job);
     if (!baseline) return WithoutVerdict(baseline.error(), options);
     by_suite[suite] = std::move(*baseline);

@@ -52,14 +52,23 @@ bool WasWhole(const history::PastRun& run, Time time, store::Store& store) {
   });
 }
 
-std::size_t ChooseRun(const Stream& stream, const BaselineQuery& query, store::Store& store,
+// How many runs came before the one with this id. All of them, if it has not been uploaded.
+std::size_t CountRunsBefore(const Stream& stream, const std::string& id) {
+  for (std::size_t position = stream.runs.size(); position-- > 0 && !id.empty();) {
+    if (text::Before(stream.runs[position].id, "@") == id) return position;
+  }
+  return stream.runs.size();
+}
+
+// One of the first `count` runs.
+std::size_t ChooseRun(const Stream& stream, std::size_t count, const BaselineQuery& query, store::Store& store,
                       std::vector<std::string>& notes) {
   constexpr std::size_t kMostPassedOver = 20;
-  for (std::size_t position = stream.runs.size(); position-- > 0 && query.run_number;) {
+  for (std::size_t position = count; position-- > 0 && query.run_number;) {
     if (stream.runs[position].number == query.run_number) return position;
   }
   std::optional<std::size_t> named;
-  for (std::size_t position = stream.runs.size(); position-- > 0 && !query.base.empty();) {
+  for (std::size_t position = count; position-- > 0 && !query.base.empty();) {
     const history::PastRun& run = stream.runs[position];
     if (!text::AreSameCommit(run.summary->Info("commit"), query.base)) continue;
     if (WasWhole(run, query.as_of, store)) return position;
@@ -71,11 +80,11 @@ std::size_t ChooseRun(const Stream& stream, const BaselineQuery& query, store::S
   if (named && WasWhole(stream.runs[*named], query.as_of, store)) return *named;
   if (!query.base.empty())
     notes.push_back(fmt::format("There was no whole run of {}, so the last whole run is the baseline.", query.base));
-  const std::size_t end = std::min(named.value_or(stream.runs.size()), stream.runs.CountUpTo(query.as_of));
+  const std::size_t end = std::min(named.value_or(count), stream.runs.CountUpTo(query.as_of));
   for (std::size_t position = end; position-- > end - std::min(end, kMostPassedOver);) {
     if (WasWhole(stream.runs[position], query.as_of, store)) return position;
   }
-  return named.value_or(stream.runs.size() - 1);
+  return named.value_or(count - 1);
 }
 
 void AddModels(const history::Timeline& timeline, history::FindingsId run, Baseline& baseline) {
@@ -194,7 +203,10 @@ Baseline LoadBaseline(const history::Timeline& timeline, const BaselineQuery& qu
                                  .short_share = analysis.thresholds.short_share,
                                  .masks_more_secrets = timeline.config->redactor.has_own_patterns()}};
   const std::string branch = timeline.config->StreamBranch(query.stream.branch);
-  const Stream* stream = FindStream(timeline, query, branch);
+  const Stream* own =
+      query.for_branch.empty() ? nullptr : FindStream(timeline, query, timeline.config->StreamBranch(query.for_branch));
+  const std::size_t earlier = own == nullptr ? 0 : CountRunsBefore(*own, query.for_run);
+  const Stream* stream = earlier > 0 && query.stream.branch.empty() ? own : FindStream(timeline, query, branch);
   if (stream == nullptr && !branch.empty()) {
     baseline.notes.push_back(fmt::format("The branch {} has no history, so the default branch stands in.", branch));
     stream = FindStream(timeline, query, "");
@@ -207,8 +219,10 @@ Baseline LoadBaseline(const history::Timeline& timeline, const BaselineQuery& qu
     baseline.notes.push_back(DescribeOtherStreams(timeline));
     return baseline;
   }
+  const std::size_t count = stream == own ? earlier : stream->runs.size();
+  if (count == 0) return baseline;
 
-  const std::size_t position = ChooseRun(*stream, query, *timeline.store, baseline.notes);
+  const std::size_t position = ChooseRun(*stream, count, query, *timeline.store, baseline.notes);
   const history::PastRun& run = stream->runs[position];
   baseline.stream = stream->id;
   baseline.run = {run.summary->Mark(), history::WhenOf(*stream, position), run.summary->job_url};

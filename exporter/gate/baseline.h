@@ -72,6 +72,9 @@ struct BaselineQuery {
   // The baseline is what was known at this time, so that later runs do not change a verdict.
   Time as_of = Time::max();
   std::optional<std::int64_t> run_number;  // Of the run that was chosen before, or 0 if there was none.
+  // The run that is to be judged, if a CI names it. One of a tracked branch is compared with the runs before it there.
+  std::string for_branch;
+  std::string for_run;
 };
 
 // An error that names the hardwares there are, unless this one has a run on some branch or a source of its own.

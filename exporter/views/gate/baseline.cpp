@@ -146,9 +146,11 @@ OrRefusal<gate::Baseline> AnswerBaseline(Asked& asked) {
       .stream = {asked.Parameter("hardware"), suite.empty() ? std::string(kJunitSuite) : suite,
                  asked.Parameter("branch")},
       .suite_was_chosen = !suite.empty(),
-      .base = asked.Parameter("base")};
-  const gate::StoredRuns own(asked.timeline, asked.timeline.config->StreamBranch(asked.Parameter("for_branch")));
-  return gate::FixedBaseline(asked.timeline, query, own, asked.Parameter("for_run"));
+      .base = asked.Parameter("base"),
+      .for_branch = asked.Parameter("for_branch"),
+      .for_run = asked.Parameter("for_run")};
+  const gate::StoredRuns own(asked.timeline, asked.timeline.config->StreamBranch(query.for_branch));
+  return gate::FixedBaseline(asked.timeline, query, own, query.for_run);
 }
 
 }  // namespace
@@ -223,8 +225,8 @@ Question BaselineQuestion() {
                          {"suite", "By default that of JUnit files."},
                          {"branch", "A tracked branch. Without it, the default branch."},
                          {"base", "The commit or the run to compare with."},
-                         {"for_branch", "The pull request."},
-                         {"for_run", "Its run. The first upload fixes the baseline."}},
+                         {"for_branch", "The pull request or branch that is judged."},
+                         {"for_run", "Its run, never its own baseline. A pull request's first upload fixes that."}},
           .per_page_in_json = 0,
           .json = [](Asked& asked) { return AnswerBaseline(asked).map(ToJson<gate::Baseline>); },
           .schema = SchemaOf<gate::Baseline>};

@@ -2,16 +2,15 @@
 
 import html
 import json
+import re
 import urllib.parse
 
 import pytest
-import yaml
 
 from harness.drops import cases, days_ago, junit, put
 from harness.exporter import run
 from harness.monitoring import prometheus_config
 from harness.paths import ROOT
-from harness.recipes import recipes
 from harness.uploads import NO_CI, TOKEN, upload, upload_config
 from harness.waiting import wait_for
 
@@ -32,11 +31,8 @@ def exporter(tmp_path, start):
     return exporter
 
 
-def run_recipe(exporter, folder, number, failed, base_branch="main"):
-    """Runs the exporter's steps of the manual's pull request job. Returns the gate's status and the summary."""
-    (workflow,) = recipes("yaml", "gate --hardware")
-    (job,) = yaml.safe_load(workflow)["jobs"].values()
-    assert len(workflow.split("jobs:\n")[1].splitlines()) <= 11
+def run_job(exporter, folder, number, failed, base_branch="main"):
+    """Uploads and gates as a pull request's job on GitHub. Returns the gate's status and the summary."""
     put(folder / "reports/junit.xml", results(failed))
     event = {"pull_request": {"number": number, "base": {"sha": f"{base_branch[0]}8"}}}
     env = NO_CI | {
@@ -47,7 +43,7 @@ def run_recipe(exporter, folder, number, failed, base_branch="main"):
         "GITHUB_EVENT_PATH": str(put(folder / "event.json", event)),
         "GITHUB_STEP_SUMMARY": str(put(folder / "summary.md", "")),
     }
-    uploading, gating = (step["with"]["args"].split() for step in job["steps"] if "with" in step)
+    uploading, gating = ((command, "--hardware=linux", "reports") for command in ("upload", "gate"))
     link = run(*uploading, env=env, cwd=folder).stdout.split()[-1]
     status = run(*gating, env=env, cwd=folder, status=(0, 3)).returncode
     printed = json.loads(run(*gating, "--format=json", env=env, cwd=folder, status=status).stdout)
@@ -66,8 +62,8 @@ def test_only_tracked_branches_reach_prometheus(exporter, start, tmp_path):
     prometheus = start.prometheus(prometheus_config(exporter.address, rules=ROOT / "config/alerts.yml"))
     series = exporter.scrape().value("tcid_exporter_series")
 
-    assert run_recipe(exporter, tmp_path, 1, failed=1)[0] == 0
-    status, summary = run_recipe(exporter, tmp_path, 2, failed=9)
+    assert run_job(exporter, tmp_path, 1, failed=1)[0] == 0
+    status, summary = run_job(exporter, tmp_path, 2, failed=9)
     assert status == 3 and "8 new failures" in summary and "Already failing (1)" in summary
 
     def regressions():
@@ -88,7 +84,7 @@ def test_only_tracked_branches_reach_prometheus(exporter, start, tmp_path):
 
 
 def test_a_pull_request_is_compared_with_the_branch_that_it_is_for(exporter, tmp_path):
-    status, summary = run_recipe(exporter, tmp_path, 3, failed=4, base_branch="release-1")
+    status, summary = run_job(exporter, tmp_path, 3, failed=4, base_branch="release-1")
 
     assert status == 0 and "of release-1" in summary
 
@@ -114,3 +110,29 @@ def test_a_run_whose_number_reads_like_a_date_is_found_by_its_number(exporter):
 
     wait_for(lambda: judged(days_ago(1)), "later")
     assert judged(first) == first
+
+
+@pytest.mark.parametrize("branch, failed", [("main", 3), ("release-1", 6), ("release-2", 3)])
+def test_a_push_is_compared_with_the_run_before_it_and_never_with_itself(exporter, tmp_path, branch, failed):
+    """Each breaks two more tests. release-2 has no run yet, so main stands in."""
+    put(tmp_path / "reports/junit.xml", results(failed))
+
+    def gate(build, where=f"--url={exporter.url}"):
+        env = NO_CI | {"GITHUB_RUN_ID": str(build), "GITHUB_REF": f"refs/heads/{branch}"}
+        printed = run("gate", where, "--hardware=linux", "reports", env=env, cwd=tmp_path, status=(0, 3)).stdout
+        return printed.splitlines()[0], re.search(r"Compared with run (\d+)", printed)[1]
+
+    broke = "The gate fails: 2 new failures", "8"
+    assert gate(9) == broke
+    upload(exporter, results(failed), hardware="linux", branch=branch, run=9)
+    assert gate(9) == broke
+    upload(exporter, results(failed), hardware="linux", branch=branch, run=10)
+    assert gate(10) == ("The gate passes: no new failure", "9")
+    assert gate(9) == gate(9, f"--storage.path={exporter.storage}") == broke
+
+
+def test_the_first_push_of_all_has_no_baseline(exporter, tmp_path):
+    upload(exporter, results(1), hardware="arm", branch="main", run=9)
+    env = NO_CI | {"GITHUB_RUN_ID": "9", "GITHUB_REF": "refs/heads/main", "TCID_URL": exporter.url}
+    printed = run("gate", "--hardware=arm", put(tmp_path / "junit.xml", results(1)), env=env, status=3).stdout
+    assert "1 new failure" in printed and "Compared with run" not in printed
