@@ -2,9 +2,11 @@
 
 #include <curl/curl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <initializer_list>
 #include <new>
 #include <optional>
 #include <sstream>
@@ -16,6 +18,21 @@
 namespace tcid::sources::net {
 namespace {
 
+// libcurl knows only where the distribution that built it keeps the authorities, and the archive runs on others too.
+void TrustTheHostsAuthorities(CURL* easy) {
+  char* built_in = nullptr;
+  curl_easy_getinfo(easy, CURLINFO_CAINFO, &built_in);
+  for (const char* file :
+       std::initializer_list<const char*>{built_in,
+                                          "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora and Red Hat
+                                          "/etc/ssl/ca-bundle.pem",                             // SUSE
+                                          "/etc/ssl/cert.pem"}) {
+    if (file == nullptr || access(file, R_OK) != 0) continue;
+    curl_easy_setopt(easy, CURLOPT_CAINFO, file);
+    return;
+  }
+}
+
 void SetCommonOptions(CURL* easy) {
   curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(easy, CURLOPT_USERAGENT, "tcid_exporter");
@@ -23,6 +40,7 @@ void SetCommonOptions(CURL* easy) {
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);  // Or a stop would wait for a name lookup that hangs.
+  TrustTheHostsAuthorities(easy);
   for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
     const char* file = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment.
     if (file != nullptr && *file != '\0') curl_easy_setopt(easy, CURLOPT_CAINFO, file);
