@@ -154,7 +154,9 @@ void AddCommands(CLI::App& app, Options& options, Command& chosen) {
   gate.add_option("files", options.files, "Result files, archives or folders.")->type_name("PATH");
   gate.add_option("--hardware", options.hardware, "Whose runs to compare with.")->required();
   gate.add_option("--suite", options.suite, "Needed if the hardware has several.");
-  gate.add_flag("--allow-subset", options.allow_subset, "The files may lack many of the tests, as one shard's do.");
+  gate.add_flag("--allow-subset", options.allow_subset, "The files may lack many of the tests.");
+  gate.add_option("--shard", options.ci_job.shard,
+                  "Such as 2/4. Tests that the files lack are then not missing. Default: the CI's shard.");
   gate.add_option("--job", options.ci_job.job,
                   "Tells which cell of a matrix this is. Default: the CI's name for the job.");
   AddChoice(gate, "--if-unreachable", options.passes_if_unreachable, "When no exporter answers. Default: fail.",

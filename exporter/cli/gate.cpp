@@ -130,9 +130,11 @@ ExitCode Gate(const Options& options) {
     files = std::move(*masked);
   }
   gate::GateVerdict verdict{.problems = files->problems()};
+  const bool is_shard = !job.shard.empty() && job.shard != "1/1";
+  const gate::Extent extent = options.allow_subset || is_shard ? gate::Extent::kSubset : gate::Extent::kWholeSuite;
   for (const auto& [suite, baseline] : by_suite) {
-    verdict.suites.push_back(files->Judge(
-        suite, baseline, options.allow_subset ? gate::Extent::kSubset : gate::Extent::kWholeSuite, job.job));
+    verdict.suites.push_back(files->Judge(suite, baseline, extent, job.job));
+    if (is_shard) verdict.suites.back().no_longer_run.clear();
   }
   PrintVerdict(verdict, baselines->site, options);
   return verdict.Passes() ? kSuccess : kGateFailed;

@@ -176,6 +176,16 @@ def test_a_run_that_lacks_many_tests_passes_only_as_a_subset(config, pull, inste
     gate(config, "--allow-subset", pull(**dict.fromkeys(STEADY, instead) | {"steady_0": "F"}), status=3)
 
 
+def test_a_shard_is_not_blamed_for_the_tests_of_the_others(config, pull):
+    file = pull(**dict.fromkeys(STEADY, "-"))
+    on_gitlab = {"CI_PIPELINE_ID": "7", "CI_JOB_NAME": "test 2/4", "CI_NODE_INDEX": "2"}
+
+    for found in verdict(config, "--shard=2/4", file, status=0), verdict(config, file, status=0, env=on_gitlab):
+        assert "no_longer_run" not in names(found["suites"][0])
+    gate(config, "--shard=1/1", file, status=3)
+    gate(config, "--shard=2/4", pull(steady_0="F"), status=3)
+
+
 def test_shards_in_folders_and_archives_are_one_run(config, pull, tmp_path):
     first = pull("1/junit.xml", **dict.fromkeys(STEADY, "-"))
     with zipfile.ZipFile(tmp_path / "2.zip", "w") as archive:
