@@ -30,7 +30,7 @@ build_targets = nice cmake --build --preset $(1) --parallel $(JOBS) --target $(2
 # $(call compile,PRESET,TESTS,TARGETS)
 compile = $(call locked,$(1)) sh -c '$(call configure,$(1),$(2)) && $(call build_targets,$(1),$(3))'
 
-.DEFAULT_GOAL := build
+.DEFAULT_GOAL := archive
 .PHONY: build demo quick quick-unit quick-e2e test test-unit test-e2e check check-format check-python check-shell \
 	configure-asan check-tidy check-asan check-tsan format scores clean help
 

@@ -5,7 +5,7 @@ set(data_dir ${CMAKE_INSTALL_DATADIR}/tcid_exporter)
 install(TARGETS tcid_exporter)
 install(FILES deploy/tcid_exporter.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 
 install(FILES config/alerts.yml DESTINATION ${data_dir})
 install(FILES dashboards/summary.json dashboards/model.json dashboards/triage.json dashboards/health.json

@@ -1,6 +1,10 @@
 # Packages and manifests, and their tests. docs/install.md describes them.
 
-.PHONY: package kubernetes test-deploy check-newest-libraries check-newest-servers
+.PHONY: archive package release kubernetes test-deploy check-newest-libraries check-newest-servers
+
+archive: build packages-archive ## The default: build, and pack a tarball that needs only glibc into build/archive/
+	rm -rf build/archive
+	$(call locked,release) deploy/assemble-archive $(dir $(EXPORTER)) build/archive
 
 package: build packages-package ## Build the Debian package into build/package/
 	rm -rf build/package
@@ -10,6 +14,12 @@ package: build packages-package ## Build the Debian package into build/package/
 		dpkg-buildpackage --build=binary --no-sign --no-pre-clean >build/package/log 2>&1 \
 		|| { cat build/package/log; exit 1; }
 	@ls build/package/*.deb
+
+release: archive package ## Put both into build/dist/, with their checksums
+	rm -rf build/dist
+	mkdir build/dist
+	cp build/archive/*.tar.gz build/package/*.deb build/dist/
+	cd build/dist && sha256sum -- *.tar.gz *.deb >sha256sums.txt
 
 kubernetes: ## Assemble build/kubernetes/, with the rules and dashboards; takes UPLOADS=yes and EXTERNAL_URL=URL
 	rm -rf build/kubernetes
@@ -23,7 +33,7 @@ VALIDATORS := build/conda/validators
 $(VALIDATORS)/bin/kube-apiserver:
 	$(CONDA_CREATE) "$(abspath $(VALIDATORS))" actionlint docker-compose etcd kubernetes-client kubernetes-server
 
-test-deploy: package packages-test packages-deploy $(SERVERS) \
+test-deploy: release packages-test packages-deploy $(SERVERS) \
 		$(if $(shell command -v micromamba),$(VALIDATORS)/bin/kube-apiserver)
 	PATH="$(abspath $(VALIDATORS))/bin:$$PATH" TCID_EXPORTER=$(EXPORTER) $(PYTEST) tests/deploy
 
