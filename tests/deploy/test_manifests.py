@@ -1,4 +1,4 @@
-"""Compose, Grafana's provisioning and the workflow, as their own tools read them. No container is run."""
+"""Compose, Grafana's provisioning, the workflows and the action, as their own tools read them. No container is run."""
 
 import re
 import shutil
@@ -9,9 +9,10 @@ import pytest
 import yaml
 
 from harness.drops import put
+from harness.github_actions import ACTION, ACTION_REPOSITORY
 from harness.monitoring import run_tool
 from harness.paths import DASHBOARDS, ROOT
-from harness.recipes import recipes
+from harness.recipes import code_blocks
 from harness.validators import assert_exporter_accepts, assert_takes_an_upload, validate
 
 
@@ -82,6 +83,23 @@ def test_the_workflow_is_valid_and_calls_targets_that_exist():
     assert set(targets) <= {line.split()[0] for line in listed.splitlines()}
 
 
-def test_the_workflows_in_the_manual_are_valid(tmp_path):
-    for workflow in recipes("yaml", "runs-on"):
-        validate("actionlint", put(tmp_path / "workflow.yml", workflow))
+def test_the_release_workflow_is_valid():
+    validate("actionlint", ROOT / ".github/workflows/release.yml")
+
+
+def test_the_example_workflows_are_valid_and_use_the_action_rightly(tmp_path):
+    """actionlint checks an action's file and inputs only if the action is in the workflow's own repository."""
+    (tmp_path / ".git").mkdir()
+    shutil.copy(ROOT / "action.yml", tmp_path)
+    (short,) = (text for _, text in code_blocks("docs/ci.md") if "runs-on" in text)
+    for workflow in short, (ROOT / "examples/github-actions.yml").read_text():
+        local = re.sub(f"{ACTION_REPOSITORY}@\\S+", "./", workflow)
+        validate("actionlint", put(tmp_path / ".github/workflows/tests.yml", local))
+
+
+def test_the_actions_steps_are_valid(tmp_path):
+    """actionlint reads steps only in a workflow."""
+    inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
+    job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
+    workflow = {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"action": job}}
+    validate("actionlint", put(tmp_path / "workflow.yml", yaml.safe_dump(workflow)))

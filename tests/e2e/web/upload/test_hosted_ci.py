@@ -1,4 +1,4 @@
-"""The page on hosted CI, followed to the letter."""
+"""Uploads from hosted CIs: the examples that use curl place a run just as the command does."""
 
 import os
 import re
@@ -9,10 +9,10 @@ import pytest
 import yaml
 
 from harness.drops import cases, counts, junit, put
+from harness.github_actions import expand
 from harness.monitoring import alertmanager_config, prometheus_config
 from harness.paths import ROOT
-from harness.recipes import recipes
-from harness.uploads import NO_CI, TOKEN, run_upload
+from harness.uploads import NO_CI, TOKEN, run_upload, upload_config
 from harness.waiting import wait_until
 
 TESTS = """
@@ -27,8 +27,7 @@ def test_sum(number):
 
 @pytest.fixture
 def exporter(start, tmp_path):
-    put(tmp_path / "upload-token", TOKEN)
-    return start.exporter(f"--config.file={put(tmp_path / 'exporter.yml', recipes('yaml', 'token_file')[0])}")
+    return start.exporter(upload_config(tmp_path))
 
 
 LINK = "https://ci.example/7"
@@ -38,7 +37,7 @@ GITHUB |= {"GITHUB_SERVER_URL": LINK, "GITHUB_REPOSITORY": "o/r", "GITHUB_EVENT_
 GITHUB_PULL = {"GITHUB_BASE_REF": "develop", "GITHUB_HEAD_REF": "develop", "GITHUB_SHA": "merged"}
 PULL_EVENT = {"pull_request": {"number": 12, "head": {"sha": "c0"}, "base": {"sha": "b0"}}}
 GITLAB = {"CI_PIPELINE_ID": "7", "CI_COMMIT_SHA": "c0", "CI_JOB_URL": LINK, "CI_DEFAULT_BRANCH": "develop"}
-GITLAB |= {"CI_JOB_NAME": "test 1/2", "CI_NODE_INDEX": "1", "CI_NODE_TOTAL": "2", "CI_COMMIT_REF_NAME": "develop"}
+GITLAB |= {"CI_JOB_NAME": "macos", "CI_COMMIT_REF_NAME": "develop"}
 JENKINS = {"JENKINS_URL": LINK, "BUILD_NUMBER": "7", "GIT_COMMIT": "c0", "BUILD_URL": LINK}
 JOBS = [
     ("github", GITHUB | {"GITHUB_REF": "refs/heads/develop"}, {}, None),
@@ -55,47 +54,44 @@ JOBS = [
 ]
 
 
-def curl_recipe(ci, event):
-    """The script, and the variables that its step sets."""
-    if ci == "gitlab":
-        return yaml.safe_load(recipes("yaml", "CI_PIPELINE_ID")[0])["test"]["after_script"], {}
+def curl_example(ci, variables, event):
+    """The shell and its script, and the variables that its step sets. The tests have run already."""
     if ci == "jenkins":
-        return recipes("groovy", "curl")[0].split("'''")[1], {}
-
-    def value_of(expression):
-        value = {"github": {"event": event}, "matrix": {"shard": 1}}
-        for key in expression[1].split("."):
-            value = value.get(key, {})
-        return str(value or "")
-
-    step = yaml.safe_load(recipes("yaml", "GITHUB_RUN_ID")[0])["jobs"]["test"]["steps"][-1]
-    return step["run"], {name: re.sub(r"\$\{\{ (\S+) }}", value_of, text) for name, text in step["env"].items()}
+        return ["sh", "-euc", (ROOT / "examples/Jenkinsfile").read_text().split("'''")[1]], {}
+    if ci == "gitlab":
+        script, env = yaml.safe_load((ROOT / "examples/gitlab-ci.yml").read_text())["macos"]["script"][-1], {}
+    else:
+        step = yaml.safe_load((ROOT / "examples/github-actions.yml").read_text())["jobs"]["macos"]["steps"][-1]
+        github = {"event": event, "sha": variables["GITHUB_SHA"], "base_ref": variables["GITHUB_BASE_REF"]}
+        script, env = step["run"], expand(step["env"], {"github": github, "secrets": {}})
+    return ["bash", "-eo", "pipefail", "-c", f"pytest() {{ :; }}; git() {{ :; }}\n{script}"], env
 
 
 @pytest.mark.parametrize("ci, variables, event, branch", JOBS)
-def test_the_curl_recipes_and_the_command_agree(exporter, tmp_path, ci, variables, event, branch):
-    put(tmp_path / "junit.xml", junit(cases("bert", 3, 1)))
+def test_the_curl_examples_and_the_command_agree(exporter, tmp_path, ci, variables, event, branch):
+    put(tmp_path / "junit.xml", junit(cases("bert", 4)))
     event = event | {"repository": {"default_branch": "develop"}}
-    script, of_step = curl_recipe(ci, event)
+    command, of_step = curl_example(ci, variables, event)
     env = NO_CI | variables | of_step | {"TCID_URL": exporter.url, "TCID_TOKEN": TOKEN}
-    env |= {"GITHUB_EVENT_PATH": str(put(tmp_path / "event.json", event))}
+    env |= {"GITHUB_EVENT_PATH": str(put(tmp_path / "event.json", event)), "GITHUB_STEP_SUMMARY": "summary.md"}
 
-    subprocess.run(["sh", "-euc", script], cwd=tmp_path, env=os.environ | env, check=True, capture_output=True)
+    subprocess.run(command, cwd=tmp_path, env=os.environ | env, check=True, capture_output=True)
 
-    shard = ["--shard=1/2"] if ci == "github" else []
-    assert "unchanged in run 7" in run_upload("--hardware=linux", *shard, "junit.xml", env=env, cwd=tmp_path).stdout
+    hardware = "linux" if ci == "jenkins" else "macos"
+    assert "unchanged in run 7" in run_upload(f"--hardware={hardware}", "junit.xml", env=env, cwd=tmp_path).stdout
     if branch is None:
         scrape = exporter.wait_for(lambda scrape: scrape.by("tcid_run_info", "run", "commit"), {("7", "c0"): 1})
-        assert scrape.counts(hardware="linux") == {"bert": counts(3, 1)}
+        assert scrape.counts(hardware=hardware) == {"bert": counts(4)}
     else:
         exporter.wait_until(lambda: f'"{branch}"' in exporter.get("/api/v1/pull-requests").text)
         assert not exporter.scrape().select("tcid_run_info")
 
 
-def test_the_jenkins_recipe_sends_nothing_to_the_default_branch_without_a_branch(exporter, tmp_path):
+def test_the_jenkinsfile_sends_nothing_to_the_default_branch_without_a_branch(exporter, tmp_path):
     put(tmp_path / "junit.xml", junit(cases("bert", 3, 1)))
     env = os.environ | NO_CI | JENKINS | {"TCID_URL": exporter.url, "TCID_TOKEN": TOKEN}
-    sent = subprocess.run(["sh", "-ec", curl_recipe("jenkins", {})[0]], cwd=tmp_path, env=env, capture_output=True)
+    (*_, script), _ = curl_example("jenkins", JENKINS, {})
+    sent = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, capture_output=True)
     assert sent.returncode != 0 and b"branch is empty" in sent.stdout
 
 
