@@ -127,7 +127,7 @@ def test_the_man_page_has_exactly_the_programs_commands_and_flags(unpacked):
     usage = output_of(program, "--help")
     commands = re.findall(r"^  ([a-z]+)  ", usage.partition("Subcommands:")[2], re.MULTILINE)
     section = page.partition(".SH COMMANDS")[2].partition(".SH")[0]
-    assert re.findall(r"^\.TP\n\.BI? (\w+)", section, re.MULTILINE) == commands != []
+    assert re.findall(r'^\.TP\n\.BI? "?(\w+)', section, re.MULTILINE) == commands != []
 
     def flags(text):
         return set(re.findall(r"--[a-z][a-z.-]*[a-z]", text))
