@@ -109,7 +109,7 @@ void AddRegression(const RunView& view, std::size_t index, const analysis::Break
     part.tests = std::move(tests);
     if (!of_errors.contains(owner)) part.unnamed_errors = 0;
     alert.verdicts = VerdictsOf(part, view.tests()[index].failing);
-    alert.incident_verdict = view.latest().incident_ids().VerdictOf(whole);
+    alert.incident_verdict = view.latest().incident_ids().VerdictOf(view.stream().id, whole);
     alert.is_flaky = view.IsFlaky(index, part);
     alert.summary = alert.is_flaky ? text::Plural(part.size(), "flaky test") + " kept failing"
                                    : text::Plural(part.size(), "test") + " began to fail";

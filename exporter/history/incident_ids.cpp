@@ -133,16 +133,15 @@ const std::map<StreamId, CommitRange>& IncidentIds::RangesOf(const Onset& onset)
   return ranges;
 }
 
-std::optional<IncidentVerdict> IncidentIds::VerdictOf(const analysis::Break& broken) {
+std::optional<IncidentVerdict> IncidentIds::VerdictOf(const StreamId& stream, const analysis::Break& broken) {
   const auto passed_after = [](const analysis::Break& one, const analysis::Break& other) {
     return one.onset.last_good >= other.onset.time;
   };
   std::optional<IncidentVerdict> best;
   for (const auto& [view, model, other] : bisected_) {
-    if (other->onset.cause != broken.onset.cause || passed_after(broken, *other) || passed_after(*other, broken) ||
-        Of(other->onset).id != Of(broken.onset).id) {
-      continue;
-    }
+    const bool began_apart = view->stream().id == stream ? other->first_bad.number != broken.first_bad.number
+                                                         : passed_after(broken, *other) || passed_after(*other, broken);
+    if (began_apart || other->onset.cause != broken.onset.cause || Of(other->onset).id != Of(broken.onset).id) continue;
     for (const analysis::FailingTest& test : model->failing) {
       if (test.verdict && (!best || test.verdict->SaysMoreThan(*best)) && BeganToFailIn(*other, test))
         best = {*test.verdict, test.test};

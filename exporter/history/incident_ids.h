@@ -50,9 +50,9 @@ class IncidentIds {
   CommitRange NarrowestRange(const StreamId& stream, const analysis::Break& broken);
   // The narrowest range in which any hardware has seen its incident begin.
   CommitRange RangeOfIncident(const StreamId& stream, const analysis::Break& broken);
-  // Of the verdicts on its incident's failing tests, the one that says the most about this break. A break that began
-  // after these tests had last passed, or the other way round, has another culprit.
-  std::optional<IncidentVerdict> VerdictOf(const analysis::Break& broken);
+  // Of the verdicts on its incident's failing tests, the one that says the most about this break. A break may have
+  // another culprit if it began in another run of the stream, or elsewhere in a range that does not overlap.
+  std::optional<IncidentVerdict> VerdictOf(const StreamId& stream, const analysis::Break& broken);
   // How many commits are known to lie in it. The count stops at a few hundred.
   std::size_t CommitsIn(const CommitRange& range);
 

@@ -37,7 +37,7 @@ void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident
   const std::string run = std::string(runs::kRunByName) + view.latest().timeline().store->NameOfRun(view.run().number);
   for (std::size_t model = 0; model < view.models().size(); ++model) {
     for (const analysis::Break& broken : view.tests()[model].breaks) {
-      const std::optional<IncidentVerdict> verdict = view.latest().incident_ids().VerdictOf(broken);
+      const std::optional<IncidentVerdict> verdict = view.latest().incident_ids().VerdictOf(view.stream().id, broken);
       if (verdict && verdict->kind == Verdict::Kind::kCulprit) continue;
       const std::string& incident = view.latest().incident_ids().Of(broken.onset).id;
       for (const analysis::FailingTest& test : view.tests()[model].failing) {

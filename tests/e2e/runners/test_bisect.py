@@ -144,6 +144,22 @@ def test_one_test_of_an_incident_is_bisected_and_each_of_its_alerts_says_so(ci):
     assert [f"Bisected to commit {culprit[:12]}" in alert for alert in ci.alerts()] == [True, True]
 
 
+def test_a_break_that_follows_another_failure_of_its_test_is_not_given_an_earlier_culprit(ci):
+    source = "def test_too(): {}"
+    toys.python_project(ci.folder, test_b=source.format("pass"))
+    ci.commit()
+    ci.nightly()
+    toys.python_project(ci.folder, test_b=source.format("raise OSError('busy')"))
+    first = ci.commit(BROKEN)
+    ci.nightly()
+    toys.python_project(ci.folder, test_b=source.format("raise KeyError('price')"))
+    ci.commit()
+    ci.nightly()
+    ci.bisect()
+    blamed = [alert.partition(" Exception")[0] for alert in ci.alerts() if f"Bisected to commit {first[:12]}" in alert]
+    assert ["test_total" in tests for tests in blamed] == [True]
+
+
 def test_a_later_break_that_joins_the_incident_gets_its_own_culprit(ci):
     source = "def test_too(): {}"
     toys.python_project(ci.folder, test_b=source.format("pass"))
