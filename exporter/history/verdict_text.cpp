@@ -27,22 +27,21 @@ std::string Describe(const Verdict& verdict) {
   return verdict.kind == Verdict::Kind::kFlaky ? "bisection took it for flaky" : "bisection found no culprit";
 }
 
-// The transformers CI's script looks up pull requests in that repository, wherever it runs.
 Verdict WithRepository(Verdict verdict, const RunView& view) {
-  if (view.summary().ids == TestIdForm::kMayBeCut) verdict.repository = "https://github.com/huggingface/transformers";
+  verdict.repository = view.latest().timeline().config->RepositoryOf(view.stream().source).url;
   return verdict;
 }
 
 std::string ShortCommit(const Verdict& verdict) { return verdict.commit.substr(0, 12); }
 
 std::string CommitUrl(const Verdict& verdict) {
-  return verdict.commit.empty() || verdict.repository.empty()
-             ? ""
-             : fmt::format("{}/commit/{}", verdict.repository, verdict.commit);
+  return config::Repository{verdict.repository}.CommitUrl(verdict.commit);
 }
 
+// Only the transformers CI's script names pull requests, and it looks them up on GitHub.
 std::string PullRequestUrl(const Verdict& verdict) {
-  if (verdict.pull_request == 0 || verdict.repository.empty()) return "";
+  if (verdict.pull_request == 0 || verdict.repository.empty() || config::Repository{verdict.repository}.IsOnGitLab())
+    return "";
   return fmt::format("{}/pull/{}", verdict.repository, verdict.pull_request);
 }
 

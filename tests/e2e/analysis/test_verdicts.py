@@ -7,13 +7,14 @@ import time
 import pytest
 
 from harness.drops import MODELS_JOB, days_ago, entry, failing, model_results, node_id, put, put_collated, put_results
-from harness.exporter import metrics, replay, run
+from harness.exporter import metrics, replay, run, write_config
 from harness.monitoring import prometheus_config
 from harness.paths import ROOT
 from harness.verdicts import CULPRIT, LOGINS, put_verdicts, verdict
 from harness.waiting import wait_until
 
-PULL_REQUEST = "https://github.com/huggingface/transformers/pull/4321"
+REPOSITORY = "https://github.example/fork/transformers"
+PULL_REQUEST = f"{REPOSITORY}/pull/4321"
 BISECTED = f"Bisected to commit {CULPRIT[:12]}, pull request #4321 ({PULL_REQUEST})."
 
 
@@ -24,6 +25,10 @@ def drops(tmp_path):
         put_results(tmp_path / "drops" / days_ago(age), bert=entry())
     put_results(tmp_path / "drops" / days_ago(3), bert=failing("bert", 4))
     return tmp_path / "drops"
+
+
+def with_links(drops):
+    return write_config(drops.parent / "links.yml", repository_url=REPOSITORY)
 
 
 def shown(drops):
@@ -54,12 +59,14 @@ def test_every_kind_of_verdict_is_shown_and_no_login(drops, start):
     assert [found[f"test_{i}", "single"]["kind"] for i in range(4)] == ["culprit", "no_culprit", "flaky", "no_culprit"]
     assert found["test_0", "single"].items() >= {"commit": CULPRIT, "pull_request": 4321}.items()
 
-    daemon = start.exporter(source)
+    assert "#4321. " in metrics(source).label_values("tcid_finding", "description", model="bert").pop()
+
+    daemon = start.exporter(source, with_links(drops))
     scrape = daemon.wait_for(lambda scrape: len(scrape.select("tcid_finding", model="bert")), 1)
     [description] = scrape.label_values("tcid_finding", "description", model="bert")
     assert f"{BISECTED} Bisection took 1 test for flaky." in description
     page = daemon.get("/models/bert").text
-    assert f'href="{PULL_REQUEST}"' in page and f'/commit/{CULPRIT}"' in page
+    assert f'href="{PULL_REQUEST}"' in page and f'href="{REPOSITORY}/commit/{CULPRIT}"' in page
     reports = [run("report", source, *flags).stdout for flags in ((), ("--model=bert",), ("--format=markdown",))]
     assert all(CULPRIT[:12] in report and "4321" in report for report in reports)
     everything = page + "".join(reports) + daemon.get("/metrics").text + run("report", "--format=json", source).stdout
@@ -124,7 +131,7 @@ def test_cut_verdicts_are_rejected_but_leave_their_run_whole(tmp_path):
 def test_a_firing_alert_gains_the_culprit_and_stays_the_same_alert(drops, start, later_runs):
     for age in range(later_runs):
         put_results(drops / days_ago(2 - age), bert=failing("bert", 4))
-    daemon = start.exporter(f"--source=amd={drops}")
+    daemon = start.exporter(f"--source=amd={drops}", with_links(drops))
     prometheus = start.prometheus(prometheus_config(daemon.address, None, ROOT / "config/alerts.yml"))
 
     def regressions(saying):

@@ -3,6 +3,7 @@
 import http.server
 import json
 import os
+import re
 import signal
 import subprocess
 import threading
@@ -131,6 +132,19 @@ def test_the_incident_shows_the_reruns_and_the_verdict_also_once_it_is_closed(ci
         assert "huggingface" not in page
         ci.commit(WORKS)
         ci.nightly()
+
+
+def test_the_culprit_is_a_link_into_the_configured_repository(start, tmp_path):
+    exporter = start.exporter(upload_config(tmp_path, repository_url="https://gitlab.example/shop/cart"))
+    ci = Ci(toys.python_project(tmp_path / "shop", test_a=TESTS), exporter)
+    ci.commit(WORKS)
+    ci.nightly()
+    link = f"https://gitlab.example/shop/cart/-/commit/{ci.commit(BROKEN)}"
+    ci.nightly()
+    ci.bisect()
+    assert f"({link})." in ci.alerts()[0]
+    page = exporter.get("/incidents").text
+    assert re.search(f'href="{link}"[^>]*>(<[^>]*>)*culprit', page)
 
 
 def test_one_test_of_an_incident_is_bisected_and_each_of_its_alerts_says_so(ci):
