@@ -274,10 +274,49 @@ class Assessor {
     return test;
   }
 
+  // Whether it was added while this run was the stream's newest.
+  bool IsJustAdded(const config::KnownIssue& issue) const {
+    if (issue.record) return RunsCoveredBy(*issue.record, stream_.id).first == run_.time;
+    const auto start = stream_.known_issue_starts.find(IdOfKnownIssue(issue));
+    return start != stream_.known_issue_starts.end() && start->second == run_.time;
+  }
+
+  // People saw this run's incidents before they added a known issue, and may have written on them. So the breaks are
+  // also judged without it, and an incident that it empties closes and does not vanish.
+  void EndBreaksThatAreNowKnown(const std::string& model, ModelState& state) {
+    if (std::ranges::none_of(known_issues_.all(), [this](const auto* it) { return IsJustAdded(*it); })) return;
+    std::vector<TrackedBreak> as_seen = state.breaks;
+    std::set<BreakKey> of_incidents;  // A mass failure is not judged again, so its record has to tell.
+    for (const Streak& streak : state.streaks) {
+      for (const CauseStreak& cause : streak.causes) {
+        const config::KnownIssue* issue = KnownIssueOf(model, streak.row->shown(), cause.message);
+        if (issue == nullptr || !IsJustAdded(*issue) || !cause.key.IsOfBreak() || streak.failure == nullptr) continue;
+        TrackedBreak& tracked = *std::ranges::find(as_seen, cause.key, &TrackedBreak::key);
+        const std::string test = stream_.texts.Get(streak.row->shown());
+        const auto place = std::ranges::lower_bound(tracked.tests, test);
+        if (place == tracked.tests.end() || *place != test) tracked.tests.insert(place, test);
+        if (!streak.file.empty()) tracked.files[test] = streak.file;
+        tracked.streaks.push_back(&streak);
+        if (issue->record && !issue->record->incident.empty()) of_incidents.insert(cause.key);
+      }
+    }
+    JudgeBreaks(*mark_, stream_.history.Of(state.id), state_.short_lived_breaks, thresholds_, as_seen);
+    for (std::size_t index = 0; index < as_seen.size(); ++index) {
+      const TrackedBreak& seen = as_seen[index];
+      TrackedBreak& now = state.breaks[index];
+      if (now.size() > 0 || seen.size() == 0 || !(seen.IsListed() || of_incidents.contains(seen.key))) continue;
+      now.is_regression = seen.is_regression;
+      std::erase_if(findings_.ended_breaks,
+                    [&](const EndedBreak& it) { return it.model == model && it.broken.onset == seen.onset; });
+      findings_.ended_breaks.push_back({model, seen, Ending::kKnown});
+    }
+  }
+
   void Conclude(std::size_t index) {
     ModelFindings& model = findings_.models[index];
     ModelTests& tests = findings_.tests[index];
     ModelState& state = *models_[index];
+    EndBreaksThatAreNowKnown(model.model, state);
     JudgeBreaks(*mark_, stream_.history.Of(state.id), state_.short_lived_breaks, thresholds_, state.breaks);
     for (const TrackedBreak& tracked : state.breaks) {
       if (tracked.size() > 0) tests.breaks.push_back(tracked);

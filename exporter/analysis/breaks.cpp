@@ -53,9 +53,10 @@ class BreakFollower {
     std::vector<EndedBreak> ended;
     for (auto& [key, open] : open_before) {
       if (BreakOf(key).size() > 0) continue;
-      if (open.broken.unnamed_errors > 0 && seen_.known_issue) open.ending = Ending::kKnown;
-      // This run may be the one whose alert it has been marked known for.
-      if (open.broken.IsListed() || open.ending == Ending::kKnown) ended.push_back(std::move(open));
+      // This run may be the one whose alert the errors have been marked known for.
+      const bool has_known_errors = open.broken.unnamed_errors > 0 && seen_.known_issue;
+      if (has_known_errors) open.ending = Ending::kKnown;
+      if (open.broken.IsListed() || has_known_errors) ended.push_back(std::move(open));
     }
     return ended;
   }

@@ -45,7 +45,7 @@ class RecoveryCounter {
       if (!state_.tests.contains({model->id, test}) &&
           !issues_.Matches(issue_, model->model, id ? &*id : nullptr, cause))
         continue;
-      Watch(model->id, test);
+      Watch(stream_.state.models.at(model->model), test);
       state_.last_failure = run_.time;
       state_.recovered.reset();
     }
@@ -55,10 +55,13 @@ class RecoveryCounter {
   }
 
  private:
-  void Watch(TextId model, TestKey test) {
-    const TestRow* row = stream_.history.Of(model).Find(test);
-    const int needed = test == TestKey() ? kPassesOfJob : (row == nullptr ? kFewestPasses : PassesNeeded(*row));
-    state_.tests[{model, test}] = {.needed = std::max(needed, issue_.record ? issue_.record->passes_needed : 0)};
+  void Watch(const ModelState& model, TestKey test) {
+    const TestRow* row = stream_.history.Of(model.id).Find(test);
+    const auto streak = std::ranges::lower_bound(model.streaks, test, {}, &Streak::test);
+    const int failed_reruns = streak != model.streaks.end() && streak->test == test ? streak->failed_reruns : 0;
+    const int needed =
+        test == TestKey() ? kPassesOfJob : (row == nullptr ? kFewestPasses : PassesNeeded(*row, failed_reruns));
+    state_.tests[{model.id, test}] = {.needed = std::max(needed, issue_.record ? issue_.record->passes_needed : 0)};
   }
 
   // A flaky test is mostly passing when it is recorded, so its failures cannot be waited for.
@@ -76,11 +79,11 @@ class RecoveryCounter {
       const TextId id = model->second.id;
       const RunResults& results = stream_.history.Results(0);
       results.ForEach(results.FindModel(id), [&](const TestResult& result) {
-        if (is_recorded(result.shown())) Watch(id, result.test);
+        if (is_recorded(result.shown())) Watch(model->second, result.test);
       });
       for (const TestRow& row : stream_.history.Of(id).rows) {
         if (!is_recorded(row.shown())) continue;
-        Watch(id, row.test);
+        Watch(model->second, row.test);
         const std::size_t failure =
             std::ranges::find_if(row.outcomes.rbegin(), row.outcomes.rend(), IsFailure) - row.outcomes.rbegin();
         const std::size_t retry =
@@ -143,7 +146,7 @@ int PassesNeeded(int times, int runs) {
 }
 
 // Failures come in bursts, so each streak counts once.
-int PassesNeeded(const TestRow& row) {
+int PassesNeeded(const TestRow& row, int failed_reruns) {
   int streaks = 0;
   int passes = 0;
   bool is_failing = false;
@@ -154,7 +157,7 @@ int PassesNeeded(const TestRow& row) {
     is_failing = IsFailure(outcome);
   }
   const bool is_one_break =
-      streaks == 1 && row.flaky_runs.empty() && std::ranges::count_if(row.outcomes, IsFailure) > 1;
+      streaks == 1 && row.flaky_runs.empty() && std::ranges::count_if(row.outcomes, IsFailure) + failed_reruns > 1;
   return is_one_break ? kFewestPasses
                       : PassesNeeded(streaks + static_cast<int>(row.flaky_runs.size()), streaks + passes);
 }

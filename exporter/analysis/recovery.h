@@ -31,7 +31,8 @@ struct RecoveryState {
 
 // For a test that has begun to fail so many times in so many runs.
 int PassesNeeded(int times, int runs);
-int PassesNeeded(const TestRow& row);
+// `failed_reruns` are those that have confirmed its present streak.
+int PassesNeeded(const TestRow& row, int failed_reruns = 0);
 
 // The ids of the issues that excuse nothing in this run: they have recovered, or were recorded later or removed before.
 std::set<std::uint64_t> KnownIssuesLeftOut(const Run& run, const StreamAnalysis& stream);

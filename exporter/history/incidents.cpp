@@ -157,6 +157,16 @@ std::vector<PlacedBreak> OpenBreaksOf(std::span<const RunView* const> views) {
   return breaks;
 }
 
+// Re-runs made no incident of a test that had flaked elsewhere, so there is none to close. See DropConfirmedFlakes.
+bool WasOnlyAFlake(const RunView& view, const analysis::EndedBreak& ended, const PastRun& run) {
+  if (!ended.broken.rests_on_reruns) return false;
+  const auto flaky = Flakiness(view.latest().timeline(), view.stream().id.suite, run.published_at).All();
+  return std::ranges::all_of(ended.broken.tests, [&](const std::string& test) {
+    return flaky.contains(std::tie(ended.model, test, ended.broken.onset.cause)) ||
+           flaky.contains(std::tie(ended.model, test, analysis::kAnyCause));
+  });
+}
+
 }  // namespace
 
 std::string_view Name(Incident::State state) {
@@ -209,6 +219,8 @@ std::vector<Incident> ClosedIncidents(std::span<const RunView* const> views, Tim
       const PastRun& run = runs[at];
       if (run.summary->ended_breaks == 0) continue;
       for (analysis::EndedBreak& ended : view->latest().timeline().findings->EndedBreaksOf(run.findings)) {
+        const PastRun& last_with_it = at > 0 && ended.broken.first_bad.time < run.time ? runs[at - 1] : run;
+        if (WasOnlyAFlake(*view, ended, last_with_it)) continue;
         const std::tuple key(ended.broken.first_bad.time, view->stream().id, ended.model, ended.broken.onset.cause);
         breaks[key] = {std::move(ended), view, run.time};
       }
@@ -216,8 +228,9 @@ std::vector<Incident> ClosedIncidents(std::span<const RunView* const> views, Tim
   }
   IncidentList list;
   for (const auto& [key, ended] : breaks) {
+    const Time last_seen = std::max(ended.time - Duration(1), ended.broken.first_bad.time);
     std::optional<IncidentEnd>& end =
-        list.AddBreak(*ended.view, ended.model, ended.broken, ended.broken.is_flaky, ended.time - Duration(1)).end;
+        list.AddBreak(*ended.view, ended.model, ended.broken, ended.broken.is_flaky, last_seen).end;
     const IncidentEnd so_far = end.value_or(IncidentEnd());
     end = {std::max(so_far.time, ended.time), std::max(so_far.reason, ended.ending)};
   }

@@ -48,6 +48,14 @@ class TestSearch {
   }
 
  private:
+  int FailedReruns(const Stream& stream) const {
+    for (const analysis::ModelTests& model : timeline_.findings->TestsOf(stream.runs.back().findings)) {
+      const auto failure = std::ranges::find(model.failing, id_, &analysis::FailingTest::test);
+      if (failure != model.failing.end()) return failure->failed_reruns;
+    }
+    return 0;
+  }
+
   bool SearchStream(const Stream& stream) {
     text::Texts& texts = timeline_.texts();
     const analysis::TestHistory history = HistoryBefore(
@@ -65,7 +73,7 @@ class TestSearch {
       for (const analysis::TestRow& row : of_model.rows) {
         if (!is_it(row.shown())) continue;
         is_found = true;
-        record_.passes_needed = std::max(record_.passes_needed, analysis::PassesNeeded(row));
+        record_.passes_needed = std::max(record_.passes_needed, analysis::PassesNeeded(row, FailedReruns(stream)));
         CausesOfTest& causes = by_model_[texts.Get(model)];
         const std::string exception =
             analysis::ExceptionOfCause(row.messages.empty() ? "" : texts.Get(row.messages.back().second));

@@ -1,8 +1,10 @@
 #include "history/weekly/test_costs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "history/questions/past_results.h"
+#include "runs/load_run.h"
 #include "text/commits.h"
 
 namespace tcid::history {
@@ -21,6 +23,28 @@ std::optional<double> SecondsOfRepeat(const Timeline& timeline, const RunList& r
     return seconds;
   }
   return std::nullopt;
+}
+
+// By model and test name. The findings have only the time of the attempt that decided, so the reports are read.
+using AttemptSeconds = std::map<std::pair<std::string, TextId>, double>;
+AttemptSeconds SecondsOfLaterAttempts(const Timeline& timeline, const Stream& stream, const PastRun& run) {
+  store::Store& store = *timeline.store;
+  const auto texts_kept = store.KeepTexts();
+  const runs::RunFiles all = runs::LoadFiles(stream.id, store.RowOfRun(run.number), timeline.config->sources, store);
+  std::map<int, runs::RunFiles> attempts;
+  for (const runs::RunFile& file : all.files) {
+    if (file.place.attempt > 1) attempts[file.place.attempt].files.push_back(file);
+  }
+  AttemptSeconds seconds;
+  runs::JunitNames names;
+  for (const auto& [number, files] : attempts) {
+    const Run attempt = runs::MergeFiles(stream.id, files, timeline.config->analysis, store, names);
+    for (const ModelResult& model : attempt.models) {
+      for (const TestResult& result : model.results)
+        seconds[{model.name, result.test.name}] += ToSeconds(result.time).value_or(0);
+    }
+  }
+  return seconds;
 }
 
 void AddCostsOfPullRequests(const std::vector<BranchRun>& runs, const StreamId& stream, Period period,
@@ -68,19 +92,27 @@ void AddFlakyCosts(const Timeline& timeline, const Stream& stream, Period period
   analysis::CauseNamer namer(texts);
   namer.SetModels(std::move(names));
 
+  std::optional<AttemptSeconds> later;  // Of the run at `position`, once it is needed.
   const auto count = [&](const std::string& model, const TestResult& result) {
     const std::string test = texts.Get(result.shown());
-    if (!IsFailing(result.outcome)) {
-      FlakyCost& cost = costs[{model, test}];
-      ++cost.retries;
-      cost.retry_seconds += ToSeconds(result.time).value_or(0);
-    } else if (flaky.contains(std::tie(model, test, analysis::kAnyCause)) ||
-               flaky.contains(std::tie(model, test, namer.Of(result.message).signature))) {
-      FlakyCost& cost = costs[{model, test}];
-      cost.failed_runs.insert(runs[position].number);
-      if (const auto seconds = SecondsOfRepeat(timeline, runs, position))
-        cost.repeated_runs[runs[position].number] = *seconds;
+    const bool fails = IsFailing(result.outcome);
+    if (fails && !flaky.contains(std::tie(model, test, analysis::kAnyCause)) &&
+        !flaky.contains(std::tie(model, test, namer.Of(result.message).signature)))
+      return;
+    FlakyCost& cost = costs[{model, test}];
+    if (!later) later = SecondsOfLaterAttempts(timeline, stream, runs[position]);
+    if (const auto attempts = later->find({model, result.test.name}); attempts != later->end()) {
+      cost.retry_seconds += std::exchange(attempts->second, 0);  // Once, however many cells of a matrix flaked.
+    } else if (!fails) {
+      cost.retry_seconds += ToSeconds(result.time).value_or(0);  // The runner itself retried it.
     }
+    if (!fails) {
+      ++cost.retries;
+      return;
+    }
+    cost.failed_runs.insert(runs[position].number);
+    if (const auto seconds = SecondsOfRepeat(timeline, runs, position))
+      cost.repeated_runs[runs[position].number] = *seconds;
   };
   timeline.findings->ForEachResults(FindingsOf(stream, position, end), StoredFindings::Times::kWith,
                                     [&](const RunResults& results) {
@@ -90,6 +122,7 @@ void AddFlakyCosts(const Timeline& timeline, const Stream& stream, Period period
                                         });
                                       }
                                       ++position;
+                                      later.reset();
                                     });
 }
 

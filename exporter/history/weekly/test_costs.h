@@ -16,7 +16,7 @@ using ModelAndId = std::pair<std::string, std::string>;
 struct FlakyCost {
   std::set<std::int64_t> failed_runs;
   int retries = 0;
-  double retry_seconds = 0;                      // The test's own time, for each run in which it was retried.
+  double retry_seconds = 0;                      // The test's time in later attempts, or else in a run that retried it.
   std::map<std::int64_t, double> repeated_runs;  // The time of all tests, where a failed run's commit was run again.
 
   double RerunSeconds() const;
