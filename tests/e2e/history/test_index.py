@@ -38,7 +38,8 @@ class History:
 
     def write(self, number):
         pick = self._random.choice
-        results = {name: (pick("PPPRFES."), pick(range(9000)) / 1000, f"KeyError: {pick(range(9))}") for name in TESTS}
+        letters = "PPPRFES." if number % 4 == 0 else "PPPPFES."  # Retries in a row would count as failures.
+        results = {name: (pick(letters), pick(range(9000)) / 1000, f"KeyError: {pick(range(9))}") for name in TESTS}
         self.builds[number] = results
         cases = [case(name, *result) for name, result in results.items()]
         self._random.shuffle(cases)
