@@ -5,6 +5,7 @@
 
 #include "history/questions/past_results.h"
 #include "runs/load_run.h"
+#include "sources/cell.h"
 #include "text/commits.h"
 
 namespace tcid::history {
@@ -31,9 +32,10 @@ AttemptSeconds SecondsOfLaterAttempts(const Timeline& timeline, const Stream& st
   store::Store& store = *timeline.store;
   const auto texts_kept = store.KeepTexts();
   const runs::RunFiles all = runs::LoadFiles(stream.id, store.RowOfRun(run.number), timeline.config->sources, store);
-  std::map<int, runs::RunFiles> attempts;
+  std::map<std::pair<int, int>, runs::RunFiles> attempts;  // By that of the job, and that within the job.
   for (const runs::RunFile& file : all.files) {
-    if (file.place.attempt > 1) attempts[file.place.attempt].files.push_back(file);
+    const int retry = sources::Cell(file.place.job).retry;
+    if (file.place.attempt > 1 || retry > 0) attempts[{file.place.attempt, retry}].files.push_back(file);
   }
   AttemptSeconds seconds;
   runs::JunitNames names;

@@ -9,12 +9,13 @@ from harness.triage import KNOWN_ISSUES, Project, change, report
 TEST = id_of("test_a")
 
 
-def add_run(project, letters, **place):
+def add_run(project, letters, in_folders=True, **place):
     """A letter for each attempt of test_a, which takes as many seconds as the attempt's number."""
     project.runs += 1
     for attempt, letter in enumerate(letters, 1):
         body = report(letter) if attempt == 1 else junit(case("test_a", letter, seconds=attempt))
-        project.upload(project.runs, body, attempt=attempt, **place)
+        which = {"file": f"attempt-{attempt}/junit.xml"} if in_folders and attempt > 1 else {"attempt": attempt}
+        project.upload(project.runs, body, **which, **place)
     project.json("/api/v1/baseline?hardware=cpu")  # It waits for the uploads.
 
 
@@ -79,9 +80,10 @@ def test_a_confirmed_failure_needs_the_passes_of_a_break_and_not_of_a_flake(proj
     assert project.add_issue(test=TEST)["progress"][0]["passes_needed"] == needed
 
 
-def test_the_rerun_time_is_that_of_every_later_attempt(project):
+@pytest.mark.parametrize("in_folders", [True, False])
+def test_the_rerun_time_is_that_of_every_later_attempt(project, in_folders):
     for attempts in "P", "FP", "P", "FFFP", "P", "FFFF", "P":
-        add_run(project, attempts)
+        add_run(project, attempts, in_folders)
     (flaky,) = project.json("/api/v1/weekly")["flaky_tests"]
     assert (flaky["failed_runs"], flaky["retries"], flaky["rerun_seconds"]) == (1, 2, 2 + 2 * (2 + 3 + 4))
 
