@@ -191,13 +191,13 @@ Document ShowIncident(const Asked& asked, const IncidentAnswer& answer) {
                     "incident " + incident.id};
   const bool is_long_standing = incident.state == history::Incident::State::kLongStanding;
   const Text state =
-      incident.end
-          ? Tag(fmt::format("{} on {}", Describe(incident.end->reason), DescribeTime(incident.end->time)), Tone::kGood)
-          : Tag(is_long_standing ? "long-standing" : "open", is_long_standing ? Tone::kWarning : Tone::kBad);
+      incident.end ? Tag(fmt::format("{} on {}", Describe(incident.end->reason), DescribeTime(incident.end->time)),
+                         incident.end->reason == analysis::Ending::kFixed ? Tone::kGood : Tone::kDim)
+                   : Tag(is_long_standing ? "long-standing" : "open", is_long_standing ? Tone::kWarning : Tone::kBad);
   Section& card = document.Add(Section{.id = "incident", .layout = Section::Layout::kCard});
   const std::string& message =
       answer.whole_message.empty() && incident.tests > 0 ? incident.message : answer.whole_message;
-  card.Add(Item{state + " since " + DescribeTime(incident.start), {}, message});
+  card.Add(Item{state + (incident.end ? " began on " : " since ") + DescribeTime(incident.start), {}, message});
   card.Add(FactsOf(asked, incident, word_for_model));
   document.Add(NotesSection(asked, incident.id, answer.incident.notes.items));
   document.Add(KnownIssuesOfIncident(asked, incident));

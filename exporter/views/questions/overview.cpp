@@ -74,7 +74,8 @@ Section ChangesSection(const Asked& asked, const Narrowing& narrowing) {
     const Text what =
         failure == nullptr
             ? Tag(Describe(resolution), resolution == analysis::Resolution::kNotRun ? Tone::kWarning : Tone::kGood)
-            : Joined({Tag("new failure", Tone::kBad), failure->verdict ? VerdictTags(*failure->verdict) : Text()});
+            : Joined({Tag("new failure", Tone::kBad), Tag(failure->known_issue ? "known issue" : ""),
+                      failure->verdict ? VerdictTags(*failure->verdict) : Text()});
     table.rows.push_back(
         {Lines({TestText(asked, *test), Dim(failure == nullptr ? "" : ExceptionOf(failure->message.Text()))}),
          Text(name).To(asked.ModelUrl(view->stream().id, name)), PlaceOf(asked, view->stream().id), what});

@@ -1,5 +1,7 @@
 """Triage of results that come with the later attempts of `confirm`. All results are made up."""
 
+import re
+
 import pytest
 
 from harness.builds import case, id_of
@@ -44,7 +46,17 @@ def test_an_incident_that_becomes_known_in_its_first_run_closes_and_keeps_its_no
     assert (project.incident(), incident_counts(project)) == (id, (1, 0, 1))
 
 
-def test_so_does_a_mass_failure(project):
+def test_the_pages_show_such_a_failure_as_known_and_not_as_mended(project):
+    project.add("PPPPPP")
+    add_run(project, "FFFF")
+    id = project.incident()
+    project.add_issue(incident=id)
+    assert ">known issue<" in project.exporter.get("/").text
+    (classes,) = re.findall('class="([^"]*)">marked known on', project.exporter.get(f"/incidents/{id}").text)
+    assert "good" not in classes
+
+
+def test_a_mass_failure_that_becomes_known_in_its_first_run_closes(project):
     for number, letter in enumerate("PPPF", 1):
         project.upload(number, junit(*(case("test_a", letter, model=f"m{n}") for n in range(8))))
     project.json("/api/v1/baseline?hardware=cpu")
