@@ -18,11 +18,10 @@ std::uint64_t IdOfKnownIssue(const config::KnownIssue& issue) {
 }
 
 config::KnownIssue AsKnownIssue(std::shared_ptr<const KnownIssueRecord> record) {
-  return {.link = record->link,
-          .reason = record->reason,
-          .expires = record->expires,
-          .owner = record->owner,
-          .record = std::move(record)};
+  config::KnownIssue issue{
+      .link = record->link, .reason = record->reason, .expires = record->expires, .owner = record->owner};
+  issue.record = std::move(record);
+  return issue;
 }
 
 std::pair<Time, Time> RunsCoveredBy(const KnownIssueRecord& record, const StreamId& stream) {
@@ -64,11 +63,13 @@ bool KnownIssues::Matches(const config::KnownIssue& issue, const std::string& mo
   // A signature depends on the models' names and on the release, so a record has the exception itself.
   const auto is_cause = [&](const std::string& exception) { return namer_.OfException(exception).signature == cause; };
   const std::string_view id = test == nullptr ? std::string_view() : *test;
-  return std::ranges::any_of(std::ranges::equal_range(issue.record->failures, id, std::less(), &KnownFailure::test),
-                             [&](const KnownFailure& it) {
-                               return it.model == model && (it.hardware.empty() || it.hardware == run_.hardware) &&
-                                      (it.causes.empty() || std::ranges::any_of(it.causes, is_cause));
-                             });
+  const std::vector<KnownFailure>& failures = issue.record->failures;
+  const auto first = std::ranges::lower_bound(failures, id, std::less(), &KnownFailure::test);
+  const auto end = std::ranges::upper_bound(failures, id, std::less(), &KnownFailure::test);
+  return std::any_of(first, end, [&](const KnownFailure& it) {
+    return it.model == model && (it.hardware.empty() || it.hardware == run_.hardware) &&
+           (it.causes.empty() || std::ranges::any_of(it.causes, is_cause));
+  });
 }
 
 const config::KnownIssue* KnownIssues::Covering(const std::string& model, const std::string* test, Signature cause) {

@@ -66,16 +66,12 @@ class RecoveryCounter {
 
   // A flaky test is mostly passing when it is recorded, so its failures cannot be waited for.
   void FindRecordedTests() {
-    const std::vector<KnownFailure>& recorded = issue_.record->failures;
-    std::set<std::string> models;
-    for (const KnownFailure& failure : recorded) models.insert(failure.model);
-    for (const std::string& name : models) {
-      const auto model = stream_.state.models.find(name);
+    std::map<std::string, std::set<std::string>> by_model;
+    for (const KnownFailure& failure : issue_.record->failures) by_model[failure.model].insert(failure.test);
+    for (const auto& recorded : by_model) {
+      const auto model = stream_.state.models.find(recorded.first);
       if (model == stream_.state.models.end()) continue;
-      const auto is_recorded = [&](ShownId test) {
-        return std::ranges::count(std::ranges::equal_range(recorded, stream_.texts.Get(test), {}, &KnownFailure::test),
-                                  name, &KnownFailure::model) > 0;
-      };
+      const auto is_recorded = [&](ShownId test) { return recorded.second.contains(stream_.texts.Get(test)); };
       const TextId id = model->second.id;
       const RunResults& results = stream_.history.Results(0);
       results.ForEach(results.FindModel(id), [&](const TestResult& result) {

@@ -76,8 +76,8 @@ Fields<OneIssue> FieldsOf(Of<OneIssue>) {
 
 OrRefusal<IssueList> AnswerIssues(Asked& asked) {
   std::vector<ShownIssue> issues;
-  for (const ListedIssue& listed : std::views::reverse(asked.timeline.known_issues))
-    issues.push_back(ShowIssue(asked, listed));
+  for (const ListedIssue& listed : asked.timeline.known_issues) issues.push_back(ShowIssue(asked, listed));
+  std::ranges::reverse(issues);
   std::erase_if(issues, [state = asked.Parameter("state")](const ShownIssue& it) {
     return !state.empty() && Name(it.state) != state;
   });
