@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "results/sorted.h"
 #include "text/strings.h"
 
 namespace tcid::analysis {
@@ -200,8 +201,7 @@ int CountTests(std::vector<const Streak*> tests) {
 }
 
 const TrackedBreak* FindBreak(const std::vector<TrackedBreak>& breaks, const BreakKey& key) {
-  const auto found = std::ranges::lower_bound(breaks, key, {}, &TrackedBreak::key);
-  return found != breaks.end() && found->key == key ? &*found : nullptr;
+  return FindSorted(breaks, key, &TrackedBreak::key);
 }
 
 std::vector<EndedBreak> UpdateBreaks(const Observation& seen, const ErrorJump& errors, const TestHistory& history,

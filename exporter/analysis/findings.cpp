@@ -1,5 +1,7 @@
 #include "analysis/findings.h"
 
+#include "results/sorted.h"
+
 namespace tcid::analysis {
 
 std::string_view Name(State state) {
@@ -33,8 +35,8 @@ int CountRegressedTests(const std::vector<Break>& breaks) {
     unnamed += broken.unnamed_errors;
     tests.insert(tests.end(), broken.tests.begin(), broken.tests.end());
   }
-  std::ranges::sort(tests);
-  return unnamed + static_cast<int>(std::unique(tests.begin(), tests.end()) - tests.begin());
+  SortUnique(tests);
+  return unnamed + static_cast<int>(tests.size());
 }
 
 bool BeganToFailIn(const Break& broken, const FailingTest& test) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "results/sorted.h"
+
 namespace tcid::analysis {
 namespace {
 
@@ -159,16 +161,12 @@ bool FlakeCounter::CommitAlsoPassed(std::size_t age, std::string_view outcomes) 
 
 std::optional<FlakeCounter::Flakes> FlakeCounter::FlakesIn(std::string_view outcomes,
                                                            std::span<const TestRow> in_modes) const {
-  const auto sort_ages = [](std::vector<std::size_t>& ages) {
-    std::ranges::sort(ages);
-    ages.erase(std::unique(ages.begin(), ages.end()), ages.end());
-  };
   Flakes flakes;
   for (const TestRow& row : in_modes) {
     for (const int run : row.flaky_runs) flakes.retries.push_back(history_.newest_number() - run);
   }
   std::erase_if(flakes.retries, [&outcomes](std::size_t age) { return age >= outcomes.size(); });
-  sort_ages(flakes.retries);
+  SortUnique(flakes.retries);
   // It no longer runs, or it has gone from flaky to broken.
   const bool is_retried_now = !flakes.retries.empty() && flakes.retries.front() == 0;
   if (LastSeen(outcomes) == kNotRun || (StreakOf(outcomes) > kLongestFlakyStreak && !is_retried_now))
@@ -195,7 +193,7 @@ std::optional<FlakeCounter::Flakes> FlakeCounter::FlakesIn(std::string_view outc
     flakes.all.insert(flakes.all.end(), ages.begin(), ages.end());
   }
   if (flakes.retries.empty() && flakes.reruns.empty() && recoveries < kFewestShortStreaks) return std::nullopt;
-  sort_ages(flakes.all);
+  SortUnique(flakes.all);
   return flakes;
 }
 

@@ -4,13 +4,13 @@
 #include <map>
 
 #include "analysis/renamed_tests.h"
+#include "results/sorted.h"
 
 namespace tcid::analysis {
 namespace {
 
 const TestResult* FindInJob(const ModelResult& job, TestKey test) {
-  const auto found = std::ranges::lower_bound(job.results, test, {}, &TestResult::test);
-  return found != job.results.end() && found->test == test ? &*found : nullptr;
+  return FindSorted(job.results, test, &TestResult::test);
 }
 
 // A collated report that was written before the job ended has far fewer passes than the results file counts.

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "results/sorted.h"
 #include "text/strings.h"
 
 namespace tcid::analysis {
@@ -50,10 +51,8 @@ void ListOnsets(const Run& run, const config::Thresholds& thresholds, AnalysisSt
       if (each.IsListed() && !std::exchange(each.was_listed, true)) summary.listed_onsets.push_back(each.onset);
     }
   }
-  for (std::vector<Onset>* list : {&onsets, &summary.listed_onsets}) {
-    std::ranges::sort(*list);
-    list->erase(std::unique(list->begin(), list->end()), list->end());
-  }
+  SortUnique(onsets);
+  SortUnique(summary.listed_onsets);
 }
 
 }  // namespace tcid::analysis

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "results/sorted.h"
+
 namespace tcid::analysis {
 namespace {
 
@@ -49,8 +51,8 @@ std::optional<ModelResult> WithHiddenFailures(const ModelResult& job, TextId mod
   for (std::size_t index = 0; index < job.results.size() && job.flaky > 0; ++index) {
     const TestKey test = job.results[index].test;
     if (!PassedOnRetry(job.results[index]) || job.results[index].is_module) continue;
-    const auto streak = std::ranges::lower_bound(streaks, test, {}, &Streak::test);
-    const bool goes_on = streak != streaks.end() && streak->test == test && streak->passes_alone;
+    const Streak* streak = FindSorted(streaks, test, &Streak::test);
+    const bool goes_on = streak != nullptr && streak->passes_alone;
     if (!goes_on && !IsRetriedTooOftenForChance(history.ResultsOf(model, test))) continue;
     if (!changed) changed = job;
     TestResult& result = changed->results[index];

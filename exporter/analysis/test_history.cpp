@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "results/sorted.h"
+
 namespace tcid::analysis {
 namespace {
 
@@ -110,10 +112,7 @@ std::vector<TestRow> ReadRows(std::span<const ModelInRun> runs) {
 
 }  // namespace
 
-const TestRow* ModelRows::Find(TestKey test) const {
-  const auto found = std::ranges::lower_bound(rows, test, {}, &TestRow::test);
-  return found != rows.end() && found->test == test ? &*found : nullptr;
-}
+const TestRow* ModelRows::Find(TestKey test) const { return FindSorted(rows, test, &TestRow::test); }
 
 std::span<const TestRow> ModelRows::InAllModes(const TestRow& row) const {
   auto begin = rows.begin() + (&row - rows.data());

@@ -11,6 +11,7 @@
 
 #include "analysis/outcomes.h"
 #include "results/run_results.h"
+#include "results/sorted.h"
 #include "results/streak_row.h"
 
 namespace tcid::analysis {
@@ -98,16 +99,12 @@ class TestHistory {
 template <typename Item>
 void FollowRenames(std::span<const Rename> renames, std::vector<Item>& sorted) {
   if (renames.empty() || sorted.empty()) return;
-  const auto find = [&sorted](TestKey test) {
-    const auto found = std::ranges::lower_bound(sorted, test, {}, &Item::test);
-    return found != sorted.end() && found->test == test ? found : sorted.end();
-  };
   std::vector<Item> followed;
   std::vector<bool> is_replaced(sorted.size());
   for (const Rename& rename : renames) {
-    if (const auto before = find(rename.before); before != sorted.end()) {
+    if (const Item* before = FindSorted(sorted, rename.before, &Item::test)) {
       followed.emplace_back(*before).test = rename.now;
-      is_replaced[before - sorted.begin()] = true;
+      is_replaced[before - sorted.data()] = true;
     }
   }
   for (std::size_t index = 0; index < sorted.size(); ++index) {

@@ -9,6 +9,7 @@
 #include "analysis/known_issues.h"
 #include "analysis/run_size.h"
 #include "gate/test_matcher.h"
+#include "results/sorted.h"
 #include "text/strings.h"
 
 namespace tcid::gate {
@@ -132,8 +133,8 @@ class RunJudge {
 
   // Where passes are not named, only the counts can tell what still runs, and not failing counts as a pass.
   void FollowTests(const std::string& name, const BaselineModel& model) {
-    const auto job = std::ranges::lower_bound(run_.models, name, {}, &ModelResult::name);
-    const bool is_present = job != run_.models.end() && job->name == name;
+    const ModelResult* job = FindSorted(run_.models, name, &ModelResult::name);
+    const bool is_present = job != nullptr;
     const bool by_name =
         run_.ids == TestIdForm::kWhole || (model.names_passes && is_present && !job->detailed_modes.empty());
     const std::int64_t ran = is_present ? job->counts.Ran() : 0;

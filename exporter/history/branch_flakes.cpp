@@ -6,6 +6,7 @@
 
 #include "analysis/causes.h"
 #include "analysis/mass_failure.h"
+#include "results/sorted.h"
 #include "runs/load_run.h"
 #include "store/packing.h"
 #include "text/strings.h"
@@ -21,11 +22,11 @@ namespace {
 // Marks the tests that passed in one of the two runs and failed in the other.
 void MarkWhatChanged(const Run& before, Run& run, std::set<const TestResult*>& marked) {
   for (ModelResult& job : run.models) {
-    const auto other = std::ranges::lower_bound(before.models, job.name, {}, &ModelResult::name);
-    if (other == before.models.end() || other->name != job.name) continue;
+    const ModelResult* other = FindSorted(before.models, job.name, &ModelResult::name);
+    if (other == nullptr) continue;
     for (TestResult& result : job.results) {
-      const auto same = std::ranges::lower_bound(other->results, result.test, {}, &TestResult::test);
-      if (result.flaky || same == other->results.end() || same->test != result.test) continue;
+      const TestResult* same = FindSorted(other->results, result.test, &TestResult::test);
+      if (result.flaky || same == nullptr) continue;
       const auto [better, worse] = std::minmax(result.outcome, same->outcome);
       if (better != Outcome::kPassed || !IsFailing(worse)) continue;
       if (result.outcome == Outcome::kPassed) result.message = same->message;

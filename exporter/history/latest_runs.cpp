@@ -8,6 +8,7 @@
 #include "analysis/important.h"
 #include "analysis/known_issues.h"
 #include "history/verdict_text.h"
+#include "results/sorted.h"
 #include "results/suites.h"
 
 namespace tcid::history {
@@ -98,9 +99,9 @@ analysis::PerRank RunView::FailingTestsByRank() const {
 }
 
 std::optional<std::size_t> RunView::FindModel(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(models(), name, {}, &analysis::ModelFindings::model);
-  if (found == models().end() || found->model != name) return std::nullopt;
-  return found - models().begin();
+  const analysis::ModelFindings* found = FindSorted(models(), name, &analysis::ModelFindings::model);
+  if (found == nullptr) return std::nullopt;
+  return found - models().data();
 }
 
 const RunView* RunView::ArrivingAfter() const {
@@ -144,8 +145,7 @@ std::vector<ShownId> RunView::SkippedTests(std::size_t model) const {
   results_->ForEach(results_->FindModel(models()[model].id), [&skipped](const TestResult& result) {
     if (result.outcome == Outcome::kSkipped) skipped.push_back(result.shown());
   });
-  std::ranges::sort(skipped);
-  skipped.erase(std::unique(skipped.begin(), skipped.end()), skipped.end());
+  SortUnique(skipped);
   return skipped;
 }
 
@@ -172,8 +172,8 @@ bool RunView::IsFlaky(std::size_t model, const analysis::Break& broken) const {
   const std::vector<analysis::FailingTest>& failing = tests()[model].failing;
   return !broken.is_long_standing && broken.unnamed_errors == 0 &&
          std::ranges::all_of(broken.tests, [&](const std::string& id) {
-           const auto test = std::ranges::lower_bound(failing, id, {}, &analysis::FailingTest::test);
-           return test != failing.end() && test->test == id && IsFlaky(model, *test);
+           const analysis::FailingTest* test = FindSorted(failing, id, &analysis::FailingTest::test);
+           return test != nullptr && IsFlaky(model, *test);
          });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "history/origin.h"
+#include "results/sorted.h"
 #include "runs/placing.h"
 
 namespace tcid::history {
@@ -16,8 +17,7 @@ std::optional<Placed> BringRunsUpToDate(store::Store& store, const store::RunsOr
     if (stored.code != origin.code) writer.DropAllFindingsAndOutlines();
     std::vector<std::int64_t> files = writer.TakeChangedFiles();
     if (placed.all) std::ranges::copy(writer.AllFiles(), std::back_inserter(files));
-    std::ranges::sort(files);
-    files.erase(std::unique(files.begin(), files.end()), files.end());
+    SortUnique(files);
     placed.runs =
         runs::PlaceFiles({std::move(files), stored.unread_files != origin.unread_files}, sources, unread, now, writer);
     writer.SetOrigin(origin);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "results/sorted.h"
+
 namespace tcid::history {
 
 const PastRun* Stream::RunAt(Time at) const {
@@ -15,8 +17,7 @@ std::vector<Time> Timeline::ChangeTimes() const {
   for (const Stream& stream : streams) {
     for (const PastRun& run : stream.runs) change_times.push_back(run.published_at);
   }
-  std::ranges::sort(change_times);
-  change_times.erase(std::unique(change_times.begin(), change_times.end()), change_times.end());
+  SortUnique(change_times);
   return change_times;
 }
 

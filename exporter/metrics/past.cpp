@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "metrics/series_recorder.h"
+#include "results/sorted.h"
 
 namespace tcid::metrics {
 namespace {
@@ -46,8 +47,7 @@ std::vector<Time> GridFor(const Selection& selection, Time first_change) {
   std::vector<Time> grid = selection.instants;
   for (Time midnight = Midnight(start); midnight <= selection.end; midnight += kDay) grid.push_back(midnight);
   std::erase_if(grid, [&](Time time) { return time < start || time > selection.end; });
-  std::ranges::sort(grid);
-  grid.erase(std::unique(grid.begin(), grid.end()), grid.end());
+  SortUnique(grid);
   return grid;
 }
 

@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "results/sorted.h"
+
 namespace tcid {
 namespace {
 
@@ -68,8 +70,8 @@ void RunResults::MarkMassFailure(const Model& model, TestKey test) {
 }
 
 const RunResults::Model& RunResults::FindModel(TextId name) const {
-  const auto found = std::ranges::lower_bound(models_, name, {}, &Model::name);
-  return found != models_.end() && found->name == name ? *found : absent_;
+  const Model* model = FindSorted(models_, name, &Model::name);
+  return model != nullptr ? *model : absent_;
 }
 
 const RunResults::Model& RunResults::FollowModelBack(TextId& name) const {
@@ -106,8 +108,8 @@ std::span<const Rename> RunResults::RenamesOf(const Model& model) const {
 
 TestKey RunResults::KeyBefore(const Model& model, TestKey test) const {
   const std::span<const Rename> renames = RenamesOf(model);
-  const auto found = std::ranges::lower_bound(renames, test, {}, &Rename::now);
-  return found != renames.end() && found->now == test ? found->before : test;
+  const Rename* rename = FindSorted(renames, test, &Rename::now);
+  return rename != nullptr ? rename->before : test;
 }
 
 // Models stand in the order of their ranges here, so that each one's parts of the columns follow from their sizes.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "results/sorted.h"
 #include "sources/path_names.h"
 #include "text/pattern.h"
 #include "text/strings.h"
@@ -102,8 +103,7 @@ Cell::Cell(std::string_view path) {
       if (GeneralWord(word).empty()) words.push_back(std::move(word));
     }
   }
-  std::ranges::sort(words);
-  words.erase(std::unique(words.begin(), words.end()), words.end());
+  SortUnique(words);
   std::ranges::copy_if(words, std::back_inserter(platform), IsPlatformWord);
 }
 

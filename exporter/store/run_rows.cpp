@@ -223,12 +223,6 @@ FileVersions Store::FilesOfRun(std::int64_t run) {
   return VersionsWithIds(database_, store::FilesOfRun(database_, run));
 }
 
-std::string Store::NameOfRun(std::int64_t run) {
-  const std::scoped_lock lock(mutex_);
-  Statement row = database_.Query("SELECT name FROM runs WHERE number = ? AND name IS NOT NULL", run);
-  return row.Next() ? row.Text(0) : "";
-}
-
 std::unordered_set<std::string> Store::OldRunFolders() {
   // The folders of a stream's newest runs may still get files.
   constexpr std::size_t kRunsThatMayStillChange = 164;

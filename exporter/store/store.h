@@ -102,9 +102,8 @@ class Store {
   std::vector<FlakesOfRun> FlakesOfUntrackedRuns();
   std::size_t CountUntrackedRuns();
   std::string ExcusesOfRun(std::int64_t run);  // Empty if none are stored.
-  RunRow RowOfRun(std::int64_t run);
+  RunRow RowOfRun(std::int64_t run);           // Empty if it is gone.
   FileVersions FilesOfRun(std::int64_t run);
-  std::string NameOfRun(std::int64_t run);  // Empty if it is gone.
   // The folders of runs that many newer ones have followed.
   std::unordered_set<std::string> OldRunFolders();
   // Returns how many accepted files it has removed. A run's refused uploads go with it (expiry.cpp).

@@ -34,7 +34,8 @@ struct Choice {
 
 void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident) {
   const std::map<TextId, ReportedTest> reported = ReportedFailures(view);
-  const std::string run = std::string(runs::kRunByName) + view.latest().timeline().store->NameOfRun(view.run().number);
+  const std::string run =
+      std::string(runs::kRunByName) + view.latest().timeline().store->RowOfRun(view.run().number).name;
   for (std::size_t model = 0; model < view.models().size(); ++model) {
     for (const analysis::Break& broken : view.tests()[model].breaks) {
       const std::optional<IncidentVerdict> verdict = view.latest().incident_ids().VerdictOf(view.stream().id, broken);

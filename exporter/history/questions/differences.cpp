@@ -8,6 +8,7 @@
 #include "analysis/renamed_tests.h"
 #include "analysis/usual_time.h"
 #include "history/questions/causes_of_change.h"
+#include "results/sorted.h"
 
 namespace tcid::history {
 namespace {
@@ -50,10 +51,9 @@ struct ComparedRun {
     const Outcome outcome = results.FindModel(model).OutcomeOfUnnamedTests();
     const analysis::RunSummary& run = *place.run().summary;
     if (outcome != Outcome::kNoResult || run.ids != TestIdForm::kWhole || !run.gaps.empty()) return outcome;
-    const auto job = std::ranges::lower_bound(*models, name, {}, &analysis::ModelFindings::model);
-    const bool has_job = job != models->end() && job->model == name;
+    const analysis::ModelFindings* job = FindSorted(*models, name, &analysis::ModelFindings::model);
     const bool is_smaller =
-        !has_job || job->incomplete == Incomplete::kShort || job->incomplete == Incomplete::kMissing;
+        job == nullptr || job->incomplete == Incomplete::kShort || job->incomplete == Incomplete::kMissing;
     return is_smaller ? Outcome::kNotRun : outcome;
   }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "history/flakiness.h"
+#include "results/sorted.h"
 
 namespace tcid::history {
 namespace {
@@ -68,8 +69,8 @@ struct Sightings {
 
   Outcome UnnamedOutcome(std::size_t position, TextId model) const {
     const auto& [absent, others] = unnamed[position];
-    const auto other = std::ranges::lower_bound(others, model, {}, &std::pair<TextId, Outcome>::first);
-    return other != others.end() && other->first == model ? other->second : absent;
+    const auto* other = FindSorted(others, model, &std::pair<TextId, Outcome>::first);
+    return other != nullptr ? other->second : absent;
   }
 };
 

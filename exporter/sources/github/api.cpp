@@ -39,9 +39,7 @@ Result<std::string> Api::DefaultBranch(const net::RetryDeadline& retry) {
 }
 
 Result<bool> Api::IsTag(const std::string& name, const net::RetryDeadline& retry) {
-  std::string route = "/git/ref/tags";
-  for (const std::string_view part : text::Split(name, '/')) route += "/" + text::PercentEncoded(part);
-  const Result<net::Answer> answer = GetIfAllowed(route, retry);
+  const Result<net::Answer> answer = GetIfAllowed("/git/ref/tags/" + net::EncodePath(name), retry);
   if (!answer && answer.error().fault != Fault::kMissing) return Fail(answer.error());
   return answer.has_value();
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/outcomes.h"
 #include "history/triage/incident_notes.h"
+#include "results/sorted.h"
 #include "text/lists.h"
 #include "text/strings.h"
 #include "views/parts.h"
@@ -80,9 +81,7 @@ void AddTestsOf(const IncidentBreak& part, std::vector<AffectedTest>& tests) {
   if (part.broken.unnamed_errors > 0) tests.push_back(each);
   for (const std::string& test : part.broken.tests) {
     tests.emplace_back(each).test = test;
-    if (now == nullptr) continue;
-    const auto failure = std::ranges::lower_bound(now->failing, test, {}, &analysis::FailingTest::test);
-    if (failure != now->failing.end() && failure->test == test) tests.back().failure = &*failure;
+    if (now != nullptr) tests.back().failure = FindSorted(now->failing, test, &analysis::FailingTest::test);
   }
 }
 

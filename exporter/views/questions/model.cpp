@@ -6,6 +6,7 @@
 
 #include "analysis/important.h"
 #include "history/questions/past_results.h"
+#include "results/sorted.h"
 #include "text/encoding.h"
 #include "views/parts.h"
 #include "views/questions/questions.h"
@@ -80,9 +81,8 @@ OrRefusal<ModelAnswer> AnswerModel(Asked& asked) {
     const auto [stream, shown] = asked.selection.InWholeStream(*latest.view);
     for (std::size_t position = shown + 1 - std::min(shown + 1, kTrendRuns); position <= shown; ++position) {
       const auto models = asked.timeline.findings->ModelsOf(stream->runs[position].findings);
-      const auto found = std::ranges::lower_bound(*models, *name, {}, &analysis::ModelFindings::model);
-      past.runs.push_back(
-          {{stream, position}, found != models->end() && found->model == *name ? std::optional(*found) : std::nullopt});
+      const analysis::ModelFindings* found = FindSorted(*models, *name, &analysis::ModelFindings::model);
+      past.runs.push_back({{stream, position}, found != nullptr ? std::optional(*found) : std::nullopt});
     }
     const bool ran_lately =
         std::ranges::any_of(past.runs, [](const ModelInRun& it) { return it.findings.has_value(); });
