@@ -13,16 +13,16 @@
 namespace tcid::store::convert {
 namespace {
 
-// Makes room for the present tables. What is dropped can be worked out again.
+// Makes room for the present tables. What is dropped can be worked out again, and not every schema has it.
 constexpr const char* kSetOldTablesAside = R"sql(
 DROP TABLE cache;
-DROP TABLE runs;
-DROP TABLE streams;
-DROP TABLE runs_origin;
-DROP TABLE untracked_files;
-DROP TABLE changes;
-DROP INDEX unread_files;
-DROP INDEX gone_files;
+DROP TABLE IF EXISTS runs;
+DROP TABLE IF EXISTS streams;
+DROP TABLE IF EXISTS runs_origin;
+DROP TABLE IF EXISTS untracked_files;
+DROP TABLE IF EXISTS changes;
+DROP INDEX IF EXISTS unread_files;
+DROP INDEX IF EXISTS gone_files;
 ALTER TABLE sources RENAME TO old_sources;
 ALTER TABLE files RENAME TO old_files;
 ALTER TABLE versions RENAME TO old_versions;

@@ -1,4 +1,5 @@
-// The steps that took a store from schema 1 to schema 3. Times are Unix milliseconds.
+// Takes a store from schema 1 to schema 3, without the tables and indexes that convert.cpp would drop at once.
+// Times are Unix milliseconds.
 
 #include "store/convert/old_blobs.h"
 #include "text/strings.h"
@@ -26,8 +27,6 @@ constexpr const char* kToVersion2 = R"sql(
     parser    INTEGER NOT NULL,
     PRIMARY KEY (source, path)
   ) STRICT, WITHOUT ROWID;
-  CREATE INDEX unread_files ON files (source, fault) WHERE fault <> -1 AND fault <> 4;
-  CREATE INDEX gone_files ON files (source, gone_from, hash) WHERE gone_from IS NOT NULL;
   INSERT INTO files
     SELECT s.source, s.path, stamp, fault, message, fault <> 0 AND message NOT LIKE '%(limits.file_size)', NULL,
            version, ifnull(hash, 0), ifnull(modified, 0), 0, 0
@@ -35,7 +34,6 @@ constexpr const char* kToVersion2 = R"sql(
   DROP TABLE sightings;
 
   ALTER TABLE versions RENAME COLUMN outline TO header;
-  ALTER TABLE versions ADD COLUMN tests BLOB NOT NULL DEFAULT x'';
   ALTER TABLE versions ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
   -- Version 1 took a file that is dated before 1990 to have arrived then.
   UPDATE versions SET arrived = ifnull((SELECT registered FROM sources WHERE name = source), arrived)
@@ -43,9 +41,6 @@ constexpr const char* kToVersion2 = R"sql(
 
   CREATE TABLE forgotten (version INTEGER NOT NULL, suite TEXT NOT NULL, PRIMARY KEY (version, suite))
     STRICT, WITHOUT ROWID;
-
-  -- The versions that have changed since the runs were last saved.
-  CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, version INTEGER NOT NULL UNIQUE) STRICT;
 
   -- When each run was first served. In this table and those below, the default branch's name is empty.
   CREATE TABLE publish_times (
@@ -75,40 +70,6 @@ constexpr const char* kToVersion2 = R"sql(
     state        BLOB NOT NULL,
     PRIMARY KEY (hardware, suite, branch)
   ) STRICT;
-
-  -- The last three tables, like the cache, can always be worked out again from the others.
-  CREATE TABLE runs (
-    hardware     TEXT NOT NULL,
-    suite        TEXT NOT NULL,
-    branch       TEXT NOT NULL,
-    position     INTEGER NOT NULL,  -- 0 for the oldest
-    findings_key INTEGER NOT NULL,  -- into the cache
-    time         INTEGER NOT NULL,
-    published_at INTEGER NOT NULL,
-    next_due     INTEGER NOT NULL,  -- 0 if no run is expected
-    kind         INTEGER NOT NULL,
-    name         TEXT NOT NULL,
-    id           TEXT NOT NULL,     -- the `run` label
-    commit_hash  TEXT NOT NULL,
-    job_url      TEXT NOT NULL,
-    PRIMARY KEY (hardware, suite, branch, position)
-  ) STRICT, WITHOUT ROWID;
-  CREATE INDEX runs_by_name ON runs (kind, name);
-
-  CREATE TABLE streams (
-    hardware       TEXT NOT NULL,
-    suite          TEXT NOT NULL,
-    branch         TEXT NOT NULL,
-    older_runs     INTEGER NOT NULL,
-    recent_files   BLOB NOT NULL,
-    forgotten_runs BLOB NOT NULL,
-    PRIMARY KEY (hardware, suite, branch)
-  ) STRICT;
-
-  CREATE TABLE runs_origin (id INTEGER PRIMARY KEY CHECK (id = 1), settings INTEGER NOT NULL, code INTEGER NOT NULL)
-    STRICT;
-
-  DELETE FROM cache;  -- Its keys cover the code that made the findings, so none would be looked up again.
 )sql";
 
 constexpr const char* kToVersion3 = R"sql(
@@ -116,8 +77,6 @@ constexpr const char* kToVersion3 = R"sql(
   ALTER TABLE sources ADD COLUMN branch_retention INTEGER NOT NULL DEFAULT 1209600000;
   -- What a property in the file says. Files that are stored already stay with the default branch.
   ALTER TABLE versions ADD COLUMN branch TEXT NOT NULL DEFAULT '';
-  -- The runs are worked out again after an upgrade, which gives each its true time of arrival.
-  ALTER TABLE runs ADD COLUMN arrived_at INTEGER NOT NULL DEFAULT 0;
 
   -- A StatedPlace, or no bytes for a file that is placed by its path.
   ALTER TABLE versions ADD COLUMN stated BLOB NOT NULL DEFAULT x'';
@@ -131,18 +90,6 @@ constexpr const char* kToVersion3 = R"sql(
     last_upload INTEGER NOT NULL,
     PRIMARY KEY (source, hardware, suite)
   ) STRICT, WITHOUT ROWID;
-
-  -- The files of branches that are not tracked. Like the runs, it can be worked out again.
-  CREATE TABLE untracked_files (
-    version INTEGER PRIMARY KEY,
-    branch  TEXT NOT NULL,
-    folder  TEXT NOT NULL,
-    arrived INTEGER NOT NULL,
-    expires INTEGER NOT NULL
-  ) STRICT;
-  CREATE INDEX untracked_by_branch ON untracked_files (branch, arrived);
-  CREATE INDEX untracked_by_folder ON untracked_files (folder);
-  CREATE INDEX untracked_by_expiry ON untracked_files (expires);
 )sql";
 
 // The part of the step to version 2 that has to look inside values.
