@@ -1,5 +1,4 @@
-#include "analysis/cause_rules.h"
-
+#include "analysis/classify.h"
 #include "text/pattern.h"
 
 namespace tcid::analysis {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/cause_rules.h"
-#include "analysis/skip_rules.h"
 #include "text/strings.h"
 
 namespace tcid::analysis {

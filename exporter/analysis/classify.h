@@ -2,6 +2,7 @@
 
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "config/config.h"
 #include "results/classes.h"
@@ -30,5 +31,11 @@ class Classifier {
   std::unordered_map<TextId, Cause> causes_;
   std::unordered_map<TextId, SkipReason> reasons_;
 };
+
+// The built-in rules for a failure's final exception, which must be in lower case. The first match wins. Thread-safe.
+const std::vector<config::Rule<Cause>>& BuiltInCauseRules();
+
+// The built-in rules for a skip's reason, which must be in lower case. The first match wins. Thread-safe.
+const std::vector<config::Rule<SkipReason>>& BuiltInSkipRules();
 
 }  // namespace tcid::analysis

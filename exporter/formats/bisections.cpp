@@ -1,7 +1,6 @@
-#include "formats/bisections.h"
-
 #include <algorithm>
 
+#include "formats/parsers.h"
 #include "results/limits.h"
 #include "results/suites.h"
 #include "text/pattern.h"

@@ -1,11 +1,10 @@
-#include "formats/ctrf.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "formats/case_fields.h"
+#include "formats/parsers.h"
 #include "formats/report_builder.h"
 #include "text/pattern.h"
 #include "text/strings.h"

@@ -1,5 +1,3 @@
-#include "formats/go_events.h"
-
 #include <fmt/core.h>
 
 #include <map>
@@ -8,6 +6,7 @@
 #include <utility>
 
 #include "formats/go_package.h"
+#include "formats/parsers.h"
 #include "text/pattern.h"
 #include "text/strings.h"
 

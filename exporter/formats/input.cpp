@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/ctrf.h"
-#include "formats/go_events.h"
+#include "formats/parsers.h"
 #include "text/encoding.h"
 #include "text/pattern.h"
 #include "text/strings.h"

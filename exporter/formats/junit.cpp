@@ -1,5 +1,3 @@
-#include "formats/junit.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <utility>
 
 #include "formats/case_fields.h"
+#include "formats/parsers.h"
 #include "formats/xml.h"
 #include "process/heap.h"
 #include "results/limits.h"

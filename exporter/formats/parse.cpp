@@ -4,19 +4,8 @@
 
 #include <algorithm>
 
-#include "formats/bisections.h"
-#include "formats/ctrf.h"
-#include "formats/dotnet/nunit.h"
-#include "formats/dotnet/trx.h"
-#include "formats/dotnet/xunit.h"
-#include "formats/go_events.h"
 #include "formats/input.h"
-#include "formats/junit.h"
-#include "formats/tap.h"
-#include "formats/transformers/collated.h"
-#include "formats/transformers/model_results.h"
-#include "formats/transformers/report_folder.h"
-#include "formats/transformers/verdicts.h"
+#include "formats/parsers.h"
 #include "formats/unsupported.h"
 #include "results/limits.h"
 #include "text/pattern.h"

@@ -1,10 +1,9 @@
-#include "formats/tap.h"
-
 #include <fmt/core.h>
 
 #include <utility>
 #include <vector>
 
+#include "formats/parsers.h"
 #include "formats/report_builder.h"
 #include "formats/tap_line.h"
 #include "text/pattern.h"

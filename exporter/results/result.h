@@ -32,7 +32,11 @@ inline bool IsIgnored(Fault fault) {
          fault == Fault::kNeedsFailingJunit || fault == Fault::kMissing;
 }
 
-std::string_view Name(Fault fault);
+inline std::string_view Name(Fault fault) {
+  constexpr std::array kNames{"unreadable",  "truncated",   "malformed",   "over_limit", "foreign",
+                              "unavailable", "unsupported", "needs_junit", "missing",    "needs_junit"};
+  return kNames.at(static_cast<std::size_t>(fault));
+}
 
 struct Error {
   Fault fault = Fault::kMalformed;

@@ -13,7 +13,9 @@ struct StreamId {
   std::string branch;  // Empty for the default branch.
 
   // For a person: amd/models, or amd/models@release-1.
-  std::string Describe() const;
+  std::string Describe() const {
+    return hardware + (suite.empty() ? "" : "/") + suite + (branch.empty() ? "" : "@") + branch;
+  }
 
   auto operator<=>(const StreamId&) const = default;
 };

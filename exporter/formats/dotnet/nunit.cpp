@@ -1,9 +1,8 @@
-#include "formats/dotnet/nunit.h"
-
 #include <fmt/core.h>
 
 #include "formats/case_fields.h"
 #include "formats/dotnet/names.h"
+#include "formats/parsers.h"
 #include "formats/report_builder.h"
 #include "text/strings.h"
 

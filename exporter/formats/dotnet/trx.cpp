@@ -1,11 +1,10 @@
-#include "formats/dotnet/trx.h"
-
 #include <fmt/core.h>
 
 #include <unordered_map>
 
 #include "formats/case_fields.h"
 #include "formats/dotnet/names.h"
+#include "formats/parsers.h"
 #include "formats/report_builder.h"
 #include "text/pattern.h"
 #include "text/strings.h"

@@ -1,10 +1,9 @@
-#include "formats/transformers/collated.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
+#include "formats/parsers.h"
 #include "formats/transformers/artifact_name.h"
 #include "formats/transformers/summary_rows.h"
 #include "results/limits.h"

@@ -1,10 +1,9 @@
-#include "formats/transformers/model_results.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "formats/parsers.h"
 #include "results/limits.h"
 #include "results/suites.h"
 #include "text/strings.h"

@@ -1,9 +1,8 @@
-#include "formats/transformers/report_folder.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "formats/parsers.h"
 #include "formats/transformers/artifact_name.h"
 #include "formats/transformers/summary_rows.h"
 #include "results/limits.h"

@@ -1,7 +1,6 @@
-#include "formats/transformers/verdicts.h"
-
 #include <algorithm>
 
+#include "formats/parsers.h"
 #include "results/limits.h"
 #include "results/suites.h"
 #include "results/test.h"

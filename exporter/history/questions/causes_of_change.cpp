@@ -1,5 +1,3 @@
-#include "history/questions/causes_of_change.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "analysis/classify.h"
 #include "analysis/signature.h"
+#include "history/questions/differences.h"
 #include "text/strings.h"
 
 namespace tcid::history {

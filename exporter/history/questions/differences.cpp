@@ -7,7 +7,6 @@
 #include "analysis/outcomes.h"
 #include "analysis/renamed_tests.h"
 #include "analysis/usual_time.h"
-#include "history/questions/causes_of_change.h"
 #include "results/sorted.h"
 
 namespace tcid::history {

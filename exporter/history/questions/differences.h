@@ -65,4 +65,8 @@ struct Differences {
 
 Differences DifferencesBetween(const Timeline& timeline, RunInStream from, RunInStream to);
 
+// Its last step, from causes_of_change.cpp. Gives the newly failing and the fixed tests their messages and causes, and
+// lists the causes.
+void AddCauses(const Timeline& timeline, RunInStream from, RunInStream to, Differences& differences);
+
 }  // namespace tcid::history

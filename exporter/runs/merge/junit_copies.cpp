@@ -1,5 +1,3 @@
-#include "runs/merge/junit_copies.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "runs/merge/junit_run.h"
 #include "text/hasher.h"
 
 namespace tcid::runs {

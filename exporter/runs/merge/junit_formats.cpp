@@ -1,5 +1,3 @@
-#include "runs/merge/junit_formats.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "runs/merge/junit_run.h"
 #include "text/pattern.h"
 #include "text/strings.h"
 

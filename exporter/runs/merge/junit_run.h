@@ -4,6 +4,7 @@
 // are one test.
 
 #include <deque>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -81,5 +82,21 @@ struct JunitRun {
 inline const SuiteOfTest& JunitTest::suite() const { return file->suites[record->group]; }
 inline const JunitSuite& JunitTest::stated_suite() const { return file->part->report.junit_suites[record->group]; }
 inline Format JunitTest::format() const { return file->part->report.header.format; }
+
+// The steps below are in junit_copies.cpp, junit_formats.cpp and junit_subtests.cpp.
+
+// Drops each file whose records are all in other files too: a copy, a merged report, or a part of a merged report.
+// Records are the same if their ids, statuses and durations are, and their suites have the same time and host.
+// A merged report may have new times and hosts, if it is exactly the sum of several files.
+void DropCopies(JunitRun& run);
+
+// Many tools write one run in two formats. This drops the second record of each such test, and keeps JUnit's.
+//
+// The formats name a test differently, so names are compared by their words. Records are dropped only if most of a
+// file's tests have a match. A failure matches only a failure, so that none can be lost.
+void DropSecondFormats(JunitRun& run);
+
+// The tests of a file that failed only because one of their subtests did.
+std::set<const JunitTest*> ParentsOfFailures(const JunitFile& file, const JunitRun& run);
 
 }  // namespace tcid::runs

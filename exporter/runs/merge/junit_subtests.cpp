@@ -1,8 +1,8 @@
-#include "runs/merge/junit_subtests.h"
-
 #include <algorithm>
 #include <map>
 #include <tuple>
+
+#include "runs/merge/junit_run.h"
 
 namespace tcid::runs {
 namespace {

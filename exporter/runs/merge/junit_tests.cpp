@@ -6,9 +6,7 @@
 
 #include "results/limits.h"
 #include "runs/merge/cells.h"
-#include "runs/merge/junit_copies.h"
-#include "runs/merge/junit_formats.h"
-#include "runs/merge/junit_subtests.h"
+#include "runs/merge/junit_run.h"
 #include "runs/merge/merge_rule.h"
 #include "runs/merge/overlaps.h"
 
