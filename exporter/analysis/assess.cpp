@@ -4,7 +4,6 @@
 #include <deque>
 #include <set>
 
-#include "analysis/baseline.h"
 #include "analysis/important.h"
 #include "analysis/job_results.h"
 #include "analysis/known_issues.h"

@@ -2,7 +2,6 @@
 
 // Groups a model's failing tests into breaks, by their cause and the run in which it began.
 
-#include <algorithm>
 #include <vector>
 
 #include "analysis/causes.h"

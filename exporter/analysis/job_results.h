@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "analysis/streaks.h"
-#include "results/run.h"
 #include "results/run_results.h"
 
 namespace tcid::analysis {

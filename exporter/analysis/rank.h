@@ -2,7 +2,6 @@
 
 #include "analysis/assess.h"
 #include "analysis/rankings.h"
-#include "config/config.h"
 
 namespace tcid::analysis {
 

@@ -7,7 +7,6 @@
 #include <optional>
 #include <set>
 #include <utility>
-#include <vector>
 
 #include "analysis/findings.h"
 #include "analysis/known_issues.h"

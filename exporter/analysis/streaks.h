@@ -3,7 +3,6 @@
 // Follows each test's failures in a row.
 
 #include <bitset>
-#include <optional>
 #include <vector>
 
 #include "analysis/findings.h"

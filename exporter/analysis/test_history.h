@@ -3,7 +3,6 @@
 // The one record of what tests did in a stream's last runs. The analysis, the gate and the pages all read it.
 
 #include <deque>
-#include <memory>
 #include <span>
 #include <string>
 #include <unordered_map>

@@ -12,7 +12,6 @@
 #include "runs/missing_shards.h"
 #include "store/redaction.h"
 #include "text/encoding.h"
-#include "text/strings.h"
 
 namespace tcid::cli {
 namespace {

@@ -5,7 +5,6 @@
 #include <set>
 #include <stop_token>
 #include <string>
-#include <vector>
 
 #include "cli/progress.h"
 #include "cli/status_logger.h"

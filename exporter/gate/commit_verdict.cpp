@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "gate/fixed_baseline.h"
 #include "gate/stored_runs.h"

@@ -1,7 +1,6 @@
 #include "gate/test_matcher.h"
 
 #include <algorithm>
-#include <map>
 #include <unordered_set>
 
 #include "analysis/renamed_tests.h"

@@ -9,7 +9,6 @@
 #include "results/sorted.h"
 #include "runs/load_run.h"
 #include "store/packing.h"
-#include "text/strings.h"
 
 namespace tcid::history {
 

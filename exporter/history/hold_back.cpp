@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "analysis/baseline.h"
-#include "text/strings.h"
 
 namespace tcid::history {
 namespace {

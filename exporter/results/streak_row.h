@@ -6,7 +6,6 @@
 #include <deque>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "results/test.h"
 #include "results/time.h"

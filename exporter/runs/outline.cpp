@@ -1,9 +1,6 @@
 #include "runs/outline.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <tuple>
 
 #include "sources/path_names.h"
 #include "text/dates.h"

@@ -7,7 +7,6 @@
 
 #include "sources/path_names.h"
 #include "text/pattern.h"
-#include "text/strings.h"
 
 namespace tcid::sources {
 namespace {

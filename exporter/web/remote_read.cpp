@@ -2,7 +2,6 @@
 
 #include <snappy.h>
 
-#include <algorithm>
 #include <bit>
 #include <protozero/pbf_writer.hpp>
 

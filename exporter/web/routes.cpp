@@ -1,7 +1,6 @@
 #include "web/routes.h"
 
 #include <algorithm>
-#include <array>
 #include <thread>
 
 #include "metrics/exposition.h"

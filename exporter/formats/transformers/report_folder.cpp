@@ -6,7 +6,6 @@
 #include "formats/transformers/artifact_name.h"
 #include "formats/transformers/summary_rows.h"
 #include "results/limits.h"
-#include "text/encoding.h"
 #include "text/pattern.h"
 #include "text/strings.h"
 

@@ -1,7 +1,6 @@
 #include "history/questions/test_story.h"
 
 #include <algorithm>
-#include <set>
 
 #include "history/flakiness.h"
 #include "results/sorted.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "config/config.h"
 #include "results/result.h"
 #include "results/stated_place.h"

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-
 #include "results/hash_table.h"
 #include "results/text_list.h"
 #include "text/texts.h"

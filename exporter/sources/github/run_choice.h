@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "config/branches.h"
 #include "sources/github/recent_runs.h"
 #include "sources/source.h"
 

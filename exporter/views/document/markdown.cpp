@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cctype>
 
 #include "text/encoding.h"

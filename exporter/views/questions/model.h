@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "views/questions/summary.h"
 
 // How has this model done? model.cpp works it out, and model_document.cpp shows it.

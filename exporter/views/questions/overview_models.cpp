@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "history/alert_text.h"
-#include "text/strings.h"
 #include "views/questions/overview.h"
 #include "views/wording.h"
 
