@@ -7,6 +7,7 @@
 #include "cli/client/upload_files.h"
 #include "cli/commands.h"
 #include "logging/log.h"
+#include "results/counts.h"
 #include "results/suites.h"
 #include "text/dates.h"
 #include "text/encoding.h"

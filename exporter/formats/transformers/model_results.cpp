@@ -6,6 +6,7 @@
 #include "formats/parsers.h"
 #include "results/limits.h"
 #include "results/suites.h"
+#include "text/pattern.h"
 #include "text/strings.h"
 
 namespace tcid::formats {

@@ -3,6 +3,7 @@
 #include "runs/merge/junit_model.h"
 #include "runs/merge/junit_run.h"
 #include "text/random_parts.h"
+#include "text/strings.h"
 
 namespace tcid::runs {
 namespace {

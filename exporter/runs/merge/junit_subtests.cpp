@@ -2,6 +2,7 @@
 #include <map>
 
 #include "runs/merge/junit_run.h"
+#include "text/strings.h"
 
 namespace tcid::runs {
 namespace {

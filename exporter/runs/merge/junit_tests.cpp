@@ -9,6 +9,7 @@
 #include "runs/merge/junit_run.h"
 #include "runs/merge/merge_rule.h"
 #include "runs/merge/overlaps.h"
+#include "text/strings.h"
 
 namespace tcid::runs {
 namespace {
