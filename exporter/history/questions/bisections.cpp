@@ -68,7 +68,7 @@ std::vector<WantedBisection> WantedBisections(std::span<const RunView* const> vi
     if (view->summary().open_breaks > 0 && view->summary().ids == TestIdForm::kWhole) ChooseTests(*view, by_incident);
   }
   std::vector<Incident> incidents = OpenIncidents(views, {}, LongStanding::kWithout);
-  std::ranges::stable_partition(incidents, [](const Incident& it) { return it.verdicts.empty(); });
+  std::stable_partition(incidents.begin(), incidents.end(), [](const Incident& it) { return it.verdicts.empty(); });
   std::vector<WantedBisection> wanted;
   for (const Incident& incident : incidents) {
     if (by_incident.contains(incident.id)) wanted.push_back(by_incident.at(incident.id).wanted);

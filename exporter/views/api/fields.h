@@ -192,8 +192,8 @@ class AnyFields {
 template <typename T>
 struct Fields : AnyFields {
   // With an empty name, its schema stands where it is used.
-  Fields(std::string name, std::initializer_list<Field<T>> fields) {
-    name_ = std::move(name);
+  Fields(std::string_view name, std::initializer_list<Field<T>> fields) {
+    name_ = name;
     fields_.assign(fields.begin(), fields.end());
   }
 

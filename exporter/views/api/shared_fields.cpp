@@ -145,7 +145,7 @@ Fields<ListedIncident> FieldsOf(Of<ListedIncident>) {
            {"start", &It::start},
            {"message", [](auto& it) { return it.tests == 0 ? it.Title() : it.message; }},
            {"failing_tests", &It::tests, "Summed over the hardware."},
-           {"models", [](auto& it) { return First(std::views::keys(it.models), it.most); }},
+           {"models", [](auto& it) { return First(it.models, it.most).As([](auto& model) { return model.first; }); }},
            {"hardware", &It::hardwares},
            {"owners", &It::owners},
            {"assignee", [](auto& it) { return OrNull(it.assignee); }},

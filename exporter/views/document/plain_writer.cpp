@@ -106,7 +106,7 @@ std::vector<Text> PlainWriter::LinesOf(const Text& text) {
 
 std::string PlainWriter::DrawBar(const Bar& bar, int width) {
   const Counts& counts = bar.counts;
-  const std::string missing = bar.missing_tests > 0 ? fmt::format("{} missing", bar.missing_tests) : "";
+  std::string missing = bar.missing_tests > 0 ? fmt::format("{} missing", bar.missing_tests) : "";
   if (counts.Total() == 0) return missing;
   has_bars_ = true;
   std::array<int, kBarStatuses.size()> marks{};

@@ -87,7 +87,7 @@ std::vector<RunOfBranch> RunsOfBranch(const gate::StoredRuns& stored) {
   for (const gate::StoredRun& each : stored.all()) {
     auto run = std::ranges::find(runs, each.run.Label(), [](const RunOfBranch& it) { return it.mark.id; });
     if (run == runs.end())
-      run = runs.insert(runs.begin(), {{each.run.when.time, each.files.Commit(), each.run.Label()}});
+      run = runs.insert(runs.begin(), {.mark = {each.run.when.time, each.files.Commit(), each.run.Label()}});
     for (const runs::RunFile& file : each.files.files) {
       const StatedPlacePtr& stated = file.place.stated;
       if (stated && !stated->job_url.empty())

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "history/alert_text.h"
 #include "text/dates.h"
@@ -128,7 +129,9 @@ void ShowFailingTests(const Asked& asked, const ModelHistory& past, std::size_t 
     Strip strip;
     for (const TestResult& result : results) strip.squares.push_back(SquareOf(result));
     Item* item = nullptr;
-    for (const FailingTest& test : std::ranges::equal_range(tests.failing, id, {}, &FailingTest::test)) {
+    const auto first = std::ranges::lower_bound(tests.failing, id, {}, &FailingTest::test);
+    for (const FailingTest& test :
+         std::span(first, std::ranges::upper_bound(tests.failing, id, {}, &FailingTest::test))) {
       // A message that two modes share stands once, below both.
       const std::string message = test.message.Text();
       if (item == nullptr || item->quotation != message)

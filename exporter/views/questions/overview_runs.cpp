@@ -67,7 +67,7 @@ std::string DescribeChange(const RunView& view, const std::string& word_for_mode
   const auto percent = [](double ratio) { return std::round(ratio * 10'000) / 100; };
   const double baseline = percent(important.comparison->baseline);
   const double compared = percent(important.comparison->baseline + important.comparison->change);
-  const std::string words = fmt::format("{:+.2f} points against a baseline of {:.2f}%", compared - baseline, baseline);
+  std::string words = fmt::format("{:+.2f} points against a baseline of {:.2f}%", compared - baseline, baseline);
   // New and incomplete models and known issues count in the rate, but not in the comparison.
   if (compared == percent(FailureRatio(important.counts).value_or(0))) return words;
   return fmt::format("{}, in the {}s that can be compared ({:.2f}%)", words, word_for_model, compared);

@@ -81,7 +81,8 @@ OrRefusal<IssueList> AnswerIssues(Asked& asked) {
   std::erase_if(issues, [state = asked.Parameter("state")](const ShownIssue& it) {
     return !state.empty() && Name(it.state) != state;
   });
-  std::ranges::stable_partition(issues, [](const ShownIssue& it) { return it.state != ListedIssue::State::kActive; });
+  std::stable_partition(issues.begin(), issues.end(),
+                        [](const ShownIssue& it) { return it.state != ListedIssue::State::kActive; });
   return IssueList{asked.paging.Cut(std::move(issues))};
 }
 
