@@ -117,13 +117,14 @@ class BreakFollower {
     if (known != causes.end()) {
       causes.erase(known + 1, causes.end());
     } else {
-      // A break that only changes its message keeps its start. What is left when an outage ends begins now.
-      const bool follows_outage =
-          !causes.empty() && causes.back().key.IsOfBreak() && BreakOf(causes.back().key).in_mass_failure;
+      // A break that only changes its message keeps its start. What follows an outage or a flake begins now.
+      const TrackedBreak* before =
+          !causes.empty() && causes.back().key.IsOfBreak() ? &BreakOf(causes.back().key) : nullptr;
+      const bool begins_now = before != nullptr && (before->in_mass_failure || (before->is_flaky && !streak.is_flaky));
       if (!causes.empty() && (!Stands(causes.back()) || causes.size() == kMostCauses)) causes.pop_back();
       BreakKey key = BreakInOtherMode(index, streaks, cause.signature);
       if (!key.IsOfBreak())
-        key = BeginCause(streak, cause, causes.empty() && !follows_outage ? *streak.first_bad : *seen_.mark);
+        key = BeginCause(streak, cause, causes.empty() && !begins_now ? *streak.first_bad : *seen_.mark);
       causes.push_back({key});
     }
     causes.back().message = message;

@@ -158,9 +158,10 @@ def test_one_test_of_an_incident_is_bisected_and_each_of_its_alerts_says_so(ci):
     assert [f"Bisected to commit {culprit[:12]}" in alert for alert in ci.alerts()] == [True, True]
 
 
-def test_a_break_that_follows_another_failure_of_its_test_is_not_given_an_earlier_culprit(ci):
-    source = "def test_too(): {}"
-    toys.python_project(ci.folder, test_b=source.format("pass"))
+def test_a_break_that_follows_a_flake_of_its_test_is_not_given_an_earlier_culprit(ci):
+    source = "def test_too():\n    {}"
+    flakes_once = "if not os.path.exists('calls.once'): open('calls.once', 'w'); raise OSError('busy')"
+    toys.python_project(ci.folder, test_b=source.format(flakes_once))
     ci.commit()
     ci.nightly()
     toys.python_project(ci.folder, test_b=source.format("raise OSError('busy')"))
