@@ -50,12 +50,13 @@ BranchSearch SearchBranches(const history::Timeline& timeline, const StreamId& w
     }
     const StoredRuns runs(timeline, branch.name);
     std::set<StreamId> searched;
-    for (auto run = runs.all().rbegin(); run != runs.all().rend(); ++run) {
-      const StreamId& stream = run->stream;
+    for (std::size_t position = runs.all().size(); position-- > 0;) {
+      const auto& run = runs.all()[position];
+      const StreamId& stream = run.stream;
       const bool is_wanted = (wanted.hardware.empty() || stream.hardware == wanted.hardware) &&
                              (wanted.suite.empty() || stream.suite == wanted.suite);
       if (!is_wanted || (!searched.insert(stream).second && wanted.branch.empty())) continue;
-      read += kCostOfOpeningRun + SearchRun(timeline, *run, words, search.failures);
+      read += kCostOfOpeningRun + SearchRun(timeline, run, words, search.failures);
     }
   }
   return search;

@@ -100,7 +100,7 @@ def test_your_own_folder(checkout, start):
 
         checkout.run(take("mkdir"))
         printed = checkout.run(take("check"))
-        assert "3 files read, 0 rejected" in printed and "cart::test_total" in printed
+        assert "3 files read, 0 rejected" in printed and "1 incident" in printed and "test_total in cart" in printed
 
         exporter = checkout.serve(take("--source"))
         exporter.wait_for(lambda scrape: scrape.counts(hardware="linux"), {"cart": counts(failed=1)})

@@ -156,14 +156,14 @@ def test_the_chat_message_says_all_that_is_needed_to_act_and_its_links_open(star
         f"Incident {incident} (<{exporter.url}/runbooks#tcidmodelregression|runbook>)",
         f"• 4 tests of llama began to fail on amd: {test}&lt;!all&gt;, {test}test_1, {test}test_2 and 1 more."
         " Exception: AssertionError. First bad run: build-2, commit c2. Last good run: build-1, commit c1."
-        f" Job: https://ci.example/2 Owner: example-team. <{exporter.url}/models/llama?suite=tests#amd|Details>",
+        f" Job: https://ci.example/2 Owner: example-team. <{exporter.url}/incidents/{incident}|Details>",
     ]
     heading, *lines = texts()["4 CI alerts"].strip().splitlines()
     assert incident in heading and [line.split()[2] for line in lines] == ["tests"] * 3 + ["1"]
 
     for url in re.findall(r"<(http[^|]+)\|", texts()["1 CI alert"]):
         link = urllib.parse.urlsplit(url)
-        assert f'id="{link.fragment}"' in exporter.get(f"{link.path}?{link.query}").text
+        assert (f'id="{link.fragment}"' if link.fragment else incident) in exporter.get(link.path).text
 
 
 def test_every_alert_has_its_section_on_the_runbook_page(start, config):
