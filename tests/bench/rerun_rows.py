@@ -5,7 +5,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from harness import exporter, uploads
@@ -75,21 +75,31 @@ FIGURES: dict[str, tuple[Callable[[PlayedCi, Side], Share], float | None, bool]]
 }
 
 
-def rows_of(ci: PlayedCi) -> Iterator[Row]:
-    nights = ci.failing
-    new = sum(len(now - before) for before, now in zip(nights, nights[1:]))
-    yield Row("New failures of the nightlies that are flakes", _shown((new - len(ci.breaks), new)))
+def _flakes(ci: PlayedCi) -> Share:
+    new = sum(len(now - before) for before, now in zip(ci.failing, ci.failing[1:]))
+    return new - len(ci.breaks), new
+
+
+def _pooled(shares: Iterable[Share]) -> Share:
+    parts, wholes = zip(*shares)
+    return sum(parts), sum(wholes)
+
+
+def rows_of(plays: list[PlayedCi]) -> Iterator[Row]:
+    yield Row("New failures of the nightlies that are flakes", _shown(_pooled(map(_flakes, plays))))
     for work, (measure, target, is_good) in FIGURES.items():
-        part, whole = measure(ci, ci.with_loop)
-        shown = work, _shown((part, whole)), f"without the loop {_shown(measure(ci, ci.without))}"
+        part, whole = _pooled(measure(ci, ci.with_loop) for ci in plays)
+        without = _pooled(measure(ci, ci.without) for ci in plays)
+        shown = work, _shown((part, whole)), f"without the loop {_shown(without)}"
         if target is None or whole == 0:
             yield Row(*shown)
         else:
             met = part / whole >= target if is_good else part / whole <= target
             yield Row(*shown, target=f"{'at least' if is_good else 'at most'} {target:.0%}", met=met)
+    calls, seconds = [ci.calls for ci in plays], [ci.seconds for ci in plays]
     for step in ("confirm", "bisect"):
-        for work, counts, unit in (("Tests run by", ci.calls, ""), ("Time in", ci.seconds, "s")):
-            ours, first = counts[step], counts["tests"]
+        for work, counts, unit in (("Tests run by", calls, ""), ("Time in", seconds, "s")):
+            ours, first = (sum(it[name] for it in counts) for name in (step, "tests"))
             other = f"first attempts {figure(first, unit)}"
             yield Row(f"{work} `{step}`", figure(ours, unit), other, figure(ours / first))
 
@@ -107,11 +117,14 @@ def played(folder: Path, sequences: Path, nights: int, seed: int) -> Iterator[Pl
 
 
 def reruns(bench: Bench) -> Iterator[Row]:
+    """Five plays of 20 nights, counted together."""
     sequences = Path(os.environ.get("TCID_CORPUS", ""), "reruns/sequences.jsonl.xz")
     if "TCID_CORPUS" not in os.environ or not sequences.exists():
         yield Row("A played CI with `confirm` and `bisect`", "skipped: `TCID_CORPUS` has no reruns/")
         return
-    nights = int(os.environ.get("BENCH_NIGHTS", 9 if bench.size is data.QUICK else 20))
-    seed = int(os.environ.get("BENCH_SEED", 1))
-    with bench.scratch() as folder, played(folder, sequences, nights, seed) as ci:
-        yield from rows_of(ci)
+    nights, seeds = (9, 1) if bench.size is data.QUICK else (20, 5)
+    plays = []
+    for seed in range(1, seeds + 1):
+        with bench.scratch() as folder, played(folder, sequences, nights, seed) as ci:
+            plays.append(ci)
+    yield from rows_of(plays)
