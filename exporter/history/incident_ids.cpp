@@ -141,7 +141,8 @@ std::optional<IncidentVerdict> IncidentIds::VerdictOf(const StreamId& stream, co
   for (const auto& [view, model, other] : bisected_) {
     const bool began_apart = view->stream().id == stream ? other->first_bad.number != broken.first_bad.number
                                                          : passed_after(broken, *other) || passed_after(*other, broken);
-    if (began_apart || other->onset.cause != broken.onset.cause || Of(other->onset).id != Of(broken.onset).id) continue;
+    const bool is_alike = other->onset.cause == broken.onset.cause && other->onset.model == broken.onset.model;
+    if (began_apart || !is_alike || Of(other->onset).id != Of(broken.onset).id) continue;
     for (const analysis::FailingTest& test : model->failing) {
       if (test.verdict && (!best || test.verdict->SaysMoreThan(*best)) && BeganToFailIn(*other, test))
         best = {*test.verdict, test.test};

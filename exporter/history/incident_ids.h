@@ -51,7 +51,8 @@ class IncidentIds {
   // The narrowest range in which any hardware has seen its incident begin.
   CommitRange RangeOfIncident(const StreamId& stream, const analysis::Break& broken);
   // Of the verdicts on its incident's failing tests, the one that says the most about this break. A break may have
-  // another culprit if it began in another run of the stream, or elsewhere in a range that does not overlap.
+  // another culprit if it began in another run of the stream, or elsewhere in a range that does not overlap, or in
+  // another model with a vague cause.
   std::optional<IncidentVerdict> VerdictOf(const StreamId& stream, const analysis::Break& broken);
   // How many commits are known to lie in it. The count stops at a few hundred.
   std::size_t CommitsIn(const CommitRange& range);

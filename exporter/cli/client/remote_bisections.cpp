@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "history/verdict_text.h"
+#include "text/strings.h"
 
 namespace tcid::cli {
 
@@ -40,13 +41,15 @@ Result<void> UploadVerdict(DaemonClient& client, const history::WantedBisection&
                            const Options& options) {
   nlohmann::json item{{"model", wanted.model}, {"test", wanted.id}, {"kind", history::Name(verdict.kind)}};
   if (!verdict.commit.empty()) item["commit"] = verdict.commit;
+  // A file of the same name is replaced, so each test has its own.
+  const std::string file = fmt::format("bisect-{:016x}.json", text::Fingerprint(wanted.model + '\n' + wanted.id));
   const auto response = client.PostJson("/api/v1/upload",
                                         {{"hardware", options.hardware},
                                          {"suite", wanted.stream.suite},
                                          {"branch", options.branch},
                                          {"source", options.source_name},
                                          {"run", wanted.run},
-                                         {"file", fmt::format("bisect-{}.json", wanted.incident)}},
+                                         {"file", file}},
                                         nlohmann::json{{"bisected", nlohmann::json::array({item})}}.dump());
   if (response && response->status / 100 == 2) return {};
   return Fail(Fault::kUnavailable, fmt::format("the verdict was not stored at {}: {}", client.url(),

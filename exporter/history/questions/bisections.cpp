@@ -32,7 +32,10 @@ struct Choice {
   WantedBisection wanted;
 };
 
-void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident) {
+// An incident's choices, by the model that a vague cause is in. Any other cause has one choice, with no model.
+using Choices = std::map<std::string, Choice>;
+
+void ChooseTests(const RunView& view, std::map<std::string, Choices>& by_incident) {
   const std::map<TextId, ReportedTest> reported = ReportedFailures(view);
   const std::string run =
       std::string(runs::kRunByName) + view.latest().timeline().store->RowOfRun(view.run().number).name;
@@ -52,7 +55,8 @@ void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident
             {incident, view.stream().id, run, view.models()[model].model, test.test,
              has_names ? reported.at(test.id.name) : ReportedTest(), test.passes_alone, test.last_good->commit,
              bad_commit}};
-        const auto [known, is_new] = by_incident.try_emplace(incident, choice);
+        const auto [known, is_new] =
+            by_incident[incident].try_emplace(broken.onset.is_vague ? choice.wanted.model : "", choice);
         if (!is_new && choice.doubts < known->second.doubts) known->second = std::move(choice);
       }
     }
@@ -62,7 +66,7 @@ void ChooseTests(const RunView& view, std::map<std::string, Choice>& by_incident
 }  // namespace
 
 std::vector<WantedBisection> WantedBisections(std::span<const RunView* const> views) {
-  std::map<std::string, Choice> by_incident;
+  std::map<std::string, Choices> by_incident;
   for (const RunView* view : views) {
     // The transformers CI bisects by itself.
     if (view->summary().open_breaks > 0 && view->summary().ids == TestIdForm::kWhole) ChooseTests(*view, by_incident);
@@ -70,9 +74,14 @@ std::vector<WantedBisection> WantedBisections(std::span<const RunView* const> vi
   std::vector<Incident> incidents = OpenIncidents(views, {}, LongStanding::kWithout);
   std::stable_partition(incidents.begin(), incidents.end(), [](const Incident& it) { return it.verdicts.empty(); });
   std::vector<WantedBisection> wanted;
+  std::vector<WantedBisection> if_time_is_left;
   for (const Incident& incident : incidents) {
-    if (by_incident.contains(incident.id)) wanted.push_back(by_incident.at(incident.id).wanted);
+    const Choices& choices = by_incident[incident.id];
+    const auto surest = std::ranges::min_element(choices, {}, [](const auto& it) { return it.second.doubts; });
+    for (auto choice = choices.begin(); choice != choices.end(); ++choice)
+      (choice == surest ? wanted : if_time_is_left).push_back(choice->second.wanted);
   }
+  wanted.insert(wanted.end(), if_time_is_left.begin(), if_time_is_left.end());
   return wanted;
 }
 

@@ -23,7 +23,8 @@ struct WantedBisection {
 };
 
 // One for each open incident of these runs that has a break with no culprit. Those that have not been bisected yet
-// come first, and then the most harmful. May throw StoreError.
+// come first, and then the most harmful. An incident with a vague cause may have a culprit in each of its models, so
+// one test of each of its other models follows at the end. May throw StoreError.
 std::vector<WantedBisection> WantedBisections(std::span<const RunView* const> views);
 
 }  // namespace tcid::history

@@ -44,7 +44,9 @@ OrRefusal<Json> AnswerBisections(Asked& asked) {
 Question BisectionsQuestion() {
   return {.api_path = "/api/v1/bisections",
           .name = "bisections",
-          .summary = "What the command `bisect` works on: one test of each open incident that has no culprit.",
+          .summary =
+              "What the command `bisect` works on: one test of each open incident that has no culprit, or of each of "
+              "its models if the message says as little as `assert 1 == 2`.",
           .takes = Question::Takes::kStreams,
           .json = AnswerBisections,
           .schema = SchemaOf<BisectionList>};

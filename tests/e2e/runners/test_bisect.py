@@ -158,6 +158,21 @@ def test_one_test_of_an_incident_is_bisected_and_each_of_its_alerts_says_so(ci):
     assert [f"Bisected to commit {culprit[:12]}" in alert for alert in ci.alerts()] == [True, True]
 
 
+def test_models_that_share_only_a_vague_message_each_get_their_own_culprit(ci):
+    source = "def test_price(): assert 1 == {}"
+    toys.python_project(ci.folder, test_b=source.format(1), test_c=source.format(1))
+    ci.commit()
+    ci.nightly()
+    culprits = []
+    for module in ("test_b", "test_c"):
+        toys.python_project(ci.folder, **{module: source.format(22)})
+        culprits.append(ci.commit()[:12])
+    ci.nightly()
+    ci.bisect()
+    assert [re.findall(r"Bisected to commit (\w+)", alert) for alert in ci.alerts()] == [[it] for it in culprits]
+    assert len(ci.exporter.scrape().label_values("tcid_finding", "incident")) == 1
+
+
 def test_a_break_that_follows_a_flake_of_its_test_is_not_given_an_earlier_culprit(ci):
     source = "def test_too():\n    {}"
     flakes_once = "if not os.path.exists('calls.once'): open('calls.once', 'w'); raise OSError('busy')"
