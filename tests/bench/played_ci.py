@@ -44,7 +44,7 @@ class Side:
     """One exporter, and what it made of the CI."""
 
     server: Any
-    alerts: dict[str, tuple[int, str]] = field(default_factory=dict)  # By id: the first night, and the last text.
+    alerts: dict[str, dict[int, str]] = field(default_factory=dict)  # By id, the text of each night.
     gates: Counter[tuple[bool, bool]] = field(default_factory=Counter)  # By whether it was broken, and was stopped.
 
     @property
@@ -54,8 +54,7 @@ class Side:
     def note_alerts(self, night: int) -> None:
         self.server.get("/api/v1/bisections?hardware=cpu")  # It waits for the uploads.
         for alert in self.server.scrape().select("tcid_finding", alertname="TcidModelRegression"):
-            first, _ = self.alerts.get(alert.labels["finding_id"], (night, ""))
-            self.alerts[alert.labels["finding_id"]] = first, alert.labels["description"]
+            self.alerts.setdefault(alert.labels["finding_id"], {})[night] = alert.labels["description"]
 
 
 def named_tests(description: str) -> set[Test]:

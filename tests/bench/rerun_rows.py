@@ -18,20 +18,22 @@ from table import Row, figure
 Share = tuple[int, int]
 
 
-def _alerts_of(broken: Break, side: Side) -> list[tuple[int, str]]:
+def _alerts_of(broken: Break, side: Side) -> list[str]:
+    """The ids of the alerts that began while it was broken, and named its test."""
     return [
-        (night, words)
-        for night, words in side.alerts.values()
-        if broken.first_night <= night < broken.end and broken.test in named_tests(words)
+        alert
+        for alert, texts in side.alerts.items()
+        if broken.first_night <= min(texts) < broken.end and broken.test in named_tests(texts[min(texts)])
     ]
 
 
-def _blames(words: str) -> list[str]:
-    return re.findall(r"Bisected to commit (\w+)", words)
+def _blamed(alert: str, side: Side) -> set[str]:
+    return set(re.findall(r"(?:Bisected to|and) commit (\w+)", " ".join(side.alerts[alert].values())))
 
 
 def _alerted_at_once(ci: PlayedCi, side: Side) -> Share:
-    return sum(any(night == it.first_night for night, _ in _alerts_of(it, side)) for it in ci.breaks), len(ci.breaks)
+    at_once = (any(it.first_night in side.alerts[alert] for alert in _alerts_of(it, side)) for it in ci.breaks)
+    return sum(at_once), len(ci.breaks)
 
 
 def _alerted(ci: PlayedCi, side: Side) -> Share:
@@ -44,14 +46,14 @@ def _right_alerts(ci: PlayedCi, side: Side) -> Share:
 
 def _right_culprits(ci: PlayedCi, side: Side) -> Share:
     by_commits = [it for it in ci.breaks if it.commit]
-    named = (any(it.commit[:12] in _blames(words) for _, words in _alerts_of(it, side)) for it in by_commits)
+    named = (any(it.commit[:12] in _blamed(alert, side) for alert in _alerts_of(it, side)) for it in by_commits)
     return sum(named), len(by_commits)
 
 
 def _wrong_culprits(ci: PlayedCi, side: Side) -> Share:
-    """Of all alerts, those that name a commit which did not break their tests."""
+    """Of all alerts, those that on any night name a commit which did not break their tests."""
     right = {(alert, it.commit[:12]) for it in ci.breaks for alert in _alerts_of(it, side)}
-    wrong = (any((alert, commit) not in right for commit in _blames(alert[1])) for alert in side.alerts.values())
+    wrong = (any((alert, commit) not in right for commit in _blamed(alert, side)) for alert in side.alerts)
     return sum(wrong), len(side.alerts)
 
 
