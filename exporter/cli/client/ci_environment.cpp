@@ -172,8 +172,10 @@ CiJobInfo FromJenkins() {
 }
 
 CiJobInfo FromCircleCi() {
-  const std::string pull =
-      FirstSet({Variable("CIRCLE_PR_NUMBER"), std::string(text::FileName(Variable("CIRCLE_PULL_REQUEST")))});
+  // Only a fork has CIRCLE_PR_NUMBER. Every push to a branch that has an open pull request has CIRCLE_PULL_REQUEST.
+  const bool is_on_default = config::Branches().IsDefault(Variable("CIRCLE_BRANCH"));
+  const std::string open_pull(text::FileName(Variable("CIRCLE_PULL_REQUEST")));
+  const std::string pull = FirstSet({Variable("CIRCLE_PR_NUMBER"), is_on_default ? "" : open_pull});
   const bool has_shards = text::ParseNumber<int>(Variable("CIRCLE_NODE_TOTAL")) > 1;
   // A workflow that is run again has a new id, but the same workspace.
   return {

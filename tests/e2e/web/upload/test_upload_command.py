@@ -124,6 +124,7 @@ JENKINS = {"JENKINS_URL": "https://ci.example/", "BUILD_NUMBER": "81", "GIT_COMM
 BUILDKITE = {"BUILDKITE": "true", "BUILDKITE_BUILD_NUMBER": "81", "BUILDKITE_COMMIT": "c0", "BUILDKITE_BRANCH": "main"}
 CIRCLE = {"CIRCLECI": "true", "CIRCLE_WORKFLOW_WORKSPACE_ID": "81", "CIRCLE_WORKFLOW_ID": "82", "CIRCLE_SHA1": "c0"}
 CIRCLE |= {"CIRCLE_BRANCH": "main"}
+WITH_OPEN_PULL = {"CIRCLE_PULL_REQUEST": "https://code.example/o/r/pull/5"}
 AZURE = {"TF_BUILD": "True", "BUILD_BUILDID": "81", "BUILD_SOURCEVERSION": "c0", "SYSTEM_STAGENAME": "__default"}
 AZURE |= {"BUILD_SOURCEBRANCH": "refs/heads/main", "SYSTEM_JOBPOSITIONINPHASE": "2", "SYSTEM_TOTALJOBSINPHASE": "3"}
 ONCE = {"attempt": "1"}
@@ -153,7 +154,9 @@ ENVIRONMENTS = [
     (BUILDKITE | {"BUILDKITE_STEP_KEY": "unit", "BUILDKITE_LABEL": "unit 3.12"}, None, {"job": "unit 3.12"}),
     (CIRCLE | {"CIRCLE_JOB": "unit", "CIRCLE_NODE_INDEX": "0", "CIRCLE_NODE_TOTAL": "1"}, None, {"job": "unit"}),
     (CIRCLE | {"CIRCLE_NODE_INDEX": "1", "CIRCLE_NODE_TOTAL": "4"}, None, {"shard": "2/4"}),
-    (CIRCLE | {"CIRCLE_PULL_REQUEST": "https://code.example/o/r/pull/5"}, None, {"branch": "pull/5"}),
+    (CIRCLE | WITH_OPEN_PULL | {"CIRCLE_BRANCH": "topic"}, None, {"branch": "pull/5"}),
+    (CIRCLE | WITH_OPEN_PULL, None, {}),
+    (CIRCLE | WITH_OPEN_PULL | {"CIRCLE_PR_NUMBER": "5"}, None, {"branch": "pull/5"}),
     (CIRCLE | {"CIRCLE_PR_NUMBER": "5"}, None, {"branch": "pull/5"}),
     (CIRCLE | {"CIRCLE_BRANCH": "", "CIRCLE_TAG": "v1"}, None, {"branch": "tags/v1"}),
     (AZURE | {"SYSTEM_JOBNAME": "Job2", "SYSTEM_JOBATTEMPT": "2"}, None, {"shard": "2/3", "attempt": "2"}),
