@@ -99,7 +99,10 @@ void AddQuestions(CLI::App& report, Options& options) {
           },
           "List the incidents that have ended, and why."),
       option("--search", "/search", "q", "Find models, tests and messages.")->type_name("WORDS")};
-  report.parse_complete_callback([&options, weekly, period, comparing, others] {
+  const CLI::Option* owner = report.add_option_function<std::string>(
+      "--owner", [&options](const std::string& name) { options.question_parameters["owner"] = name; },
+      "Only what concerns this owner, in the summary, --closed or --weekly.");
+  report.parse_complete_callback([&options, weekly, period, comparing, others, owner] {
     const auto is_given = [](const CLI::Option* it) { return it->count() > 0; };
     if (is_given(weekly)) options.question = "/weekly";
     const bool compares =
@@ -108,6 +111,8 @@ void AddQuestions(CLI::App& report, Options& options) {
       throw CLI::ValidationError(
           "report", "give only one of --model, --test, --compare, --flaky, --slower, --closed, --weekly and --search");
     }
+    if (is_given(owner) && options.question != "/" && options.question != "/incidents" && options.question != "/weekly")
+      throw CLI::ValidationError("report", "--owner narrows only the summary, --closed and --weekly");
   });
 }
 

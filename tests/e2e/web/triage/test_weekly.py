@@ -106,6 +106,15 @@ def test_the_command_and_the_markdown(exporter, config):
     assert "expired after 2026-03-10" in markdown and "<b>" not in markdown
 
 
+def test_the_command_keeps_to_one_owner(exporter, config):
+    flags = "report", config, "--weekly", "--from=2026-03-15", "--to=2026-03-21", "--format=json"
+    own = json.loads(run(*flags, "--owner=@a").stdout)
+    assert [it["models"] for it in own["incidents"]] == [["fixed"]]
+    assert own | {"paging": None} == weekly(exporter, f"{WEEK}&owner=@a") | {"paging": None}
+    assert "there is no owner called @d" in run(*flags, "--owner=@d", status=2).stderr
+    assert "--owner narrows only" in run("report", config, "--flaky", "--owner=@a", status=2).stderr
+
+
 @pytest.mark.parametrize("query", ["from=soon", "from=2026-03-09&to=2026-03-01", "from=2020-01-01&to=2026-01-01"])
 def test_a_period_that_cannot_be_is_refused(exporter, query):
     assert weekly(exporter, query)["status"] == 400
