@@ -124,9 +124,10 @@ def reruns(bench: Bench) -> Iterator[Row]:
     if "TCID_CORPUS" not in os.environ or not sequences.exists():
         yield Row("A played CI with `confirm` and `bisect`", "skipped: `TCID_CORPUS` has no reruns/")
         return
-    nights, seeds = (9, 1) if bench.size is data.QUICK else (20, 5)
+    # Try a change of the rules on seeds below 100, so that those which are scored stay unseen.
+    nights, seeds = (9, range(1, 2)) if bench.size is data.QUICK else (20, range(101, 106))
     plays = []
-    for seed in range(1, seeds + 1):
+    for seed in seeds:
         with bench.scratch() as folder, played(folder, sequences, nights, seed) as ci:
             plays.append(ci)
     yield from rows_of(plays)
